@@ -1,0 +1,13 @@
+//! The values that every other layer speaks in: squares, boards, cases, pieces and maps.
+
+mod case;
+mod map;
+mod packed;
+mod piece;
+
+pub(crate) use case::Extent;
+pub use case::{Board, Case, Square};
+pub use map::Map;
+pub(crate) use packed::Packed;
+pub(crate) use piece::Leap;
+pub use piece::{ParsePieceError, Piece};

@@ -1,0 +1,164 @@
+//! Talking to the user: results on standard output; errors, notes and progress on standard error.
+
+use std::{
+    fmt::Display,
+    io::{self, IsTerminal, Write},
+    sync::{
+        OnceLock,
+        atomic::{AtomicU64, Ordering::Relaxed},
+    },
+    time::{Duration, Instant},
+};
+
+use anstyle::{AnsiColor, Style};
+use anyhow::{Result, anyhow};
+use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
+
+use crate::{batch::Watcher, format::Note};
+
+pub(super) const GOOD: Style = AnsiColor::Green.on_default().bold();
+pub(super) const BAD: Style = AnsiColor::Red.on_default().bold();
+pub(super) const BOLD: Style = Style::new().bold();
+
+/// Whoever read our standard output has stopped, as `head` does. That is no error.
+#[derive(Debug, thiserror::Error)]
+#[error("standard output is closed")]
+pub(super) struct ClosedPipe;
+
+pub(super) fn stdout_error(error: io::Error) -> anyhow::Error {
+    match error.kind() {
+        io::ErrorKind::BrokenPipe => ClosedPipe.into(),
+        _ => anyhow!("standard output: cannot write: {error}"),
+    }
+}
+
+/// Prints a report. If nobody reads it, the exit code must still carry its verdict.
+pub(super) fn report(text: impl Display) -> Result<()> {
+    let mut stdout = anstream::stdout();
+    match stdout
+        .write_all(text.to_string().as_bytes())
+        .and_then(|()| stdout.flush())
+        .map_err(stdout_error)
+    {
+        Err(error) if error.is::<ClosedPipe>() => Ok(()),
+        other => other,
+    }
+}
+
+pub(super) fn report_json(value: &impl serde::Serialize) -> Result<()> {
+    report(serde_json::to_string(value)? + "\n")
+}
+
+/// A line on standard error. If that cannot be written, there is nobody left to tell.
+pub(super) fn remark(text: impl Display) {
+    _ = anstream::stderr().write_all(format!("{text}\n").as_bytes());
+}
+
+pub(super) fn error(error: &anyhow::Error) {
+    remark(format_args!("{BAD}error{BAD:#}: {error:#}"));
+}
+
+/// Words as one line for a shell.
+pub(super) fn shell_line(words: impl IntoIterator<Item = impl AsRef<str>>) -> String {
+    let quote =
+        |word: &str| match word.chars().all(|c| c.is_alphanumeric() || "-_=.,/+".contains(c))
+            && !word.is_empty()
+        {
+            true => word.to_owned(),
+            false => shlex::try_quote(word).map_or_else(|_| word.to_owned(), Into::into),
+        };
+    words.into_iter().map(|word| quote(word.as_ref())).collect::<Vec<_>>().join(" ")
+}
+
+/// What a progress bar counts.
+#[derive(Clone, Copy)]
+pub(super) enum Unit {
+    Bytes,
+    Cases,
+    /// Any measure of which only the share done is worth showing.
+    Share,
+}
+
+/// Progress and notes for one piece of work. The bar appears only on a terminal, and only once the
+/// work has taken a moment.
+pub(super) struct Progress {
+    name: String,
+    unit: Unit,
+    total: Option<u64>,
+    is_quiet: bool,
+    may_draw: bool,
+    started: Instant,
+    done: AtomicU64,
+    bar: OnceLock<ProgressBar>,
+}
+
+impl Progress {
+    const DELAY: Duration = Duration::from_millis(100);
+
+    pub(super) fn new(name: impl Display, unit: Unit, total: Option<u64>, is_quiet: bool) -> Self {
+        let (name, may_draw) = (name.to_string(), !is_quiet && io::stderr().is_terminal());
+        Self {
+            name,
+            unit,
+            total,
+            is_quiet,
+            may_draw,
+            started: Instant::now(),
+            done: 0.into(),
+            bar: OnceLock::new(),
+        }
+    }
+
+    /// Drops the bar if results are scrolling past on the same terminal.
+    pub(super) fn beside(self, is_on_stdout: bool) -> Self {
+        Self { may_draw: self.may_draw && !(is_on_stdout && io::stdout().is_terminal()), ..self }
+    }
+
+    pub(super) fn show(&self, done: u64, message: String) {
+        self.done.store(done, Relaxed);
+        self.advance(0);
+        self.bar.get().inspect(|bar| bar.set_message(message));
+    }
+
+    fn new_bar(&self) -> ProgressBar {
+        let template = match (self.unit, self.total) {
+            (Unit::Bytes, Some(_)) => {
+                "{prefix} {wide_bar} {decimal_bytes}/{decimal_total_bytes}  {decimal_bytes_per_sec}  {eta} left"
+            }
+            (Unit::Bytes, None) => {
+                "{prefix} {spinner} {decimal_bytes}  {decimal_bytes_per_sec}  {elapsed}"
+            }
+            (Unit::Cases, _) => "{prefix} {wide_bar} {human_pos}/{human_len} cases  {eta} left",
+            (Unit::Share, _) => "{prefix} {bar:30} {percent}%  {wide_msg}",
+        };
+        let style = ProgressStyle::with_template(template).expect("the templates are valid");
+        let bar =
+            self.total.map_or_else(ProgressBar::no_length, ProgressBar::new).with_style(style);
+        let bar = bar.with_prefix(self.name.clone()).with_finish(ProgressFinish::AndClear);
+        // Counting from here keeps the work before the bar appeared out of the rate.
+        let bar = bar.with_position(self.done.load(Relaxed));
+        bar.reset_eta();
+        bar.enable_steady_tick(Self::DELAY);
+        bar
+    }
+}
+
+impl Watcher for Progress {
+    fn advance(&self, amount: u64) {
+        if self.may_draw {
+            let done = self.done.fetch_add(amount, Relaxed) + amount;
+            if self.started.elapsed() > Self::DELAY {
+                self.bar.get_or_init(|| self.new_bar()).set_position(done);
+            }
+        }
+    }
+
+    fn note(&self, note: &Note) {
+        let say = || remark(format_args!("{BOLD}note{BOLD:#}: {}: {note}", self.name));
+        match self.bar.get() {
+            Some(bar) => bar.suspend(say),
+            None if self.is_quiet => {}
+            None => say(),
+        }
+    }
+}

@@ -1,0 +1,177 @@
+//! The files named on the command line, where `-` is standard input or output.
+
+use std::{
+    collections::HashMap,
+    ffi::OsString,
+    fmt, fs, io,
+    path::{Path, PathBuf},
+    sync::Mutex,
+};
+
+use anyhow::{Result, anyhow, bail};
+
+use super::console;
+use crate::batch::{Error, Reader, Sink, Source};
+use crate::board::Map;
+use crate::sys::files;
+
+/// The inputs opened last, to name if one is cut short while it is mapped.
+static RECENT: Mutex<Vec<String>> = Mutex::new(Vec::new());
+
+pub(super) fn mapped_names() -> String {
+    RECENT.lock().map(|names| names.join(" or ")).unwrap_or_default()
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(super) enum In {
+    Stdin,
+    File(PathBuf),
+}
+
+impl From<OsString> for In {
+    fn from(word: OsString) -> Self {
+        if word == "-" { Self::Stdin } else { Self::File(word.into()) }
+    }
+}
+
+impl fmt::Display for In {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Stdin => f.write_str("standard input"),
+            Self::File(path) => path.display().fmt(f),
+        }
+    }
+}
+
+impl In {
+    /// The files, or standard input if there are none.
+    pub(super) fn or_stdin(files: Vec<Self>) -> Vec<Self> {
+        if files.is_empty() { vec![Self::Stdin] } else { files }
+    }
+
+    /// Opens the only input that is being read.
+    pub(super) fn open(&self, may_map: bool) -> Result<Source<'static>, Error> {
+        RECENT.lock().iter_mut().for_each(|names| names.clear());
+        self.open_too(may_map)
+    }
+
+    /// Opens an input that is read beside the last.
+    pub(super) fn open_too(&self, may_map: bool) -> Result<Source<'static>, Error> {
+        RECENT.lock().iter_mut().for_each(|names| names.push(self.to_string()));
+        let source = match self {
+            Self::Stdin => files::stdin().and_then(|file| Source::from_file(file, may_map)),
+            Self::File(path) => Source::open(path, may_map),
+        };
+        source.map_err(Error::Read)
+    }
+
+    pub(super) fn read_map(&self) -> Result<Map> {
+        self.open(true).and_then(Reader::read_map).map_err(|error| self.blame(error))
+    }
+
+    /// An error, under this file's name.
+    pub(super) fn blame(&self, error: Error) -> anyhow::Error {
+        anyhow::Error::new(error).context(self.to_string())
+    }
+
+    fn identity(&self) -> Option<(u64, u64)> {
+        let metadata = match self {
+            Self::Stdin => files::stdin().and_then(|file| file.metadata()),
+            Self::File(path) => fs::metadata(path),
+        };
+        files::identity(&metadata.ok()?)
+    }
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub(super) enum Out {
+    #[default]
+    Stdout,
+    File(PathBuf),
+}
+
+impl From<OsString> for Out {
+    fn from(word: OsString) -> Self {
+        if word == "-" { Self::Stdout } else { Self::File(word.into()) }
+    }
+}
+
+impl fmt::Display for Out {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Stdout => f.write_str("standard output"),
+            Self::File(path) => path.display().fmt(f),
+        }
+    }
+}
+
+impl Out {
+    pub(super) fn create(&self) -> Result<Sink> {
+        match self {
+            Self::Stdout => Ok(Sink::stdout()),
+            Self::File(path) => Sink::create(path).map_err(|error| self.blame(error)),
+        }
+    }
+
+    pub(super) fn commit(&self, sink: Sink) -> Result<()> {
+        sink.commit().map_err(|error| self.blame(error))
+    }
+
+    /// A write error, under this file's name.
+    pub(super) fn blame(&self, error: io::Error) -> anyhow::Error {
+        match self {
+            Self::Stdout => console::stdout_error(error),
+            Self::File(_) => anyhow!("{self}: {}", Error::Write(error)),
+        }
+    }
+
+    fn identity(&self) -> Option<(u64, u64)> {
+        match self {
+            Self::Stdout => files::stdout_identity(),
+            Self::File(path) => files::identity(&fs::metadata(path).ok()?),
+        }
+    }
+
+    /// Whether both name one file, which need not exist yet.
+    pub(super) fn is_same(&self, other: &Self) -> bool {
+        let resolved = |out: &Self| match out {
+            Self::Stdout => None,
+            Self::File(path) => {
+                let path = std::path::absolute(path).ok()?;
+                Some(path.parent()?.canonicalize().ok()?.join(path.file_name()?))
+            }
+        };
+        let is_special = matches!(self, Self::File(path) if path.exists() && !path.is_file());
+        !is_special
+            && (self == other
+                || self.identity().is_some_and(|id| Some(id) == other.identity())
+                || resolved(self).is_some_and(|path| Some(path) == resolved(other)))
+    }
+}
+
+/// Writes a small file, whole or not at all.
+pub(super) fn save(path: &Path, bytes: &[u8]) -> Result<()> {
+    Sink::save(path, bytes).map_err(|error| Out::File(path.to_owned()).blame(error))
+}
+
+pub(super) fn create_folder(path: &Path) -> Result<()> {
+    fs::create_dir_all(path)
+        .map_err(|error| anyhow!("{}: cannot make this folder: {error}", path.display()))
+}
+
+/// Refuses an output that is one of the inputs, under any name.
+pub(super) fn refuse_overlap<'a>(
+    inputs: impl IntoIterator<Item = &'a In>,
+    outputs: impl IntoIterator<Item = &'a Out>,
+) -> Result<()> {
+    let inputs: HashMap<_, _> =
+        inputs.into_iter().filter_map(|input| Some((input.identity()?, input))).collect();
+    for output in outputs {
+        if let Some(input) = output.identity().and_then(|id| inputs.get(&id)) {
+            bail!(
+                "{output}: the output is the same file as the input {input}; write to another file"
+            );
+        }
+    }
+    Ok(())
+}

@@ -1,0 +1,191 @@
+//! `knight solve`
+
+use std::{
+    collections::HashMap,
+    fmt::Write,
+    path::{Path, PathBuf},
+    time::Instant,
+};
+
+use anyhow::{Context, Result, bail};
+use clap::builder::PossibleValue;
+
+use super::{
+    Exit,
+    console::{self, Progress, Unit},
+    flags::{FormatFlags, PieceFlags, ReadFlags, one_of},
+    paths::{self, In, Out},
+};
+use crate::batch::{Batch, Error, Sink};
+use crate::engine::{Engine, Solver};
+use crate::format::{Dialect, Format};
+
+/// Answer case files, a line for each case, in input order
+#[derive(clap::Args)]
+#[command(after_help = after_help())]
+pub(super) struct Args {
+    /// Case files, plain or compressed; none, or -, is standard input
+    #[arg(value_name = "FILE")]
+    files: Vec<In>,
+
+    /// Write the answers to FILE, which appears whole or not at all
+    #[arg(short, long, value_name = "FILE")]
+    output: Option<Out>,
+
+    /// Write DIR/NAME.out for each input, carrying on past a bad one
+    #[arg(long, value_name = "DIR", conflicts_with = "output")]
+    out_dir: Option<PathBuf>,
+
+    /// The algorithm; each is exact, or refuses the work
+    #[arg(long, default_value = "auto", value_parser = one_of(&Engine::ALL, describe))]
+    engine: Engine,
+
+    /// Answer on this map of . and # (x is the column, y the row); the format is then pairs
+    #[arg(long, value_name = "BOARD")]
+    map: Option<In>,
+
+    /// Answer every case by two algorithms, and exit 1 if they ever differ
+    #[arg(long)]
+    verify: bool,
+
+    /// Print cases, bytes, seconds and rates to standard error
+    #[arg(long)]
+    stats: bool,
+
+    #[command(flatten)]
+    format: FormatFlags,
+    #[command(flatten)]
+    piece: PieceFlags,
+    #[command(flatten)]
+    read: ReadFlags,
+}
+
+fn describe(engine: Engine) -> PossibleValue {
+    PossibleValue::new(engine.name()).help(match engine {
+        Engine::Auto => "the fastest that is exact for the work",
+        Engine::Formula => "constant time, for a knight on an open board",
+        Engine::Bfs => "breadth-first search",
+        Engine::Bidirectional => "breadth-first search from both ends",
+        Engine::Astar => "A*, guided by the open-board distance",
+    })
+}
+
+fn after_help() -> String {
+    let mut help = "Formats, each with an example (/ is a line break):\n".to_owned();
+    for format in Format::ALL {
+        let dialect = Dialect::plain(format);
+        let example = dialect.input_text(&dialect.sample()[..1]).to_string();
+        _ = writeln!(
+            help,
+            "  {format:12} {:28} {}",
+            example.trim_end().replace('\n', " / "),
+            format.judges
+        );
+    }
+    help + "
+Examples:
+  knight solve cases.in
+  knight solve -f grasshopper tests/*.in --out-dir answers
+  knight solve huge.in.zst -o huge.out --stats
+  knight solve --map board.txt --piece horse queries.in"
+}
+
+struct Job<'a> {
+    batch: Batch,
+    args: &'a Args,
+    cases: u64,
+    bytes: u64,
+}
+
+pub(super) fn run(args: Args) -> Result<Exit> {
+    let started = Instant::now();
+    let inputs = In::or_stdin(args.files.clone());
+    let outputs = match &args.out_dir {
+        Some(folder) => outputs_in(folder, &inputs)?,
+        None => vec![args.output.clone().unwrap_or_default()],
+    };
+    paths::refuse_overlap(inputs.iter().chain(&args.map), &outputs)?;
+
+    let solver = match &args.map {
+        Some(map) => Solver::on_map(args.engine, args.piece.piece, map.read_map()?)?
+            .with_max_memory(args.piece.max_memory),
+        None => args.piece.solver(args.engine)?,
+    };
+    let reader = args.read.reader(&args.format)?;
+    let (engine, jobs, backend) = (solver.engine(), reader.pool.jobs(), reader.backend.name());
+    let batch = Batch::reading(reader).solver(solver).verify(args.verify);
+    let mut job = Job { batch, args: &args, cases: 0, bytes: 0 };
+
+    let mut exit = Exit::Success;
+    if let Some(folder) = &args.out_dir {
+        paths::create_folder(folder)?;
+    }
+    for (inputs, output) in inputs.chunks(inputs.len() / outputs.len()).zip(&outputs) {
+        match job.solve_into(inputs, output) {
+            Ok(()) => {}
+            Err(error) if error.is::<console::ClosedPipe>() => return Err(error),
+            Err(error) => {
+                console::error(&error);
+                let is_verdict = matches!(error.downcast_ref(), Some(Error::Disagreement { .. }));
+                exit = if is_verdict && exit != Exit::Error { Exit::Negative } else { Exit::Error };
+            }
+        }
+    }
+    if args.stats && job.bytes > 0 {
+        let (Job { cases, bytes, .. }, seconds) = (job, started.elapsed().as_secs_f64());
+        let (case_rate, byte_rate) = (cases as f64 / seconds, bytes as f64 / seconds / 1e6);
+        console::remark(format_args!(
+            "{cases} cases, {bytes} bytes, {seconds:.3} seconds, {case_rate:.0} cases/s, {byte_rate:.1} MB/s, \
+             engine {engine}, jobs {jobs}, scanner {backend}"
+        ));
+    }
+    Ok(exit)
+}
+
+impl Job<'_> {
+    fn solve_into(&mut self, inputs: &[In], output: &Out) -> Result<()> {
+        let mut sink = output.create()?;
+        for input in inputs {
+            let source =
+                input.open(self.args.read.may_map()).map_err(|error| input.blame(error))?;
+            let progress =
+                Progress::new(input, Unit::Bytes, source.size(), self.args.read.pool.quiet)
+                    .beside(matches!(sink, Sink::Stdout(_)));
+            let summary = self.batch.solve_source(source, &mut sink, &progress).map_err(
+                |error| match error {
+                    Error::Write(error) => output.blame(error),
+                    _ => input.blame(error),
+                },
+            )?;
+            self.cases += summary.cases;
+            self.bytes += summary.bytes;
+        }
+        output.commit(sink)
+    }
+}
+
+/// `folder/NAME.out` for each input: `a/1.in` and `1.in.gz` both have the name `1`.
+fn outputs_in(folder: &Path, inputs: &[In]) -> Result<Vec<Out>> {
+    let mut owners = HashMap::new();
+    let output_for = |input| {
+        let &In::File(ref path) = input else {
+            bail!("--out-dir needs named files; for standard input use -o")
+        };
+        let is_compressed = path
+            .extension()
+            .is_some_and(|end| end.eq_ignore_ascii_case("gz") || end.eq_ignore_ascii_case("zst"));
+        let plain = if is_compressed { path.with_extension("") } else { path.clone() };
+        let name = plain
+            .file_name()
+            .with_context(|| format!("{input}: this is a folder; name the files in it"))?;
+        let output = folder.join(name).with_extension("out");
+        if let Some(other) = owners.insert(output.clone(), input) {
+            bail!(
+                "{other} and {input} would both be answered in {}; solve them into separate folders",
+                output.display()
+            );
+        }
+        Ok(Out::File(output))
+    };
+    inputs.iter().map(output_for).collect()
+}

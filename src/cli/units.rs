@@ -1,0 +1,107 @@
+//! Counts, sizes, ranges and times, as users write them and as they are shown.
+
+use std::time::Duration;
+
+/// `1500`, `1e8`, `2.5M` or `256MiB`. The arithmetic is exact, and the result must be whole.
+pub(super) fn amount(text: &str) -> Result<u64, String> {
+    let parse = || {
+        let text = text.trim().replace('_', "").to_ascii_lowercase();
+        let text = text.strip_suffix('b').unwrap_or(&text);
+        let number = text.trim_end_matches(['k', 'm', 'g', 't', 'i']);
+        let unit = match text.as_bytes()[number.len()..] {
+            [] => 1,
+            [prefix] => 1000_u128.pow(power_of(prefix)?),
+            [prefix, b'i'] => 1024_u128.pow(power_of(prefix)?),
+            _ => return None,
+        };
+        let (mantissa, exponent) =
+            number.trim_end().split_once('e').unwrap_or((number.trim_end(), "0"));
+        let (whole, fraction) = mantissa.split_once('.').unwrap_or((mantissa, ""));
+        let digits: u128 = format!("{whole}{fraction}").parse().ok()?;
+        let scaled =
+            digits.checked_mul(unit)?.checked_mul(10_u128.checked_pow(exponent.parse().ok()?)?)?;
+        let divisor = 10_u128.checked_pow(fraction.len() as u32)?;
+        u64::try_from(scaled / divisor).ok().filter(|_| scaled.is_multiple_of(divisor))
+    };
+    parse().ok_or_else(|| "expected a whole amount such as 1500, 1e8, 10M or 256MiB".to_owned())
+}
+
+fn power_of(prefix: u8) -> Option<u32> {
+    b"kmgt".iter().position(|&known| known == prefix).map(|index| index as u32 + 1)
+}
+
+/// An [`amount`] from `MIN` to `MAX`.
+pub(super) fn amount_in<const MIN: u64, const MAX: u64>(text: &str) -> Result<u64, String> {
+    Some(amount(text)?).filter(|amount| (MIN..=MAX).contains(amount)).ok_or_else(|| match MAX {
+        u64::MAX => format!("expected at least {MIN}"),
+        _ => format!("expected {MIN} to {MAX}"),
+    })
+}
+
+/// `MIN..MAX` with both included, or one number for both.
+pub(super) fn side_range(text: &str) -> Result<(i64, i64), String> {
+    const MAX: u64 = crate::Board::MAX_SIDE as u64;
+    let (min, max) = text.split_once("..=").or(text.split_once("..")).unwrap_or((text, text));
+    let side = |text| {
+        amount_in::<0, MAX>(text).map_err(|_| "expected MIN..MAX, such as 4..300, up to 1e18")
+    };
+    let (min, max) = (side(min)? as i64, side(max)? as i64);
+    if min <= max {
+        Ok((min, max))
+    } else {
+        Err(format!("the range is empty; did you mean {max}..{min}?"))
+    }
+}
+
+/// `2`, `1.5s`, `500ms`, `3m` or `1h`.
+pub(super) fn duration(text: &str) -> Result<Duration, String> {
+    const YEAR_SECONDS: f64 = 365.0 * 86_400.0;
+    let units = [("ms", 0.001), ("s", 1.0), ("min", 60.0), ("m", 60.0), ("h", 3600.0), ("", 1.0)];
+    let seconds = units
+        .iter()
+        .find_map(|(name, unit)| Some(text.strip_suffix(name)?.trim().parse::<f64>().ok()? * unit));
+    let seconds = seconds.filter(|seconds| (1e-6..=YEAR_SECONDS).contains(seconds));
+    seconds
+        .map(Duration::from_secs_f64)
+        .ok_or_else(|| "expected a time above 0, such as 2s, 500ms or 1m".to_owned())
+}
+
+/// `1,234 cases`, or `1 case`.
+pub(super) fn counted(count: u64, noun: &str) -> String {
+    format!("{} {noun}{}", indicatif::HumanCount(count), if count == 1 { "" } else { "s" })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn amounts_are_exact() {
+        let right = [
+            ("0", 0),
+            ("1e8", 100_000_000),
+            ("10M", 10_000_000),
+            ("2.5k", 2500),
+            ("256MiB", 256 << 20),
+            ("1GB", 1_000_000_000),
+            ("1_000", 1000),
+            ("999999999999999999", 999_999_999_999_999_999),
+        ];
+        for (text, value) in right {
+            assert_eq!(amount(text), Ok(value), "{text}");
+        }
+        for text in ["", "-1", "1.5", "1e20", "1e99", "M", "1ii", "1i", "1e-3", "ten", "1é"] {
+            assert!(amount(text).is_err(), "{text}");
+        }
+    }
+
+    #[test]
+    fn ranges_and_times_are_read() {
+        assert_eq!(side_range("4..1e9"), Ok((4, 1_000_000_000)));
+        assert_eq!(side_range("8"), Ok((8, 8)));
+        assert!(side_range("9..4").is_err() && side_range("1..2e18").is_err());
+        assert_eq!(duration("500ms"), Ok(Duration::from_millis(500)));
+        assert_eq!(duration("2"), duration("2s"));
+        assert!(["0", "-1s", "nan", "inf", "soon"].iter().all(|text| duration(text).is_err()));
+    }
+}

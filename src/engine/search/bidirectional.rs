@@ -1,0 +1,57 @@
+//! Breadth-first search from both ends, on one grid.
+//!
+//! After `a` levels from the start and `b` from the target with no square in common, the distance
+//! is more than `a + b`. The first common square therefore gives it exactly. That square is on the
+//! other side's front: had it been further in, the square it was reached from would have been
+//! common a level earlier. So the sides can share one set of visited bits, and need to compare
+//! fronts only once the stamps show a tile that both have entered.
+
+use super::{
+    grid::{
+        Visit,
+        Visitor::{FromStart, FromTarget},
+    },
+    spread::Spread,
+    wave::Lists,
+};
+
+/// Both squares must be free. `pieces` are the moves from the start, and those from the target.
+pub(super) fn distance<S: Spread>(
+    visit: &mut Visit<'_>,
+    lists: &mut Lists,
+    pieces: [&S; 2],
+) -> Option<u64> {
+    if visit.field.start == visit.field.target {
+        return Some(0);
+    }
+    lists.seed(visit, FromStart, visit.field.start);
+    lists.seed(visit, FromTarget, visit.field.target);
+    let mut moves = 0;
+    loop {
+        // Growing the smaller front does the least work, and soon ends if that side is walled in.
+        let (side, other) = if lists.fronts[0].len() <= lists.fronts[1].len() {
+            (FromStart, FromTarget)
+        } else {
+            (FromTarget, FromStart)
+        };
+        if lists.fronts[side as usize].is_empty() {
+            return None;
+        }
+        lists.advance(visit, side, pieces[side as usize]);
+        moves += 1;
+
+        if !lists.contested.is_empty() {
+            // `arrivals` is idle between levels, and serves here to look patches up by tile.
+            lists
+                .contested
+                .iter()
+                .for_each(|patch| visit.tiles[patch.tile].arrivals = patch.squares);
+            let mut front = lists.fronts[other as usize].iter();
+            let have_met = front.any(|patch| visit.tiles[patch.tile].arrivals & patch.squares != 0);
+            lists.contested.iter().for_each(|patch| visit.tiles[patch.tile].arrivals = 0);
+            if have_met {
+                return Some(moves);
+            }
+        }
+    }
+}

@@ -1,0 +1,143 @@
+//! The part of the world that one search covers, cut into tiles of 8x8 squares.
+//!
+//! A tile is a `u64` with bit `8 * row + column` for each square. Around the board lies a border of
+//! solid tiles, as wide as the piece can leap, so a search needs no bounds checks. The border to
+//! the right of one row of tiles is the border to the left of the next.
+
+use super::Terrain;
+use crate::board::{Case, Extent, Piece, Square};
+
+/// Bit 0 of every row of a tile.
+pub(super) const FIRST_COLUMN: u64 = 0x0101_0101_0101_0101;
+
+/// The first `count` columns of a tile, for a count of 0 to 8.
+pub(super) const fn first_columns(count: u32) -> u64 {
+    FIRST_COLUMN * ((1 << count) - 1)
+}
+
+/// Some squares of one tile.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Patch {
+    pub(super) tile: usize,
+    pub(super) squares: u64,
+}
+
+/// Where the squares of a rectangle lie among the tiles.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Tiling {
+    pub(super) width: i64,
+    pub(super) height: i64,
+    border_columns: i64,
+    border_rows: i64,
+    /// Tiles from one row to the next.
+    pub(super) stride: i64,
+}
+
+impl Tiling {
+    pub(super) fn new(width: i64, height: i64, piece: Piece) -> Self {
+        // A leap longer than the board is never tried, so it needs no border.
+        let border = |side: i64| (piece.long.min(side) + 7) / 8;
+        let (border_columns, border_rows) = (border(width), border(height));
+        Self {
+            width,
+            height,
+            border_columns,
+            border_rows,
+            stride: (width + 7) / 8 + border_columns,
+        }
+    }
+
+    pub(super) fn tile_count(&self) -> u128 {
+        let rows = (self.height + 7) / 8 + 2 * self.border_rows;
+        rows as u128 * self.stride as u128 + self.border_columns as u128
+    }
+
+    /// A square of the board or of its border.
+    #[inline]
+    pub(super) fn patch(&self, Square { x, y }: Square) -> Patch {
+        let tile = ((y >> 3) + self.border_rows) * self.stride + (x >> 3) + self.border_columns;
+        Patch { tile: tile as usize, squares: 1 << ((y & 7) * 8 + (x & 7)) }
+    }
+
+    /// The square at bit 0 of a tile.
+    #[inline]
+    pub(super) fn corner_of(&self, tile: usize) -> Square {
+        // A grid has fewer than 2^32 tiles, and narrow division is the faster.
+        let (row, column) = (tile as u32 / self.stride as u32, tile as u32 % self.stride as u32);
+        let (x, y) = (i64::from(column) - self.border_columns, i64::from(row) - self.border_rows);
+        Square::new(8 * x, 8 * y)
+    }
+
+    /// The squares of a tile that are off the board.
+    #[inline]
+    fn outside(&self, tile: usize) -> u64 {
+        let Square { x, y } = self.corner_of(tile);
+        let inside =
+            |from: i64, side: i64| if from < 0 { 0 } else { (side - from).clamp(0, 8) as u32 };
+        let rows = ((1_u128 << (8 * inside(y, self.height))) - 1) as u64;
+        !(first_columns(inside(x, self.width)) & rows)
+    }
+}
+
+/// One case, ready to be searched.
+#[derive(Clone, Copy, Debug)]
+pub(in crate::engine) struct Field<'a> {
+    pub(super) tiling: Tiling,
+    pub(super) piece: Piece,
+    pub(super) terrain: Option<&'a Terrain>,
+    pub(super) start: Square,
+    pub(super) target: Square,
+    /// Where the field's square (0,0) is on the case's board.
+    origin: Square,
+}
+
+impl<'a> Field<'a> {
+    /// A board without edges is cut down to a window that holds a shortest route, as
+    /// `docs/formula.md` shows. `None` where no such window is known: a quarter plane, for any
+    /// piece but a knight.
+    pub(in crate::engine) fn new(
+        case: &Case,
+        piece: Piece,
+        terrain: Option<&'a Terrain>,
+    ) -> Option<Self> {
+        let Case { board, start, target } = *case;
+        let margin = 4 * piece.long;
+        let (origin, width, height) = match board.0 {
+            Extent::Rectangle { width, height } => (Square::ORIGIN, width, height),
+            Extent::Quadrant if !piece.leaps_as_knight() => return None,
+            Extent::Quadrant | Extent::Plane => {
+                let floor = if board.0 == Extent::Quadrant { 0 } else { i64::MIN };
+                let low = |a: i64, b: i64| (a.min(b) - margin).max(floor);
+                let origin = Square::new(low(start.x, target.x), low(start.y, target.y));
+                let side = |a: i64, b: i64, low: i64| a.max(b) + margin + 1 - low;
+                (origin, side(start.x, target.x, origin.x), side(start.y, target.y, origin.y))
+            }
+        };
+        let local = |square: Square| Square::new(square.x - origin.x, square.y - origin.y);
+        let tiling = Tiling::new(width, height, piece);
+        Some(Self { tiling, piece, terrain, start: local(start), target: local(target), origin })
+    }
+
+    /// The window's first square on the case's board, and its width and height.
+    pub(in crate::engine) fn window(&self) -> (Square, i64, i64) {
+        (self.origin, self.tiling.width, self.tiling.height)
+    }
+
+    pub(super) fn tile_count(&self) -> u128 {
+        self.tiling.tile_count()
+    }
+
+    /// Whether the formula gives this field's distances exactly.
+    pub(super) fn is_open_to_a_knight(&self) -> bool {
+        self.piece.leaps_as_knight() && self.terrain.is_none()
+    }
+
+    /// The squares of a tile on which the piece cannot stand.
+    #[inline]
+    pub(super) fn walls(&self, tile: usize) -> u64 {
+        match self.terrain {
+            Some(terrain) => terrain.walls[tile],
+            None => self.tiling.outside(tile),
+        }
+    }
+}

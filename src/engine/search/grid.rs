@@ -1,0 +1,123 @@
+//! The generation-stamped visited grid.
+//!
+//! Each tile carries the stamp of the search that last wrote it. A tile with an older stamp counts
+//! as unvisited, whatever its bits say, and is given its walls when a search first comes to it. So
+//! a new search costs one addition, however large the grid and whatever shape the last board had.
+
+use bytemuck::{Zeroable, allocation::try_zeroed_vec};
+
+use super::{Field, OutOfMemory, field::Patch};
+
+#[derive(Clone, Copy, Debug, Zeroable)]
+pub(super) struct Tile {
+    /// Visited squares and walls. Valid only under a stamp of the current search.
+    pub(super) seen: u64,
+    /// Squares that a wave has just leapt to. Zero between levels, so it needs no stamp.
+    pub(super) arrivals: u64,
+}
+
+/// Who has visited a tile in the current search. Each search takes three new stamps, one for each.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Visitor {
+    FromStart,
+    FromTarget,
+    Both,
+}
+
+const STAMPS_PER_SEARCH: u16 = 3;
+
+#[derive(Debug, Default)]
+pub(super) struct Grid {
+    tiles: Vec<Tile>,
+    stamps: Vec<u16>,
+    /// The first stamp of the latest search. Stamp 0 belongs to none.
+    generation: u16,
+}
+
+impl Grid {
+    pub(super) const BYTES_PER_TILE: u128 = (size_of::<Tile>() + size_of::<u16>()) as u128;
+
+    /// Starts a search, growing the grid if the field needs it.
+    pub(super) fn begin<'a>(&'a mut self, field: &'a Field<'a>) -> Result<Visit<'a>, OutOfMemory> {
+        let count = u32::try_from(field.tile_count()).map_err(|_| OutOfMemory)? as usize;
+        if self.stamps.len() < count {
+            // Zeroed pages cost nothing until they are touched, so there is room to spare.
+            let room = count + count / 4;
+            *self = Self::default();
+            self.tiles = try_zeroed_vec(room).map_err(|()| OutOfMemory)?;
+            self.stamps = try_zeroed_vec(room).map_err(|()| OutOfMemory)?;
+        }
+        if self.generation > u16::MAX - 2 * STAMPS_PER_SEARCH {
+            self.stamps.fill(0);
+            self.generation = 0;
+        }
+        self.generation += STAMPS_PER_SEARCH;
+        let (tiles, stamps) = (&mut self.tiles[..count], &mut self.stamps[..count]);
+        Ok(Visit { field, tiles, stamps, generation: self.generation })
+    }
+}
+
+/// The grid during one search.
+pub(super) struct Visit<'a> {
+    pub(super) field: &'a Field<'a>,
+    pub(super) tiles: &'a mut [Tile],
+    stamps: &'a mut [u16],
+    generation: u16,
+}
+
+impl Visit<'_> {
+    /// Makes a tile valid for this search. Returns whether the other side has been there too.
+    #[inline]
+    pub(super) fn enter(&mut self, tile: usize, visitor: Visitor) -> bool {
+        let (stamp, own) = (&mut self.stamps[tile], self.generation + visitor as u16);
+        if *stamp == own {
+            false
+        } else if *stamp < self.generation {
+            *stamp = own;
+            self.tiles[tile].seen = self.field.walls(tile);
+            false
+        } else {
+            *stamp = self.generation + Visitor::Both as u16;
+            true
+        }
+    }
+
+    /// Marks squares of a tile that has been entered, and returns those that are new.
+    #[inline]
+    pub(super) fn mark(&mut self, Patch { tile, squares }: Patch) -> u64 {
+        let seen = &mut self.tiles[tile].seen;
+        let new = squares & !*seen;
+        *seen |= squares;
+        new
+    }
+
+    #[inline]
+    pub(super) fn has_seen(&self, Patch { tile, squares }: Patch) -> bool {
+        self.stamps[tile] >= self.generation && self.tiles[tile].seen & squares != 0
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::board::{Board, Case, Piece, Square};
+
+    #[test]
+    fn a_mark_is_gone_in_every_later_search_even_when_the_stamps_wrap() {
+        let square = Square::new(5, 5);
+        let case = Case::new(Board::sized(8, 8), square, square).unwrap();
+        let field = Field::new(&case, Piece::KNIGHT, None).unwrap();
+        let patch = field.tiling.patch(square);
+        let mut grid = Grid::default();
+        for visitor in [Visitor::FromStart, Visitor::FromTarget, Visitor::Both] {
+            let mut visit = grid.begin(&field).unwrap();
+            visit.enter(patch.tile, visitor);
+            assert_eq!(visit.mark(patch), patch.squares);
+            assert!(visit.has_seen(patch));
+            let address = grid.tiles.as_ptr();
+            assert!((0..=u16::MAX).all(|_| !grid.begin(&field).unwrap().has_seen(patch)));
+            assert_eq!(grid.tiles.as_ptr(), address, "the grid is allocated once");
+            assert_eq!(grid.tiles[patch.tile].seen, patch.squares, "and not cleared");
+        }
+    }
+}

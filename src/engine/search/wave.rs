@@ -1,0 +1,76 @@
+//! One level of a breadth-first search, 64 squares at a time.
+//!
+//! The front is a list of patches. A level spreads each into the `arrivals` of the tiles around it,
+//! then keeps of every such tile the arrivals that it has not seen. Levels are counted, not stored,
+//! so there is no array of distances.
+
+use super::{
+    Field,
+    field::Patch,
+    grid::{Visit, Visitor},
+    spread::Spread,
+};
+use crate::board::Square;
+
+#[derive(Debug, Default)]
+pub(super) struct Lists {
+    /// By [`Visitor`]: the squares that each side reached last.
+    pub(super) fronts: [Vec<Patch>; 2],
+    /// The latest arrivals in tiles that both sides have visited.
+    pub(super) contested: Vec<Patch>,
+    /// The tiles with arrivals, and space after them.
+    touched: Vec<u32>,
+}
+
+impl Lists {
+    pub(super) fn bytes_needed(field: &Field<'_>) -> u128 {
+        const BYTES_PER_TILE: u128 = (3 * size_of::<Patch>() + size_of::<u32>()) as u128;
+        // A knight's front on an open board is a ring, a few tiles thick. Others may be anywhere.
+        let ring = 2 * (field.tiling.width + field.tiling.height) as u128;
+        let tiles = if field.is_open_to_a_knight() { ring } else { u128::MAX };
+        tiles.min(field.tile_count()) * BYTES_PER_TILE
+    }
+
+    /// Makes one square a side's whole front.
+    pub(super) fn seed(&mut self, visit: &mut Visit<'_>, side: Visitor, square: Square) {
+        let patch = visit.field.tiling.patch(square);
+        visit.enter(patch.tile, side);
+        visit.mark(patch);
+        self.fronts[side as usize].clear();
+        self.fronts[side as usize].push(patch);
+    }
+
+    /// Replaces a side's front by the unseen squares one move from it.
+    pub(super) fn advance<S: Spread>(&mut self, visit: &mut Visit<'_>, side: Visitor, piece: &S) {
+        let front = &mut self.fronts[side as usize];
+        let most = (front.len() * S::LANDINGS).min(visit.tiles.len()) + 1;
+        if self.touched.len() < most {
+            self.touched.resize(most, 0);
+        }
+        // Both loops always write an entry and then decide whether to keep it. Whether a tile
+        // gains squares is too irregular for a branch.
+        let (tiles, touched, mut count) = (&mut *visit.tiles, &mut self.touched[..], 0);
+        for &patch in front.iter() {
+            piece.spread(patch, |Patch { tile, squares }| {
+                let arrivals = &mut tiles[tile].arrivals;
+                touched[count] = tile as u32;
+                count += usize::from((*arrivals == 0) & (squares != 0));
+                *arrivals |= squares;
+            });
+        }
+
+        self.contested.clear();
+        front.resize(count, Patch::default());
+        let mut kept = 0;
+        for tile in touched[..count].iter().map(|&tile| tile as usize) {
+            let arrived = Patch { tile, squares: std::mem::take(&mut visit.tiles[tile].arrivals) };
+            if visit.enter(tile, side) {
+                self.contested.push(arrived);
+            }
+            let squares = visit.mark(arrived);
+            front[kept] = Patch { tile, squares };
+            kept += usize::from(squares != 0);
+        }
+        front.truncate(kept);
+    }
+}

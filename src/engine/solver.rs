@@ -1,0 +1,265 @@
+//! An engine, a piece and perhaps a map, with the grid that the engine searches on.
+
+use std::sync::Arc;
+
+use super::{
+    Engine, formula,
+    regions::Link,
+    search::{Field, OutOfMemory, Terrain, Workspace},
+};
+use crate::board::{Board, Case, Map, Piece};
+
+/// Why a solver gives no answer, rather than a doubtful one.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum Refusal {
+    /// The formula was asked for, with a piece that has none.
+    #[error("the formula is exact only for a knight, not for the piece {0}; use --engine auto")]
+    NoFormulaForPiece(Piece),
+    /// The formula was asked for, on a map.
+    #[error("the formula knows nothing of blocked squares; use --engine auto")]
+    NoFormulaForMap,
+    /// A piece other than a knight, on [`Board::QUADRANT`].
+    #[error(
+        "no search is known to be exact for the piece {0} on a quarter plane; use a format with a board"
+    )]
+    Unbounded(Piece),
+    /// The case is not on the solver's map.
+    #[error("the case's board is {0}, which is not the map's")]
+    NotOnMap(Board),
+    /// The search would pass the memory limit, or the system would not give the memory.
+    #[error("{}", too_large(*.board, *.needed_bytes, *.limit_bytes, *.has_formula))]
+    #[non_exhaustive]
+    TooLarge {
+        /// The case's board.
+        board: Board,
+        /// The most that the search could take.
+        needed_bytes: u64,
+        /// The solver's limit.
+        limit_bytes: u64,
+        /// Whether [`Engine::Formula`] could answer the case.
+        has_formula: bool,
+    },
+}
+
+fn too_large(board: Board, needed_bytes: u64, limit_bytes: u64, has_formula: bool) -> String {
+    let size = |bytes: u64| match bytes {
+        u64::MAX => "more than any machine has".to_owned(),
+        ..0x10_0000 => format!("{bytes} bytes"),
+        _ => format!("{} MiB", bytes.div_ceil(1 << 20)),
+    };
+    let obstacle = if needed_bytes > limit_bytes {
+        format!("--max-memory is {}", size(limit_bytes))
+    } else {
+        "the system would not give it".to_owned()
+    };
+    let way_out = if has_formula {
+        "--engine formula is exact and needs none"
+    } else {
+        "raise it, or use a smaller board"
+    };
+    format!(
+        "searching this {board} board needs memory, {}, and {obstacle}; {way_out}",
+        size(needed_bytes)
+    )
+}
+
+/// Answers cases one after another, on a grid of its own that it never clears.
+///
+/// The grid is allocated at the first search and grows with the boards. A clone shares the map and
+/// starts with no grid, so give each thread a clone.
+///
+/// ```
+/// use knight_moves::{Board, Case, Engine, Piece, Solver, Square};
+///
+/// let mut solver = Solver::new(Engine::Auto, Piece::CAMEL)?;
+/// let to = |x, y| Case::new(Board::new(8, 8).unwrap(), Square::new(0, 0), Square::new(x, y)).unwrap();
+/// assert_eq!(solver.distance(&to(4, 4))?, Some(2));
+/// assert_eq!(solver.distance(&to(0, 1))?, None);
+/// # Ok::<(), knight_moves::Refusal>(())
+/// ```
+#[derive(Debug)]
+pub struct Solver {
+    /// Never `Auto`.
+    engine: Engine,
+    pub(super) piece: Piece,
+    pub(super) terrain: Option<Arc<Terrain>>,
+    max_memory: u64,
+    pub(super) workspace: Workspace,
+}
+
+/// The share of blocked squares above which A* loses to a search from both ends, as measured by
+/// the `map` benchmark. A horse is stopped by twice as many squares as a knight.
+const ASTAR_MAX_BLOCKED: f64 = 0.35;
+
+impl Solver {
+    /// The default for [`Self::with_max_memory`]: 1 GiB, enough for a board of 60000x60000.
+    pub const DEFAULT_MAX_MEMORY: u64 = 1 << 30;
+
+    /// A solver for boards with no blocked squares.
+    ///
+    /// # Errors
+    /// If the engine cannot be exact for the piece.
+    pub fn new(engine: Engine, piece: Piece) -> Result<Self, Refusal> {
+        let engine = match (engine, piece.leaps_as_knight()) {
+            (Engine::Formula, false) => return Err(Refusal::NoFormulaForPiece(piece)),
+            (Engine::Auto, true) => Engine::Formula,
+            (Engine::Auto, false) => Engine::Bidirectional,
+            _ => engine,
+        };
+        Ok(Self { engine, piece, ..Self::default() })
+    }
+
+    /// A solver for cases on one map. Takes time and memory in proportion to the map.
+    ///
+    /// # Errors
+    /// If the engine cannot be exact on a map.
+    pub fn on_map(engine: Engine, piece: Piece, map: Map) -> Result<Self, Refusal> {
+        let blocked = 1.0 - map.free_squares().count() as f64 / map.area() as f64;
+        let hindrance = if piece.is_lame { 2.0 * blocked } else { blocked };
+        let engine = match engine {
+            Engine::Formula => return Err(Refusal::NoFormulaForMap),
+            Engine::Auto if piece.leaps_as_knight() && hindrance <= ASTAR_MAX_BLOCKED => {
+                Engine::Astar
+            }
+            Engine::Auto => Engine::Bidirectional,
+            _ => engine,
+        };
+        let terrain = Some(Arc::new(Terrain::new(map, piece)));
+        Ok(Self { engine, piece, terrain, ..Self::default() })
+    }
+
+    /// Refuses any search that could take more than `bytes`, not counting the map.
+    #[must_use]
+    pub fn with_max_memory(self, bytes: u64) -> Self {
+        Self { max_memory: bytes, ..self }
+    }
+
+    /// The engine in use, with [`Engine::Auto`] resolved.
+    pub fn engine(&self) -> Engine {
+        self.engine
+    }
+
+    /// The map, if the solver has one.
+    pub fn map(&self) -> Option<&Map> {
+        self.terrain.as_ref().map(|terrain| &terrain.map)
+    }
+
+    /// The fewest moves, or `None` if there is no path. A blocked start or target has none.
+    ///
+    /// # Errors
+    /// If the case is too large to search, or not on the solver's map.
+    #[inline]
+    pub fn distance(&mut self, case: &Case) -> Result<Option<u64>, Refusal> {
+        if self.engine == Engine::Formula { Ok(formula::distance(case)) } else { self.search(case) }
+    }
+
+    fn search(&mut self, case: &Case) -> Result<Option<u64>, Refusal> {
+        let Some(engine) = self.engine_for(case)? else { return Ok(None) };
+        let field = field(case, self.piece, &self.terrain)?;
+        let needed = self.within_limit(case, Workspace::bytes_needed(engine, &field))?;
+        self.workspace.distance(engine, &field).map_err(|OutOfMemory| self.too_large(case, needed))
+    }
+
+    /// The engine to search a case with, or `None` if it plainly has no path.
+    fn engine_for(&self, case: &Case) -> Result<Option<Engine>, Refusal> {
+        let link = match &self.terrain {
+            Some(terrain) if terrain.map.board() != case.board => {
+                return Err(Refusal::NotOnMap(case.board));
+            }
+            Some(terrain) => terrain.regions.link(&terrain.map, case.start, case.target),
+            None if is_on_lattice(case, self.piece) => Link::Joined,
+            None => Link::Apart,
+        };
+        Ok(match link {
+            Link::Joined => Some(self.engine),
+            Link::Apart => None,
+            // One end is nearly always in a small pocket, which ends a search from both ends.
+            Link::Unknown => Some(Engine::Bidirectional),
+        })
+    }
+
+    /// The most memory that answering a case can take.
+    pub(crate) fn bytes_needed(&self, case: &Case) -> Result<u64, Refusal> {
+        match self.engine_for(case)? {
+            None | Some(Engine::Formula) => Ok(0),
+            Some(engine) => {
+                let field = field(case, self.piece, &self.terrain)?;
+                self.within_limit(case, Workspace::bytes_needed(engine, &field))
+            }
+        }
+    }
+
+    pub(super) fn within_limit(&self, case: &Case, bytes: u128) -> Result<u64, Refusal> {
+        let bytes = u64::try_from(bytes).unwrap_or(u64::MAX);
+        let fits = bytes <= self.max_memory && bytes < u64::MAX;
+        if fits { Ok(bytes) } else { Err(self.too_large(case, bytes)) }
+    }
+
+    pub(super) fn too_large(&self, case: &Case, needed_bytes: u64) -> Refusal {
+        let (board, limit_bytes) = (case.board, self.max_memory);
+        Refusal::TooLarge { board, needed_bytes, limit_bytes, has_formula: self.has_formula() }
+    }
+
+    pub(crate) fn has_formula(&self) -> bool {
+        self.piece.leaps_as_knight() && self.terrain.is_none()
+    }
+
+    pub(crate) fn max_memory(&self) -> u64 {
+        self.max_memory
+    }
+
+    pub(crate) fn piece(&self) -> Piece {
+        self.piece
+    }
+
+    /// A solver for the same work by another algorithm, to check this one with.
+    pub(crate) fn second_opinion(&self) -> Self {
+        let engine = match self.engine {
+            Engine::Formula => Engine::Bidirectional,
+            _ if self.has_formula() => Engine::Formula,
+            Engine::Bfs => Engine::Bidirectional,
+            _ => Engine::Bfs,
+        };
+        Self { engine, ..self.clone() }
+    }
+}
+
+pub(super) fn field<'a>(
+    case: &Case,
+    piece: Piece,
+    terrain: &'a Option<Arc<Terrain>>,
+) -> Result<Field<'a>, Refusal> {
+    Field::new(case, piece, terrain.as_deref()).ok_or(Refusal::Unbounded(piece))
+}
+
+/// Whether the piece could join the squares if the board had no edges. Every move is a multiple of
+/// the common divisor of its two distances; if both are odd multiples, it also keeps its colour.
+fn is_on_lattice(case: &Case, piece: Piece) -> bool {
+    let (mut unit, mut rest) = (piece.long as u64, piece.short as u64);
+    while rest != 0 {
+        (unit, rest) = (rest, unit % rest);
+    }
+    let (hi, lo) = case.start.span(case.target);
+    let keeps_colour = ((piece.long + piece.short) as u64 / unit).is_multiple_of(2);
+    hi % unit == 0 && lo % unit == 0 && !(keeps_colour && (hi + lo) / unit % 2 == 1)
+}
+
+/// The knight, by formula.
+impl Default for Solver {
+    fn default() -> Self {
+        Self {
+            engine: Engine::Formula,
+            piece: Piece::KNIGHT,
+            terrain: None,
+            max_memory: Self::DEFAULT_MAX_MEMORY,
+            workspace: Workspace::default(),
+        }
+    }
+}
+
+impl Clone for Solver {
+    fn clone(&self) -> Self {
+        Self { terrain: self.terrain.clone(), workspace: Workspace::default(), ..*self }
+    }
+}

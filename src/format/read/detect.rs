@@ -1,0 +1,284 @@
+//! Telling the format from the first values of a file, and only where they leave no doubt.
+//!
+//! Each candidate is judged on three things: whether its cases would be on their boards, whether
+//! the count would be right, and whether the lines break where its lines do. For a file that no
+//! format fits, the nearest is chosen, so that the reader can report the real fault.
+
+use super::lexer::{Item, Token};
+use crate::format::{Cause, Conventions, Dialect, Format, Framing};
+
+/// The formats that a file of numbers with no count line could be in.
+const UNCOUNTED: [Format; 6] = [
+    Format::SQUARE,
+    Format::RECT,
+    Format::GRASSHOPPER,
+    Format::MARATHON,
+    Format::TRIP,
+    Format::CSES,
+];
+
+pub(super) struct Sample {
+    values: Vec<i64>,
+    /// How many values each line has. A line that the sample cuts short is left out.
+    lines: Vec<usize>,
+    /// Whether each of the first two values is a chess square.
+    squares: [bool; 2],
+    has_end_word: bool,
+    is_flawed: bool,
+    is_whole: bool,
+}
+
+impl Sample {
+    pub(super) fn new(tokens: &[Token], is_whole: bool) -> Self {
+        let value = |token: &Token| match token.item {
+            Ok(Item::Number(value) | Item::Square(value)) => Some(value),
+            _ => None,
+        };
+        let values: Vec<i64> = tokens.iter().map_while(value).collect();
+        let stop = tokens.get(values.len());
+        let mut lines: Vec<usize> =
+            tokens[..values.len()].chunk_by(|a, b| a.line == b.line).map(<[_]>::len).collect();
+        let stops_on_new_line =
+            stop.is_some_and(|stop| values.is_empty() || tokens[values.len() - 1].line < stop.line);
+        if !is_whole && !stops_on_new_line {
+            lines.pop();
+        }
+        let is_square = |index: usize| {
+            tokens.get(index).is_some_and(|token| {
+                matches!(token.item, Ok(Item::Square(_)) | Err(Cause::NotASquare))
+            })
+        };
+        Self {
+            values,
+            lines,
+            squares: [is_square(0), is_square(1)],
+            has_end_word: stop.is_some_and(|stop| stop.item == Ok(Item::End)),
+            is_flawed: stop.is_some_and(|stop| stop.item.is_err()),
+            is_whole,
+        }
+    }
+}
+
+/// How well a sample fits one reading.
+struct Fit {
+    dialect: Dialect,
+    cases: usize,
+    legal_cases: usize,
+    /// Those before the first illegal one.
+    leading_cases: usize,
+    /// Whether the number of values is right, as far as can be told.
+    adds_up: bool,
+    /// Lines of the right length: 2 points each in the format's own layout, 1 with a case a line.
+    line_score: usize,
+    has_exact_lines: bool,
+}
+
+impl Fit {
+    fn new(sample: &Sample, dialect: Dialect) -> Self {
+        let skip = usize::from(dialect.framing == Framing::CountFirst);
+        let values = sample.values.get(skip..).unwrap_or_default();
+        let legal =
+            values.chunks_exact(dialect.arity).map(|case| dialect.decode_slice(case).is_some());
+        let cases = legal.len();
+        let count = sample.values.first().filter(|_| skip == 1);
+        let adds_up = if sample.is_whole {
+            values.len().is_multiple_of(dialect.arity)
+                && count.is_none_or(|&count| count == cases as i64)
+        } else {
+            count.is_none_or(|&count| count >= cases as i64)
+        };
+        let has_count_line = skip == 0 || sample.lines.first() == Some(&1);
+        let lines = sample.lines.get(skip..).filter(|_| has_count_line).unwrap_or_default();
+        let matching = |shape: &[usize]| {
+            lines.iter().zip(shape.iter().cycle()).filter(|(a, b)| a == b).count()
+        };
+        let (own, flat) = (matching(dialect.format.lines), matching(&[dialect.arity]));
+        Self {
+            cases,
+            legal_cases: legal.clone().filter(|&is_legal| is_legal).count(),
+            leading_cases: legal.take_while(|&is_legal| is_legal).count(),
+            adds_up,
+            line_score: (2 * own).max(flat),
+            has_exact_lines: cases > 0 && !lines.is_empty() && own.max(flat) == lines.len(),
+            dialect,
+        }
+    }
+
+    fn is_legal(&self) -> bool {
+        self.legal_cases == self.cases
+    }
+
+    fn is_clean(&self) -> bool {
+        self.is_legal() && self.adds_up
+    }
+
+    fn name(&self) -> &'static str {
+        self.dialect.format.name
+    }
+}
+
+pub(super) struct Choice {
+    pub(super) dialect: Dialect,
+    /// Whether the sample reads without fault.
+    pub(super) is_clean: bool,
+    /// Whether the format was chosen for want of a better.
+    pub(super) is_guess: bool,
+}
+
+struct Detector<'a> {
+    sample: &'a Sample,
+    conventions: &'a Conventions,
+}
+
+pub(super) fn choose(sample: &Sample, conventions: &Conventions) -> Result<Choice, Cause> {
+    let detector = Detector { sample, conventions };
+    let format = match conventions.format.or(conventions.map.map(|_| Format::PAIRS)) {
+        Some(format) => format,
+        None => detector.detect()?,
+    };
+    let fit = Fit::new(sample, conventions.dialect(format)?);
+    detector.check_framing(&fit)?;
+    let is_clean = fit.is_clean();
+    let is_guess = conventions.format.is_none()
+        && !fit.has_exact_lines
+        && fit.leading_cases == 0
+        && fit.line_score == 0;
+    Ok(Choice { dialect: fit.dialect, is_clean, is_guess })
+}
+
+impl Detector<'_> {
+    fn fit(&self, format: Format) -> Fit {
+        Fit::new(self.sample, self.conventions.assume(format))
+    }
+
+    fn fit_framed(&self, format: Format, framing: Framing) -> Fit {
+        let mut dialect = self.conventions.assume(format);
+        dialect.framing = framing;
+        Fit::new(self.sample, dialect)
+    }
+
+    /// The readings with no count whose lines fit: those with legal cases, if there are any.
+    fn uncounted(&self) -> Vec<Fit> {
+        let mut fits =
+            Vec::from(UNCOUNTED.map(|format| self.fit_framed(format, Framing::ToTheEnd)));
+        fits.retain(|fit| fit.has_exact_lines);
+        if fits.iter().any(Fit::is_legal) {
+            fits.retain(Fit::is_legal);
+        }
+        fits
+    }
+
+    fn detect(&self) -> Result<Format, Cause> {
+        let (sample, no_count) = (self.sample, self.conventions.no_count);
+        match sample.squares {
+            [true, _] if !no_count => return Ok(Format::UVA439),
+            [true, _] | [_, true] => return Ok(Format::NAKANJ),
+            _ => {}
+        }
+        let trip = self.fit(Format::TRIP);
+        let is_signed = sample.values.iter().any(|&value| value < 0);
+        let is_in_pairs =
+            sample.lines.iter().filter(|&&line| line != 2).count() * 4 < sample.lines.len();
+        if sample.has_end_word && (is_in_pairs || sample.values.is_empty())
+            || is_signed && trip.has_exact_lines && (no_count || !sample.is_whole)
+        {
+            return Ok(Format::TRIP);
+        }
+
+        let mut fits = vec![self.fit(Format::SQUARE), self.fit(Format::RECT)];
+        // Any two numbers make a `cses` case, so only the lines can speak for it.
+        let cses = self.fit(Format::CSES);
+        if !no_count
+            && cses.cases > 1
+            && cses.line_score * 4 >= 2 * 3 * (sample.lines.len().max(2) - 1)
+        {
+            fits.push(cses);
+        }
+        match fits.iter().filter(|fit| fit.is_clean()).max_by_key(|fit| fit.has_exact_lines) {
+            Some(best) if !sample.is_flawed || best.cases > 0 => self.confirm(best, &fits),
+            _ => self.nearest(fits),
+        }
+    }
+
+    /// A clean reading stands unless another has as good a claim.
+    fn confirm(&self, best: &Fit, fits: &[Fit]) -> Result<Format, Cause> {
+        let is_cses = best.dialect.format == Format::CSES;
+        let is_sure = best.has_exact_lines && !is_cses || best.cases == 0;
+        let is_rival = |fit: &&Fit| {
+            let could_be_miscounted =
+                (fit.has_exact_lines || is_cses) && fit.is_legal() && fit.cases > 0;
+            let is_whole_cases = !self.sample.is_whole
+                || (self.sample.values.len() - 1).is_multiple_of(fit.dialect.arity);
+            fit.name() != best.name() && (fit.is_clean() || could_be_miscounted && is_whole_cases)
+        };
+        let mut names: Vec<_> = fits.iter().filter(is_rival).map(Fit::name).collect();
+        // Numbers in pairs are always `trip` or `cses` without their framing, which proves nothing.
+        let uncounted = self
+            .uncounted()
+            .into_iter()
+            .filter(|fit| fit.is_clean() && fit.dialect.side_count() > 0);
+        names.extend(uncounted.map(|fit| fit.name()).filter(|&name| name != best.name()));
+        if is_sure || names.is_empty() {
+            return Ok(best.dialect.format);
+        }
+        names.insert(0, best.name());
+        Err(Cause::Ambiguous(names))
+    }
+
+    fn nearest(&self, fits: Vec<Fit>) -> Result<Format, Cause> {
+        let uncounted: Vec<_> = self.uncounted().iter().map(Fit::name).collect();
+        if !fits.iter().any(|fit| fit.has_exact_lines && fit.dialect.side_count() > 0)
+            && !uncounted.is_empty()
+        {
+            let cause = if self.conventions.no_count { Cause::Ambiguous } else { Cause::NoCount };
+            return Err(cause(uncounted));
+        }
+        if self.fit(Format::PAIRS).has_exact_lines
+            && self.fit(Format::PAIRS).adds_up
+            && self.sample.lines.len() > 2
+        {
+            return Err(Cause::NeedsMap);
+        }
+        let opens_with_one_side = self.sample.lines.get(1) == Some(&1);
+        let claim = |fit: &Fit| {
+            let has_most_lines = fit.line_score > self.sample.lines.len();
+            let is_square = fit.dialect.format == Format::SQUARE;
+            let has_right_count =
+                fit.adds_up && self.sample.is_whole && fit.dialect.side_count() > 0;
+            (
+                fit.has_exact_lines,
+                has_most_lines,
+                has_right_count,
+                fit.leading_cases,
+                fit.line_score,
+                fit.legal_cases,
+                is_square == opens_with_one_side,
+            )
+        };
+        Ok(fits.into_iter().max_by_key(claim).map_or(Format::SQUARE, |fit| fit.dialect.format))
+    }
+
+    /// Finds a count that is missing or should not be there, and answers given for an input.
+    fn check_framing(&self, fit: &Fit) -> Result<(), Cause> {
+        let sample = self.sample;
+        if fit.dialect.framing == Framing::CountFirst {
+            let bare = self.fit_framed(fit.dialect.format, Framing::ToTheEnd);
+            if bare.has_exact_lines && (bare.is_clean() || !fit.is_clean()) {
+                let mut names: Vec<_> = self.uncounted().iter().map(Fit::name).collect();
+                names.retain(|&name| name != fit.name());
+                names.insert(0, fit.name());
+                return Err(Cause::NoCount(names));
+            }
+        } else if self.fit_framed(fit.dialect.format, Framing::CountFirst).has_exact_lines {
+            return Err(Cause::UnexpectedCount);
+        }
+        let is_one_column = sample.lines.len() > 1 && sample.lines.iter().all(|&line| line == 1);
+        let could_be_cases = fit.adds_up && sample.is_whole
+            || fit.leading_cases > 2
+            || fit.legal_cases * 2 > fit.cases;
+        if is_one_column && !could_be_cases && !sample.is_flawed {
+            return Err(Cause::AnswerFile);
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,67 @@
+//! Title lines above the data, such as `Sample Input 1:`.
+
+use super::lexer::{Lexer, Token, line_around};
+use crate::format::{Cause, Note, escape};
+
+/// More than this is not a heading but some other kind of file.
+const MAX_TITLES: usize = 20;
+const MAX_TITLE_BYTES: usize = 1024;
+
+/// Where the data begins.
+pub(super) struct Preamble {
+    /// The start of the first line that is not blank, a comment or a title.
+    pub(super) length: usize,
+    pub(super) line_ends: u64,
+    pub(super) titles: Vec<Note>,
+}
+
+pub(super) fn skip_preamble(text: &[u8]) -> Preamble {
+    let (mut lexer, mut titles, mut skipped) = (Lexer::new(text), Vec::new(), 0);
+    for token in &mut lexer {
+        if token.span.start < skipped {
+            continue;
+        }
+        let bounds = line_around(text, token.span.start);
+        let line = &text[bounds.clone()];
+        if titles.len() == MAX_TITLES || !is_title(line) {
+            return Preamble { length: bounds.start, line_ends: token.line, titles };
+        }
+        titles.push(Note::Title { line: token.line + 1, text: escape(line.trim_ascii()) });
+        skipped = bounds.end;
+    }
+    Preamble { length: text.len(), line_ends: lexer.line, titles }
+}
+
+/// A title starts with a word and is mostly words. The test leans against titles, because a case
+/// with a typing error must be reported and not skipped.
+fn is_title(line: &[u8]) -> bool {
+    if line.len() > MAX_TITLE_BYTES
+        || line.iter().any(|&byte| byte.is_ascii_control() && byte != b'\t')
+    {
+        return false;
+    }
+    let tokens: Vec<Token> = Lexer::new(line).collect();
+    let words: Vec<&[u8]> = tokens
+        .iter()
+        .filter(|token| token.item.is_err())
+        .map(|token| &line[token.span.clone()])
+        .collect();
+    let values = tokens.len() - words.len();
+    // A title in a legacy encoding such as GBK is not UTF-8, and so counts as binary.
+    let starts_with_word = matches!(tokens[0].item, Err(Cause::StrayWord | Cause::Binary));
+    let is_bare = |word: &[u8]| !word.iter().any(u8::is_ascii_digit);
+    let is_long = |word: &[u8]| {
+        word.iter().filter(|byte| byte.is_ascii_alphabetic() || **byte > 0x7f).count() >= 4
+    };
+    let is_label = |word: &[u8]| word.ends_with(b":") || word.ends_with("：".as_bytes());
+    let labels_data = tokens.last().is_some_and(|token| token.item.is_ok())
+        && words.last().is_some_and(|word| is_label(word));
+
+    starts_with_word
+        && !labels_data
+        && if words.iter().any(|word| is_long(word)) {
+            values <= 1 || values < words.len()
+        } else {
+            values == 0 && is_bare(words[0])
+        }
+}

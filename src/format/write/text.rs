@@ -1,0 +1,132 @@
+//! A buffer of output, with numbers copied from a table of ready text.
+
+use std::fmt;
+
+const TABLE_LEN: usize = 10_000;
+
+/// For each number: its digits, a line feed, and in the last byte the length of both.
+static LINES: [[u8; 8]; TABLE_LEN] = {
+    let mut table = [[0; 8]; TABLE_LEN];
+    let mut number = 0;
+    while number < TABLE_LEN {
+        let digits = if number == 0 { 1 } else { number.ilog10() as usize + 1 };
+        let (mut rest, mut at) = (number, digits);
+        while at > 0 {
+            at -= 1;
+            table[number][at] = b'0' + (rest % 10) as u8;
+            rest /= 10;
+        }
+        table[number][digits] = b'\n';
+        table[number][7] = digits as u8 + 1;
+        number += 1;
+    }
+    table
+};
+
+/// Bytes to be written. It keeps initialised room after them, so that a number is one wide store.
+#[derive(Debug, Default)]
+pub(crate) struct Text {
+    bytes: Vec<u8>,
+    len: usize,
+}
+
+impl Text {
+    pub(crate) fn clear(&mut self) {
+        self.len = 0;
+    }
+
+    pub(crate) fn truncate(&mut self, len: usize) {
+        self.len = self.len.min(len);
+    }
+
+    /// Each line, with its line feed.
+    pub(crate) fn lines(&self) -> impl Iterator<Item = &[u8]> {
+        self.as_bytes().split_inclusive(|&byte| byte == b'\n')
+    }
+
+    pub(crate) fn as_bytes(&self) -> &[u8] {
+        &self.bytes[..self.len]
+    }
+
+    #[inline]
+    fn room(&mut self, bytes: usize) -> &mut [u8] {
+        if self.bytes.len() < self.len + bytes {
+            self.grow(bytes);
+        }
+        &mut self.bytes[self.len..self.len + bytes]
+    }
+
+    #[cold]
+    fn grow(&mut self, bytes: usize) {
+        self.bytes.resize((self.len + bytes) * 3 / 2, 0);
+    }
+
+    #[inline]
+    pub(crate) fn push(&mut self, bytes: &[u8]) {
+        self.room(bytes.len()).copy_from_slice(bytes);
+        self.len += bytes.len();
+    }
+
+    /// Adds a number, and the byte `end` after it.
+    #[inline(always)]
+    pub(crate) fn push_number(&mut self, number: u64, end: u8) {
+        let Some(line) = usize::try_from(number).ok().and_then(|number| LINES.get(number)) else {
+            return self.push_long_number(number, end);
+        };
+        let (room, length) = (self.room(8), usize::from(line[7] & 7));
+        room.copy_from_slice(line);
+        room[length.wrapping_sub(1) & 7] = end;
+        self.len += length;
+    }
+
+    fn push_long_number(&mut self, number: u64, end: u8) {
+        let (high, low) = (number / TABLE_LEN as u64, (number % TABLE_LEN as u64) as usize);
+        self.push_number(high, end);
+        self.len -= 1;
+        // Moving the digits to the top of a word brings in zero bytes, which become leading zeros.
+        let [a, b, c, d, .., length] = LINES[low];
+        let digits =
+            u32::from_le_bytes([a, b, c, d]) << (8 * (5 - length)) | u32::from_le_bytes(*b"0000");
+        self.room(8).copy_from_slice(&(u64::from(digits) | u64::from(end) << 32).to_le_bytes());
+        self.len += 5;
+    }
+
+    /// Adds each number on a line of its own.
+    #[inline]
+    #[cfg_attr(not(target_arch = "x86_64"), allow(dead_code))]
+    pub(crate) fn push_lines(&mut self, numbers: &[u32]) {
+        if numbers.iter().fold(0, |most, &number| most.max(number)) >= TABLE_LEN as u32 {
+            return numbers.iter().for_each(|&number| self.push_number(number.into(), b'\n'));
+        }
+        let (room, mut length) = (self.room(numbers.len() * 5 + 8), 0);
+        for line in numbers.iter().map(|&number| &LINES[number as usize]) {
+            room[length..length + 8].copy_from_slice(line);
+            length += usize::from(line[7]);
+        }
+        self.len += length;
+    }
+}
+
+impl fmt::Display for Text {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&String::from_utf8_lossy(self.as_bytes()))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn numbers_are_written_as_the_standard_library_writes_them() {
+        let around_powers = (1..20)
+            .flat_map(|power| [10_u64.pow(power) - 1, 10_u64.pow(power), 10_u64.pow(power) + 70]);
+        let (mut text, mut expected) = (Text::default(), String::new());
+        for number in (0..30_000).chain(around_powers).chain([u64::MAX]) {
+            text.push_number(number, b' ');
+            text.push_lines(&[7, number as u32]);
+            expected += &format!("{number} 7\n{}\n", number as u32);
+        }
+        assert_eq!(text.to_string(), expected);
+    }
+}

@@ -1,0 +1,29 @@
+//! The fewest knight moves between two squares: for one case, or for a file of a billion.
+//!
+//! - [`distance`] answers a [`Case`] in constant time, exactly, on any board.
+//! - [`Solver`] also searches, for other [`Piece`]s and for a [`Map`] with blocked squares.
+//! - [`Batch`] answers a whole file in a judge's [`Format`], on every core.
+//!
+//! ```
+//! use knight_moves::{Board, Case, Square, distance};
+//!
+//! let board = Board::new(1_000_000_000, 3).unwrap();
+//! let case = Case::new(board, Square::new(0, 1), Square::new(2, 1)).unwrap();
+//! assert_eq!(distance(&case), Some(4));
+//! ```
+
+mod batch;
+mod board;
+mod cli;
+mod engine;
+mod format;
+mod scan;
+mod sys;
+
+pub use batch::{Batch, Error, Summary};
+pub use board::{Board, Case, Map, ParsePieceError, Piece, Square};
+/// The `knight` binary's entry point. Not part of the library's interface.
+#[doc(hidden)]
+pub use cli::main as knight_main;
+pub use engine::{Engine, Refusal, Solver, formula::distance};
+pub use format::{Fault, Format};

@@ -1,0 +1,5 @@
+//! The `knight` command.
+
+fn main() -> std::process::ExitCode {
+    knight_moves::knight_main()
+}

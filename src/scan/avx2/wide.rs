@@ -1,0 +1,64 @@
+//! Signed and long values: the 16 bytes before each end, converted by multiply-add.
+
+use std::arch::x86_64::*;
+
+use bytemuck::cast;
+
+use super::blocks::{Blocks, CONTEXT, Tally, Window, bytes_at};
+use crate::scan::{Values, scalar};
+
+/// The 16 bytes from index `n` on, subtracted with saturation, leave the last `n` digits.
+static KEEP_LAST: [u8; 32] =
+    *b"\xff\xff\xff\xff\xff\xff\xff\xff\xff\xff\xff\xff\xff\xff\xff\xff0000000000000000";
+
+#[target_feature(enable = "avx2,bmi1,bmi2,lzcnt,popcnt")]
+pub(super) fn scan(text: &[u8], values: &mut Values) -> bool {
+    values.reset(text.len(), true);
+    let blocks = Blocks::new(text);
+    let (mut tally, mut end) = (Tally::START, values.start);
+    for block in 0..blocks.count() {
+        let window = blocks.window(block);
+        let masks = tally.read::<true>(window, &mut values.line_starts.bytes);
+        if !tally.is_plain || masks.minus_signs & !masks.starts != 0 {
+            return false;
+        }
+        let mut ends = masks.ends;
+        while ends != 0 {
+            let Some(value) = value_before(window, CONTEXT + ends.trailing_zeros() as usize) else {
+                return false;
+            };
+            values.wide[end] = value;
+            end += 1;
+            ends &= ends - 1;
+        }
+    }
+    tally.finish(values);
+    true
+}
+
+#[inline]
+#[target_feature(enable = "avx2,lzcnt")]
+fn value_before(window: &Window, end: usize) -> Option<i64> {
+    let bytes: __m128i = cast(bytes_at::<16>(window, end - 16));
+    let others = _mm_movemask_epi8(_mm_cmpgt_epi8(_mm_set1_epi8(b'0' as i8), bytes)) as u16;
+    let length = others.leading_zeros() as usize;
+    if !(1..16).contains(&length) {
+        return unusual_value_before(window, end);
+    }
+    let keep: [u8; 16] = *KEEP_LAST[length..].first_chunk()?;
+    let digits = _mm_subs_epu8(bytes, cast(keep));
+    let pairs = _mm_maddubs_epi16(digits, _mm_set1_epi16(1 << 8 | 10));
+    let fours = _mm_madd_epi16(pairs, _mm_set1_epi32(1 << 16 | 100));
+    let eights = _mm_madd_epi16(_mm_packus_epi32(fours, fours), _mm_set1_epi32(1 << 16 | 10_000));
+    let both = _mm_cvtsi128_si64(eights);
+    let magnitude = (both & 0xffff_ffff) * 100_000_000 + (both >> 32);
+    let sign = -i64::from(window[end - length - 1] == b'-');
+    Some((magnitude ^ sign) - sign)
+}
+
+/// A value of 16 digits or more, or a lone minus sign.
+#[cold]
+fn unusual_value_before(window: &Window, end: usize) -> Option<i64> {
+    let start = window[..end].iter().rposition(|&byte| byte <= b' ')? + 1;
+    scalar::leading_number(&window[start..end]).map(|(value, _)| value)
+}

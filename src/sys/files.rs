@@ -1,0 +1,61 @@
+//! Files, pipes and their permissions.
+
+use std::{
+    fs::{File, Metadata},
+    io,
+};
+
+/// Standard input as a file, so that a redirected one can be mapped.
+pub(crate) fn stdin() -> io::Result<File> {
+    #[cfg(unix)]
+    let handle = std::os::fd::AsFd::as_fd(&io::stdin()).try_clone_to_owned();
+    #[cfg(windows)]
+    let handle = std::os::windows::io::AsHandle::as_handle(&io::stdin()).try_clone_to_owned();
+    handle.map(File::from)
+}
+
+/// Asks for a larger buffer if this is a pipe, so that its two ends wake each other less often.
+#[cfg(target_os = "linux")]
+pub(crate) fn widen_pipe(pipe: &impl std::os::fd::AsRawFd) {
+    // SAFETY: the descriptor is open, and on anything but a pipe the call merely fails.
+    unsafe { libc::fcntl(pipe.as_raw_fd(), libc::F_SETPIPE_SZ, 1 << 20) };
+}
+
+#[cfg(not(target_os = "linux"))]
+pub(crate) fn widen_pipe<T>(_pipe: &T) {}
+
+/// A maker of temporary files that get the permissions of any new file, not private ones.
+pub(crate) fn public_tempfiles() -> tempfile::Builder<'static, 'static> {
+    let mut builder = tempfile::Builder::new();
+    builder.prefix(".knight-");
+    #[cfg(unix)]
+    builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o666));
+    builder
+}
+
+/// Gives a file the mode of the one it will replace, and its owner where that is allowed.
+pub(crate) fn inherit(file: &File, old: &Metadata) -> io::Result<()> {
+    #[cfg(unix)]
+    {
+        use std::os::unix::fs::{MetadataExt, fchown};
+        _ = fchown(file, Some(old.uid()), Some(old.gid()));
+    }
+    file.set_permissions(old.permissions())
+}
+
+/// What tells a regular file from every other, under whatever name. `None` for anything else.
+#[cfg(unix)]
+pub(crate) fn identity(metadata: &Metadata) -> Option<(u64, u64)> {
+    use std::os::unix::fs::MetadataExt;
+    metadata.is_file().then(|| (metadata.dev(), metadata.ino()))
+}
+
+#[cfg(not(unix))]
+pub(crate) fn identity(_metadata: &Metadata) -> Option<(u64, u64)> {
+    None
+}
+
+/// The identity of standard output, if that is a regular file.
+pub(crate) fn stdout_identity() -> Option<(u64, u64)> {
+    identity(&same_file::Handle::stdout().ok()?.as_file().metadata().ok()?)
+}

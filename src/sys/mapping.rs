@@ -1,0 +1,45 @@
+//! A file in memory, whose pages can be given back once they are read.
+
+use std::{fs::File, io, ops::Range, sync::Arc};
+
+use memmap2::Mmap;
+
+#[derive(Clone, Debug)]
+pub(crate) struct Mapping(Arc<(Mmap, File)>);
+
+impl Mapping {
+    pub(crate) fn new(file: &File) -> io::Result<Self> {
+        // SAFETY: no program can stop another from changing a mapped file. The bytes are only ever
+        // read as untrusted text, with checked indices; `signals` deals with the file shrinking.
+        let map = unsafe { Mmap::map(file) }?;
+        Ok(Self(Arc::new((map, file.try_clone()?))))
+    }
+
+    /// Whether the file is now shorter than when it was mapped.
+    pub(crate) fn is_cut_short(&self) -> bool {
+        let (map, file) = &*self.0;
+        file.metadata().is_ok_and(|metadata| metadata.len() < map.len() as u64)
+    }
+
+    /// Stops these bytes from counting as resident. They can still be read.
+    pub(crate) fn release(&self, bytes: Range<usize>) {
+        let map = &self.0.0;
+        assert!(bytes.end <= map.len());
+        #[cfg(unix)]
+        // SAFETY: the range is inside the map. The map is shared and read-only, so a dropped page
+        // comes back from the file as it was.
+        unsafe {
+            _ = map.unchecked_advise_range(
+                memmap2::UncheckedAdvice::DontNeed,
+                bytes.start,
+                bytes.len(),
+            );
+        }
+    }
+}
+
+impl AsRef<[u8]> for Mapping {
+    fn as_ref(&self) -> &[u8] {
+        &self.0.0
+    }
+}

@@ -1,0 +1,6 @@
+//! What depends on the operating system. Each module has a plain fallback, or says that it has none.
+
+pub(crate) mod cleanup;
+pub(crate) mod files;
+pub(crate) mod mapping;
+pub(crate) mod signals;
