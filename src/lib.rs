@@ -15,10 +15,14 @@
 mod batch;
 mod board;
 mod cli;
+mod draw;
 mod engine;
 mod format;
+mod measure;
 mod scan;
+mod stress;
 mod sys;
+mod testset;
 
 pub use batch::{Batch, Error, Summary};
 pub use board::{Board, Case, Map, ParsePieceError, Piece, Square};

@@ -16,7 +16,7 @@ pub(crate) struct Answerer<'a> {
 
 enum Method<'a> {
     Formula(Backend),
-    Search(Engine, Box<Crew<'a>>),
+    Search(Box<Crew<'a>>),
 }
 
 impl<'a> Answerer<'a> {
@@ -83,14 +83,14 @@ impl<'a> Method<'a> {
     fn new(reader: &'a Reader, solver: Solver) -> Self {
         match solver.engine() {
             Engine::Formula => Self::Formula(reader.backend),
-            engine => Self::Search(engine, Box::new(Crew::new(&reader.pool, solver))),
+            _ => Self::Search(Box::new(Crew::new(&reader.pool, solver))),
         }
     }
 
     fn engine(&self) -> Engine {
         match self {
             Self::Formula(_) => Engine::Formula,
-            Self::Search(engine, _) => *engine,
+            Self::Search(crew) => crew.solver().engine(),
         }
     }
 
@@ -101,7 +101,7 @@ impl<'a> Method<'a> {
                 let done = by_lanes(*backend, &step.cases, text)?;
                 Ok(by_formula(&step.cases, done..step.cases.len(), text)?)
             }
-            Self::Search(_, crew) => by_search(crew, step, text),
+            Self::Search(crew) => by_search(crew, step, text),
         }
     }
 }

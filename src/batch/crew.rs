@@ -8,12 +8,12 @@ use std::{cmp::Reverse, sync::Mutex};
 
 use super::{Error, Pool, pool::lock};
 use crate::board::Case;
-use crate::engine::{Refusal, Solver};
+use crate::engine::{Engine, Refusal, Solver, formula};
 
 /// The least cost of a group, in squares: enough to make taking it from the queue negligible.
 const GROUP_COST: u128 = 100_000;
 
-pub(super) struct Crew<'a> {
+pub(crate) struct Crew<'a> {
     pool: &'a Pool,
     /// Never searches itself. Its memory limit is for the whole crew.
     model: Solver,
@@ -27,20 +27,36 @@ struct Member {
 }
 
 /// The distances up to the first case that was refused, and the reason for that one.
-pub(super) type Outcome = (Vec<Option<u64>>, Option<Refusal>);
+pub(crate) type Outcome = (Vec<Option<u64>>, Option<Refusal>);
 
 impl<'a> Crew<'a> {
-    pub(super) fn new(pool: &'a Pool, model: Solver) -> Self {
+    pub(crate) fn new(pool: &'a Pool, model: Solver) -> Self {
         let member = |_| Mutex::new(Member { solver: model.clone(), held_bytes: 0 });
         Self { pool, members: (0..pool.jobs()).map(member).collect(), model }
     }
 
+    pub(crate) fn pool(&self) -> &'a Pool {
+        self.pool
+    }
+
+    pub(crate) fn solver(&self) -> &Solver {
+        &self.model
+    }
+
+    /// Whether [`Self::search`] puts the whole pool to work. If not, any thread may call it.
+    pub(crate) fn needs_pool(&self) -> bool {
+        self.model.engine() != Engine::Formula
+    }
+
     /// Calls `on_done` with the number of cases in each group that is finished.
-    pub(super) fn search(
+    pub(crate) fn search(
         &self,
         cases: &[Case],
         on_done: impl Fn(usize) + Sync,
     ) -> Result<Outcome, Error> {
+        if !self.needs_pool() {
+            return Ok((cases.iter().map(formula::distance).collect(), None));
+        }
         let (mut count, mut needed_bytes, mut refusal) = (0, 1, None);
         for case in cases {
             match self.model.bytes_needed(case) {

@@ -77,13 +77,10 @@ impl Reader {
 
     pub(crate) fn read_map(mut source: Source<'_>) -> Result<Map, Error> {
         let mut map = MapReader::default();
-        loop {
-            let chunk = source.next_chunk(Self::DEFAULT_CHUNK_BYTES).map_err(Error::Read)?;
-            map.read(&chunk.text)?;
-            if chunk.is_last {
-                return Ok(map.finish()?);
-            }
+        for chunk in source.chunks(Self::DEFAULT_CHUNK_BYTES) {
+            map.read(&chunk.map_err(Error::Read)?.text)?;
         }
+        Ok(map.finish()?)
     }
 }
 
@@ -139,12 +136,8 @@ impl Input<'_> {
         let workers = if source.ends_within(reader.chunk_bytes) { 1 } else { workers };
         let mapping = source.mapping();
         let is_cut_short = || mapping.as_ref().is_some_and(|mapping| mapping.is_cut_short());
-        let mut has_ended = false;
-        let next_chunk = || {
-            let chunk = (!has_ended).then(|| source.next_chunk(reader.chunk_bytes))?;
-            has_ended = chunk.as_ref().map_or(true, |chunk| chunk.is_last);
-            Some(chunk)
-        };
+        let mut chunks = source.chunks(reader.chunk_bytes);
+        let next_chunk = || chunks.next();
 
         let (mut totals, mut has_noted) = (Totals { cases: 0, bytes: head.length as u64 }, false);
         let sequencer = Turn::new(Sequencer::new(&head));

@@ -3,6 +3,7 @@
 mod answer;
 mod crew;
 mod decode;
+mod encode;
 mod error;
 mod input;
 mod pool;
@@ -11,9 +12,11 @@ mod solve;
 mod source;
 
 pub(crate) use answer::Answerer;
+pub(crate) use crew::Crew;
+pub(crate) use encode::Compression;
 pub use error::Error;
 pub(crate) use input::{CUT_SHORT, Input, Reader, Silent, Step, Watcher};
-pub(crate) use pool::{Pool, Turn};
+pub(crate) use pool::{Pool, Ticket, Turn};
 pub(crate) use sink::Sink;
 pub use solve::{Batch, Summary};
 pub(crate) use source::Source;

@@ -76,13 +76,6 @@ impl Sink {
         }
     }
 
-    /// Writes a small file, whole or not at all.
-    pub(crate) fn save(path: &Path, bytes: &[u8]) -> io::Result<()> {
-        let mut sink = Self::create(path)?;
-        sink.write_all(bytes)?;
-        sink.commit()
-    }
-
     fn writer(&mut self) -> &mut dyn Write {
         match self {
             Self::Stdout(stdout) => stdout,

@@ -6,7 +6,7 @@ use std::{
     path::Path,
 };
 
-use super::{Answerer, Error, Pool, Reader, Silent, Source, Watcher};
+use super::{Answerer, Compression, Error, Pool, Reader, Silent, Source, Watcher};
 use crate::board::Map;
 use crate::engine::Solver;
 use crate::format::{Conventions, Format, write::Text};
@@ -99,11 +99,8 @@ impl Batch {
         path: impl AsRef<Path>,
         mut output: impl Write + Send,
     ) -> Result<Summary, Error> {
-        self.solve_source(
-            Source::open(path.as_ref(), true).map_err(Error::Read)?,
-            &mut output,
-            &Silent,
-        )
+        let source = Source::open(path.as_ref(), true).map_err(Error::Read)?;
+        self.solve_source(source, &mut output, Compression::None, &Silent)
     }
 
     /// Answers a stream. Neither end needs a buffer of its own.
@@ -115,13 +112,15 @@ impl Batch {
         input: impl Read + Send,
         mut output: impl Write + Send,
     ) -> Result<Summary, Error> {
-        self.solve_source(Source::from_reader(input).map_err(Error::Read)?, &mut output, &Silent)
+        let source = Source::from_reader(input).map_err(Error::Read)?;
+        self.solve_source(source, &mut output, Compression::None, &Silent)
     }
 
     pub(crate) fn solve_source(
         &self,
         source: Source<'_>,
         output: &mut (dyn Write + Send),
+        compression: Compression,
         watcher: &dyn Watcher,
     ) -> Result<Summary, Error> {
         let answerer = if self.verify {
@@ -129,7 +128,7 @@ impl Batch {
         } else {
             Answerer::new(&self.reader, &self.solver)
         };
-        self.answer_with(&answerer, source, output, watcher)
+        self.answer_with(&answerer, source, output, compression, watcher)
     }
 
     fn answer_with(
@@ -137,13 +136,17 @@ impl Batch {
         answerer: &Answerer<'_>,
         source: Source<'_>,
         output: &mut (dyn Write + Send),
+        compression: Compression,
         watcher: &dyn Watcher,
     ) -> Result<Summary, Error> {
         let input = self.reader.open(source, watcher)?;
         let format = input.dialect().format;
         let totals = input.for_each(
             answerer.workers(),
-            |text: &mut Text, step| answerer.answer(step, text),
+            |text: &mut Text, step| {
+                let answered = answerer.answer(step, text);
+                compression.pack(text).map_err(Error::Write).and(answered)
+            },
             |text, _| output.write_all(text.as_bytes()).map_err(Error::Write),
         );
         let flushed = output.flush().map_err(Error::Write);
@@ -165,7 +168,9 @@ mod tests {
         let source =
             Source::from_reader(&b"3\n8 8 1 1 1 1\n8 8 0 0 2 3\n8 8 1 1 1 1\n"[..]).unwrap();
         let mut output = Vec::new();
-        let error = batch.answer_with(&answerer, source, &mut output, &Silent).unwrap_err();
+        let error = batch
+            .answer_with(&answerer, source, &mut output, Compression::None, &Silent)
+            .unwrap_err();
         assert_eq!(output, b"0\n");
         assert_eq!(
             error.to_string(),

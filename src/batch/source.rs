@@ -67,6 +67,18 @@ impl Source<'static> {
         Self::from_file(File::open(path)?, may_map)
     }
 
+    /// Text that is in memory already, taken as it is.
+    pub(crate) fn from_text(text: impl Into<Bytes>) -> Self {
+        let supply = Supply::Streamed { stream: None, stored_bytes: Arc::default() };
+        Self {
+            pending: text.into(),
+            supply,
+            size: None,
+            is_marked: false,
+            stored_bytes_reported: 0,
+        }
+    }
+
     pub(crate) fn from_file(mut file: File, may_map: bool) -> io::Result<Self> {
         let metadata = file.metadata()?;
         if metadata.is_dir() {
@@ -175,6 +187,16 @@ impl<'a> Source<'a> {
 
     pub(super) fn skip(&mut self, bytes: usize) {
         self.pending.advance(bytes);
+    }
+
+    /// All the rest, up to the last chunk or the first error.
+    pub(crate) fn chunks(&mut self, size: usize) -> impl Iterator<Item = io::Result<Chunk>> {
+        let mut has_ended = false;
+        std::iter::from_fn(move || {
+            let chunk = (!has_ended).then(|| self.next_chunk(size))?;
+            has_ended = chunk.as_ref().map_or(true, |chunk| chunk.is_last);
+            Some(chunk)
+        })
     }
 
     /// The next chunk, of about `size` bytes. After the last there are only empty ones.

@@ -70,6 +70,12 @@ pub(super) fn shell_line(words: impl IntoIterator<Item = impl AsRef<str>>) -> St
     words.into_iter().map(|word| quote(word.as_ref())).collect::<Vec<_>>().join(" ")
 }
 
+/// The columns and rows of the terminal on standard output, or of a usual one.
+pub(super) fn screen() -> (usize, usize) {
+    let size = terminal_size::terminal_size_of(io::stdout());
+    size.map_or((80, 50), |(width, height)| (width.0.into(), height.0.into()))
+}
+
 /// What a progress bar counts.
 #[derive(Clone, Copy)]
 pub(super) enum Unit {

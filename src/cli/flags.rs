@@ -1,16 +1,20 @@
 //! Flags that mean the same in every subcommand, and the plain settings they resolve to.
 
-use std::num::NonZeroUsize;
+use std::{
+    hash::{BuildHasher, RandomState},
+    num::NonZeroUsize,
+};
 
 use anyhow::{Result, anyhow, ensure};
 use clap::builder::{FalseyValueParser, PossibleValue, PossibleValuesParser, TypedValueParser};
 
 use super::units;
 use crate::batch::{Pool, Reader};
-use crate::board::Piece;
+use crate::board::{Map, Piece};
 use crate::engine::{Engine, Solver};
 use crate::format::{Conventions, Dialect, Format};
 use crate::scan::Backend;
+use crate::testset::Limits;
 
 /// A parser that offers each choice by its name.
 pub(super) fn one_of<T: Copy + Send + Sync + 'static>(
@@ -91,6 +95,39 @@ impl FormatFlags {
 }
 
 #[derive(clap::Args)]
+pub(super) struct SideFlags {
+    /// The least and the greatest side; for trip and cses, size of a coordinate [default: the
+    /// statement's]
+    #[arg(long, value_name = "MIN..MAX", value_parser = units::side_range)]
+    side: Option<(i64, i64)>,
+}
+
+impl SideFlags {
+    pub(super) fn limits(&self, dialect: Dialect) -> Result<Limits> {
+        Ok(Limits::new(dialect, self.side)?)
+    }
+
+    /// The flag again, to put in a suggested command.
+    pub(super) fn words(&self) -> Option<String> {
+        self.side.map(|(min, max)| format!("--side={min}..{max}"))
+    }
+}
+
+#[derive(clap::Args)]
+pub(super) struct SeedFlags {
+    /// The same seed gives the same cases [default: a new one, which is printed]
+    #[arg(long, value_name = "N", value_parser = units::amount)]
+    pub(super) seed: Option<u64>,
+}
+
+impl SeedFlags {
+    /// A new seed is short enough to type.
+    pub(super) fn resolve(&self) -> u64 {
+        self.seed.unwrap_or_else(|| RandomState::new().hash_one(()) % 1_000_000_000)
+    }
+}
+
+#[derive(clap::Args)]
 #[command(next_help_heading = "Piece")]
 pub(super) struct PieceFlags {
     /// knight, horse (xiangqi), camel, zebra, or A,B for any leaper
@@ -105,6 +142,10 @@ pub(super) struct PieceFlags {
 impl PieceFlags {
     pub(super) fn solver(&self, engine: Engine) -> Result<Solver> {
         Ok(Solver::new(engine, self.piece)?.with_max_memory(self.max_memory))
+    }
+
+    pub(super) fn solver_on(&self, map: Map, engine: Engine) -> Result<Solver> {
+        Ok(Solver::on_map(engine, self.piece, map)?.with_max_memory(self.max_memory))
     }
 }
 

@@ -1,10 +1,18 @@
 //! The command line: flags, progress bars, messages and exit codes. A file for each subcommand.
 
+mod bench;
+mod check;
 mod console;
 mod flags;
+mod generate;
+mod manual;
+mod mistakes;
+mod path;
 mod paths;
 mod solve;
+mod stress;
 mod units;
+mod validate;
 
 use std::process::ExitCode;
 
@@ -33,6 +41,14 @@ Examples:
 #[derive(Subcommand)]
 enum Command {
     Solve(solve::Args),
+    Gen(generate::Args),
+    Validate(validate::Args),
+    Check(check::Args),
+    Stress(stress::Args),
+    Bench(bench::Args),
+    Path(path::Args),
+    Completions(manual::CompletionsArgs),
+    Man(manual::ManArgs),
 }
 
 /// How a command ended.
@@ -46,6 +62,21 @@ enum Exit {
     JuryFault = 3,
     KattisAccepted = 42,
     KattisRejected = 43,
+}
+
+impl Exit {
+    fn verdict(is_positive: bool) -> Self {
+        if is_positive { Self::Success } else { Self::Negative }
+    }
+
+    /// The same outcome as a Kattis validator reports it, if `is_wanted`.
+    fn for_kattis(self, is_wanted: bool) -> Self {
+        match self {
+            Self::Success if is_wanted => Self::KattisAccepted,
+            Self::Negative if is_wanted => Self::KattisRejected,
+            other => other,
+        }
+    }
 }
 
 /// Runs the command that the process was started with.
@@ -67,5 +98,13 @@ fn run(command: Command) -> Result<Exit> {
     })?;
     match command {
         Command::Solve(args) => solve::run(args),
+        Command::Gen(args) => generate::run(&args),
+        Command::Validate(args) => validate::run(&args),
+        Command::Check(args) => check::run(&args),
+        Command::Stress(args) => stress::run(&args),
+        Command::Bench(args) => bench::run(&args),
+        Command::Path(args) => path::run(&args),
+        Command::Completions(args) => manual::completions(&args),
+        Command::Man(_) => manual::man(),
     }
 }

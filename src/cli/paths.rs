@@ -3,7 +3,8 @@
 use std::{
     collections::HashMap,
     ffi::OsString,
-    fmt, fs, io,
+    fmt, fs,
+    io::{self, Write},
     path::{Path, PathBuf},
     sync::Mutex,
 };
@@ -11,7 +12,7 @@ use std::{
 use anyhow::{Result, anyhow, bail};
 
 use super::console;
-use crate::batch::{Error, Reader, Sink, Source};
+use crate::batch::{Compression, Error, Reader, Sink, Source};
 use crate::board::Map;
 use crate::sys::files;
 
@@ -52,17 +53,16 @@ impl In {
     /// Opens the only input that is being read.
     pub(super) fn open(&self, may_map: bool) -> Result<Source<'static>, Error> {
         RECENT.lock().iter_mut().for_each(|names| names.clear());
-        self.open_too(may_map)
+        self.open_too(may_map).map_err(Error::Read)
     }
 
     /// Opens an input that is read beside the last.
-    pub(super) fn open_too(&self, may_map: bool) -> Result<Source<'static>, Error> {
+    pub(super) fn open_too(&self, may_map: bool) -> io::Result<Source<'static>> {
         RECENT.lock().iter_mut().for_each(|names| names.push(self.to_string()));
-        let source = match self {
+        match self {
             Self::Stdin => files::stdin().and_then(|file| Source::from_file(file, may_map)),
             Self::File(path) => Source::open(path, may_map),
-        };
-        source.map_err(Error::Read)
+        }
     }
 
     pub(super) fn read_map(&self) -> Result<Map> {
@@ -113,8 +113,25 @@ impl Out {
         }
     }
 
+    pub(super) fn compression(&self) -> Compression {
+        match self {
+            Self::Stdout => Compression::None,
+            Self::File(path) => Compression::by_name(path),
+        }
+    }
+
     pub(super) fn commit(&self, sink: Sink) -> Result<()> {
         sink.commit().map_err(|error| self.blame(error))
+    }
+
+    pub(super) fn write_with(&self, write: impl FnOnce(&mut Sink) -> io::Result<()>) -> Result<()> {
+        let mut sink = self.create()?;
+        write(&mut sink).map_err(|error| self.blame(error))?;
+        self.commit(sink)
+    }
+
+    pub(super) fn write(&self, bytes: impl AsRef<[u8]>) -> Result<()> {
+        self.write_with(|sink| sink.write_all(bytes.as_ref()))
     }
 
     /// A write error, under this file's name.
@@ -147,11 +164,6 @@ impl Out {
                 || self.identity().is_some_and(|id| Some(id) == other.identity())
                 || resolved(self).is_some_and(|path| Some(path) == resolved(other)))
     }
-}
-
-/// Writes a small file, whole or not at all.
-pub(super) fn save(path: &Path, bytes: &[u8]) -> Result<()> {
-    Sink::save(path, bytes).map_err(|error| Out::File(path.to_owned()).blame(error))
 }
 
 pub(super) fn create_folder(path: &Path) -> Result<()> {

@@ -16,8 +16,8 @@ use super::{
     flags::{FormatFlags, PieceFlags, ReadFlags, one_of},
     paths::{self, In, Out},
 };
-use crate::batch::{Batch, Error, Sink};
-use crate::engine::{Engine, Solver};
+use crate::batch::{Batch, Compression, Error, Sink};
+use crate::engine::Engine;
 use crate::format::{Dialect, Format};
 
 /// Answer case files, a line for each case, in input order
@@ -28,7 +28,7 @@ pub(super) struct Args {
     #[arg(value_name = "FILE")]
     files: Vec<In>,
 
-    /// Write the answers to FILE, which appears whole or not at all
+    /// Write the answers to FILE, which appears whole or not at all; .gz and .zst are compressed
     #[arg(short, long, value_name = "FILE")]
     output: Option<Out>,
 
@@ -107,8 +107,7 @@ pub(super) fn run(args: Args) -> Result<Exit> {
     paths::refuse_overlap(inputs.iter().chain(&args.map), &outputs)?;
 
     let solver = match &args.map {
-        Some(map) => Solver::on_map(args.engine, args.piece.piece, map.read_map()?)?
-            .with_max_memory(args.piece.max_memory),
+        Some(map) => args.piece.solver_on(map.read_map()?, args.engine)?,
         None => args.piece.solver(args.engine)?,
     };
     let reader = args.read.reader(&args.format)?;
@@ -151,12 +150,13 @@ impl Job<'_> {
             let progress =
                 Progress::new(input, Unit::Bytes, source.size(), self.args.read.pool.quiet)
                     .beside(matches!(sink, Sink::Stdout(_)));
-            let summary = self.batch.solve_source(source, &mut sink, &progress).map_err(
-                |error| match error {
+            let summary = self
+                .batch
+                .solve_source(source, &mut sink, output.compression(), &progress)
+                .map_err(|error| match error {
                     Error::Write(error) => output.blame(error),
                     _ => input.blame(error),
-                },
-            )?;
+                })?;
             self.cases += summary.cases;
             self.bytes += summary.bytes;
         }
@@ -165,15 +165,13 @@ impl Job<'_> {
 }
 
 /// `folder/NAME.out` for each input: `a/1.in` and `1.in.gz` both have the name `1`.
-fn outputs_in(folder: &Path, inputs: &[In]) -> Result<Vec<Out>> {
+fn outputs_in<'a>(folder: &Path, inputs: &'a [In]) -> Result<Vec<Out>> {
     let mut owners = HashMap::new();
-    let output_for = |input| {
-        let &In::File(ref path) = input else {
+    let output_for = |input: &'a In| {
+        let In::File(path) = input else {
             bail!("--out-dir needs named files; for standard input use -o")
         };
-        let is_compressed = path
-            .extension()
-            .is_some_and(|end| end.eq_ignore_ascii_case("gz") || end.eq_ignore_ascii_case("zst"));
+        let is_compressed = Compression::by_name(path) != Compression::None;
         let plain = if is_compressed { path.with_extension("") } else { path.clone() };
         let name = plain
             .file_name()

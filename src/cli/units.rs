@@ -38,6 +38,12 @@ pub(super) fn amount_in<const MIN: u64, const MAX: u64>(text: &str) -> Result<u6
     })
 }
 
+/// An [`amount`] of memory. A bare `256` is meant in some larger unit, but it is not for us to guess.
+pub(super) fn memory(text: &str) -> Result<u64, String> {
+    let bytes = Some(amount(text)?).filter(|&bytes| bytes >= 1_000_000);
+    bytes.ok_or_else(|| "no program runs in less than 1 MB; give a unit, as in 256MiB".to_owned())
+}
+
 /// `MIN..MAX` with both included, or one number for both.
 pub(super) fn side_range(text: &str) -> Result<(i64, i64), String> {
     const MAX: u64 = crate::Board::MAX_SIDE as u64;
@@ -69,6 +75,10 @@ pub(super) fn duration(text: &str) -> Result<Duration, String> {
 /// `1,234 cases`, or `1 case`.
 pub(super) fn counted(count: u64, noun: &str) -> String {
     format!("{} {noun}{}", indicatif::HumanCount(count), if count == 1 { "" } else { "s" })
+}
+
+pub(super) fn mebibytes(bytes: u64) -> String {
+    format!("{:.1} MiB", bytes as f64 / f64::from(1 << 20))
 }
 
 #[cfg(test)]

@@ -209,10 +209,6 @@ impl Solver {
         self.max_memory
     }
 
-    pub(crate) fn piece(&self) -> Piece {
-        self.piece
-    }
-
     /// A solver for the same work by another algorithm, to check this one with.
     pub(crate) fn second_opinion(&self) -> Self {
         let engine = match self.engine {

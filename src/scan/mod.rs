@@ -62,11 +62,5 @@ impl Backend {
     }
 }
 
-/// The number of line ends in `text`: LF, CRLF or a bare CR.
-pub(crate) fn count_line_ends(text: &[u8]) -> u64 {
-    let is_second_of_pair = |at: usize| text[at] == b'\n' && at > 0 && text[at - 1] == b'\r';
-    memchr::memchr2_iter(b'\n', b'\r', text).filter(|&at| !is_second_of_pair(at)).count() as u64
-}
-
 #[cfg(test)]
 mod tests;

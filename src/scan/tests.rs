@@ -23,7 +23,6 @@ fn values_lines_and_line_starts_are_read() {
     let text = b"7 007\r\n\r-12\t1000000000000000000\n";
     let values = vec![(7, false), (7, false), (-12, true), (MAX_VALUE, false)];
     assert_eq!(assert_backends_agree(text, &mut Values::default()), Some((values, true, 3)));
-    assert_eq!(count_line_ends(text), 3);
 }
 
 #[test]
@@ -87,6 +86,6 @@ fn random_texts_give_the_values_that_were_written() {
         }
         let (found, _, line_ends) = assert_backends_agree(text.as_bytes(), &mut values).unwrap();
         assert!(found.iter().map(|&(value, _)| value).eq(written));
-        assert_eq!(line_ends, count_line_ends(text.as_bytes()));
+        assert_eq!(line_ends, text.replace("\r\n", "\n").matches(['\r', '\n']).count() as u64);
     }
 }

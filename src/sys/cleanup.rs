@@ -43,3 +43,25 @@ pub(super) fn run() {
     std::mem::take(&mut *chores).into_values().rev().for_each(|chore| chore());
     std::mem::forget(chores);
 }
+
+/// A private temporary folder that is removed on a signal too.
+#[derive(Debug)]
+pub(crate) struct Scratch {
+    folder: tempfile::TempDir,
+    _on_signal: Registration,
+}
+
+impl Scratch {
+    pub(crate) fn new() -> io::Result<Self> {
+        let make = || tempfile::TempDir::with_prefix("knight-");
+        let (folder, _on_signal) = guarded(make, |folder| {
+            let path = folder.path().to_owned();
+            move || _ = std::fs::remove_dir_all(path)
+        })?;
+        Ok(Self { folder, _on_signal })
+    }
+
+    pub(crate) fn path(&self) -> &std::path::Path {
+        self.folder.path()
+    }
+}

@@ -2,5 +2,7 @@
 
 pub(crate) mod cleanup;
 pub(crate) mod files;
+pub(crate) mod machine;
 pub(crate) mod mapping;
+pub(crate) mod process;
 pub(crate) mod signals;

@@ -1,0 +1,149 @@
+//! `knight gen`
+
+use std::{
+    io::Write,
+    path::{Path, PathBuf},
+};
+
+use anyhow::{Result, bail, ensure};
+use clap::builder::PossibleValue;
+
+use super::{
+    Exit,
+    console::{self, Progress, Unit},
+    flags::{FormatFlags, PieceFlags, PoolFlags, SeedFlags, SideFlags, one_of},
+    paths::{self, Out},
+    units::{self, counted},
+};
+use crate::batch::{Crew, Sink};
+use crate::engine::Engine;
+use crate::testset::{Error, Outlet, Profile, Series, Setter, Solved, generate, suite};
+
+/// Write a test file, or a whole graded set
+#[derive(clap::Args)]
+#[command(after_help = "\
+Examples:
+  knight gen -n 1000 --seed 1
+  knight gen -f square -n 1e8 --seed 7 --side 4..300 -o big.in --answers big.out
+  knight gen -f rect --profile tricky --unreachable -1 -o tricky.in
+  knight gen -f grasshopper --suite data --seed 1")]
+pub(super) struct Args {
+    /// The number of cases [default: 100; 1 for marathon; all for tricky and exhaustive]
+    #[arg(short = 'n', long, value_name = "N", value_parser = units::amount_in::<0, { 10_u64.pow(18) }>)]
+    count: Option<u64>,
+
+    /// The kind of cases
+    #[arg(long, default_value = "random", value_parser = one_of(&Profile::ALL, describe))]
+    profile: Profile,
+
+    #[command(flatten)]
+    side: SideFlags,
+    #[command(flatten)]
+    seed: SeedFlags,
+
+    /// Write the cases to FILE, which appears whole or not at all; .gz and .zst are compressed
+    #[arg(short, long, value_name = "FILE")]
+    output: Option<Out>,
+
+    /// Write their answers to FILE
+    #[arg(long, value_name = "FILE")]
+    answers: Option<Out>,
+
+    /// Write a graded set of .in and .ans files to DIR/sample and DIR/secret
+    #[arg(long, value_name = "DIR", conflicts_with_all = ["count", "profile", "output", "answers"])]
+    suite: Option<PathBuf>,
+
+    #[command(flatten)]
+    format: FormatFlags,
+    #[command(flatten)]
+    piece: PieceFlags,
+    #[command(flatten)]
+    pool: PoolFlags,
+}
+
+fn describe(profile: Profile) -> PossibleValue {
+    PossibleValue::new(profile.name()).help(match profile {
+        Profile::Random => "any board, any two squares",
+        Profile::Corners => "squares in and beside corners: breaks bounds checks",
+        Profile::Narrow => "one side as short as the limits allow: breaks formulas",
+        Profile::Near => "squares close together: breaks formulas and greedy moves",
+        Profile::Far => "across the largest board: the worst for a search",
+        Profile::Alternating => {
+            "large and small boards in turn: breaks state left from the case before"
+        }
+        Profile::Tricky => "every special rule in every orientation, and start = target",
+        Profile::Exhaustive => "every pair of every board in --side",
+    })
+}
+
+pub(super) fn run(args: &Args) -> Result<Exit> {
+    let (pool, seed) = (args.pool.pool(), args.seed.resolve());
+    let crew = Crew::new(&pool, args.piece.solver(Engine::Auto)?);
+    let setter = Setter { limits: args.side.limits(args.format.dialect()?)?, crew: &crew };
+    // Even under --quiet: without it the file could never be made again.
+    if args.seed.seed.is_none() && args.profile != Profile::Exhaustive {
+        console::remark(format_args!("seed {seed}"));
+    }
+    match &args.suite {
+        Some(folder) => write_suite(folder, &setter, seed, args.pool.quiet)?,
+        None => write_file(args, &Series::new(&setter, args.profile, seed)?)?,
+    }
+    Ok(Exit::Success)
+}
+
+fn write_file(args: &Args, series: &Series<'_>) -> Result<()> {
+    let length = series.length(args.count)?;
+    let outputs: Vec<_> =
+        [args.output.clone().unwrap_or_default()].into_iter().chain(args.answers.clone()).collect();
+    if let [cases, answers] = &outputs[..] {
+        ensure!(
+            !cases.is_same(answers),
+            "{answers}: the cases go there too; give --answers a file of its own"
+        );
+    }
+    let mut sinks = outputs.iter().map(Out::create).collect::<Result<Vec<_>>>()?;
+    let progress = Progress::new(&outputs[0], Unit::Cases, Some(length), args.pool.quiet)
+        .beside(sinks.iter().any(|sink| matches!(sink, Sink::Stdout(_))));
+    let outlets = sinks.iter_mut().zip(&outputs);
+    let outlets =
+        outlets.map(|(sink, output)| Outlet { output: sink, compression: output.compression() });
+    generate(series, length, outlets.collect(), &progress).map_err(|error| match error {
+        Error::Write(index, error) => outputs[index].blame(error),
+        _ => error.into(),
+    })?;
+    outputs.iter().zip(sinks).try_for_each(|(output, sink)| output.commit(sink))
+}
+
+fn write_suite(folder: &Path, setter: &Setter<'_>, seed: u64, is_quiet: bool) -> Result<()> {
+    for part in ["sample", "secret"].map(|part| folder.join(part)) {
+        if part.read_dir().is_ok_and(|mut entries| entries.next().is_some()) {
+            bail!(
+                "{}: there is a test set here already; remove it, or name another folder",
+                part.display()
+            );
+        }
+    }
+    let files = suite(setter, seed)?;
+    // Every file is staged before any appears, so that a full disk leaves no half of a set.
+    let mut staged = Vec::new();
+    for file in &files {
+        paths::create_folder(&folder.join(file.folder))?;
+        let (input, answers) = Solved::texts(&file.cases, &setter.limits.dialect);
+        for (end, text) in [("in", input), ("ans", answers)] {
+            let output = Out::File(folder.join(file.folder).join(&file.name).with_extension(end));
+            let mut sink = output.create()?;
+            sink.write_all(text.as_bytes()).map_err(|error| output.blame(error))?;
+            staged.push((output, sink));
+        }
+    }
+    staged.into_iter().try_for_each(|(output, sink)| output.commit(sink))?;
+    if !is_quiet {
+        let cases = counted(files.iter().map(|file| file.cases.len() as u64).sum(), "case");
+        console::remark(format_args!(
+            "{}: {} with {cases}",
+            folder.display(),
+            counted(files.len() as u64, "test")
+        ));
+    }
+    Ok(())
+}

@@ -1,0 +1,113 @@
+//! Wrong answers as `check`, `stress` and `bench` show them.
+
+use std::fmt::Write;
+
+use serde_json::{Value, json};
+
+use super::console::{self, BAD, GOOD};
+use crate::board::Case;
+use crate::draw::{self, Labels};
+use crate::engine::Solver;
+use crate::format::{Dialect, escape};
+use crate::stress::{FileTrial, Verdict};
+use crate::testset::{Findings, Mistake};
+
+/// The longest side of a board that is drawn beside a mistake.
+const MAX_DRAWN_SIDE: i64 = 20;
+
+/// A line for each of the first mistakes.
+pub(super) fn list(findings: &Findings, dialect: &Dialect) -> String {
+    let mut text = String::new();
+    for Mistake { number, line, case, expected, got } in &findings.mistakes {
+        let (case, got) = (
+            dialect.case_in_brief(case),
+            got.as_deref().unwrap_or("nothing (the output has ended)"),
+        );
+        _ = writeln!(
+            text,
+            "  case {number}, line {line}: {case}: expected {GOOD}{expected}{GOOD:#}, got {BAD}{got}{BAD:#}"
+        );
+    }
+    if let more @ 1.. = findings.wrong - findings.mistakes.len() as u64 {
+        _ = writeln!(text, "  and {} more", indicatif::HumanCount(more));
+    }
+    if let Some(word) = &findings.surplus {
+        _ = writeln!(text, "  extra output after the last answer: {BAD}{word}{BAD:#}");
+    }
+    text
+}
+
+pub(super) fn json(findings: &Findings, dialect: &Dialect) -> Vec<Value> {
+    let entry = |Mistake { number, line, case, expected, got }: &Mistake| json!({ "case": number, "line": line, "input": dialect.case_in_brief(case), "expected": expected, "actual": got });
+    findings.mistakes.iter().map(entry).collect()
+}
+
+/// A right route for case `number`, under a heading, if its board is small.
+pub(super) fn drawing(
+    number: u64,
+    case: &Case,
+    dialect: &Dialect,
+    solver: &Solver,
+) -> Option<String> {
+    let (width, height) = case.spread();
+    let mut solver = (width.max(height) <= MAX_DRAWN_SIDE).then(|| solver.clone())?;
+    let (survey, labels) = (solver.survey(case).ok()?, Labels::of(dialect));
+    let board =
+        draw::text(&survey, labels, (console::screen().0.saturating_sub(2), usize::MAX >> 1))?;
+    let axes = if labels == Labels::Chess { "" } else { " (first coordinate across, second down)" };
+    let heading = match survey.distance() {
+        Some(_) => format!("A shortest route for case {number}{axes}:"),
+        None => format!("In case {number} no path leads from S to T{axes}:"),
+    };
+    Some(format!("{heading}\n{}", indented(&board)))
+}
+
+/// The drawing for the first of the mistakes that has one.
+pub(super) fn first_drawing(findings: &Findings, dialect: &Dialect, solver: &Solver) -> String {
+    let mut mistakes = findings.mistakes.iter();
+    mistakes
+        .find_map(|mistake| drawing(mistake.number, &mistake.case, dialect, solver))
+        .unwrap_or_default()
+}
+
+fn indented(text: &str) -> String {
+    text.lines().map(|line| format!("  {line}\n")).collect()
+}
+
+/// Which end of a long text to show.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum End {
+    Head,
+    Tail,
+}
+
+/// A program's input or output, indented, cut to a screenful and safe for a terminal.
+pub(super) fn excerpt(bytes: &[u8], end: End) -> String {
+    const LINES: usize = 15;
+    const LINE_BYTES: usize = 200;
+    let lines = || bytes.split_inclusive(|&byte| byte == b'\n');
+    let hidden = lines().count().saturating_sub(LINES);
+    let shown = lines().skip(if end == End::Tail { hidden } else { 0 }).take(LINES).map(|line| {
+        let line =
+            line.strip_suffix(b"\n").map_or(line, |line| line.strip_suffix(b"\r").unwrap_or(line));
+        escape(&line[..line.len().min(LINE_BYTES)])
+            + if line.len() > LINE_BYTES { "...\n" } else { "\n" }
+    });
+    let shown: String = shown.collect();
+    indented(&match (hidden, end) {
+        _ if bytes.is_empty() => "(nothing)".to_owned(),
+        (0, _) => shown,
+        (_, End::Head) => format!("{shown}... and {hidden} more lines"),
+        (_, End::Tail) => format!("...\n{shown}"),
+    })
+}
+
+/// How a program failed on a file: its wrong answers, or the end of its standard error.
+pub(super) fn of_trial(FileTrial { verdict, run, checked }: &FileTrial, solver: &Solver) -> String {
+    let (findings, dialect) = (&checked.output, &checked.dialect);
+    match verdict {
+        Verdict::WrongAnswer => list(findings, dialect) + &first_drawing(findings, dialect, solver),
+        _ if run.errors.is_empty() => String::new(),
+        _ => format!("Standard error:\n{}", excerpt(&run.errors, End::Tail)),
+    }
+}

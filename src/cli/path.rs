@@ -1,0 +1,161 @@
+//! `knight path`
+
+use std::io::{self, BufWriter, Write};
+
+use anyhow::{Context, Result, bail, ensure};
+
+use super::{
+    Exit,
+    console::{self, BAD, BOLD},
+    flags::PieceFlags,
+    paths::{self, In, Out},
+    units,
+};
+use crate::board::{Board, Case, Square};
+use crate::draw::{self, Labels};
+use crate::engine::{Engine, Survey};
+
+/// Show a shortest route
+#[derive(clap::Args)]
+#[command(
+    override_usage = "knight path [OPTIONS] <BOARD> <FROM> <TO>\n       \
+                      knight path [OPTIONS] --map <FILE> <FROM> <TO>",
+    after_help = "\
+Exit codes: 0 there is a path; 1 there is none; 2 bad usage.
+
+Examples:
+  knight path 8 a1 h8
+  knight path 1e9x3 0,0 40,1 --json
+  knight path --map board.txt --piece horse 0,0 7,7 --svg route.svg"
+)]
+pub(super) struct Args {
+    /// The board, as 8 or 8x5 (left out with --map); then two squares, as x,y or a1
+    #[arg(value_name = "BOARD FROM TO", required = true)]
+    words: Vec<String>,
+
+    /// Move on this map of . and # (x is the column, y the row)
+    #[arg(long, value_name = "FILE")]
+    map: Option<In>,
+
+    /// The number of the first row and column
+    #[arg(long, value_name = "0|1", default_value_t = 0, value_parser = clap::value_parser!(i64).range(0..=1))]
+    base: i64,
+
+    /// Draw the route over a heat map of distances from the start
+    #[arg(long, value_name = "FILE")]
+    svg: Option<std::path::PathBuf>,
+
+    /// Print one JSON object
+    #[arg(long)]
+    json: bool,
+
+    #[command(flatten)]
+    piece: PieceFlags,
+}
+
+pub(super) fn run(args: &Args) -> Result<Exit> {
+    let (mut solver, board, from, to) = match (&args.map, &args.words[..]) {
+        (None, [board, from, to]) => {
+            (args.piece.solver(Engine::Auto)?, parse_board(board)?, from, to)
+        }
+        (Some(map), [from, to]) => {
+            let map = map.read_map()?;
+            let board = map.board();
+            (args.piece.solver_on(map, Engine::Auto)?, board, from, to)
+        }
+        (None, _) => bail!("expected a board and two squares, as in `knight path 8x8 0,0 7,7`"),
+        (Some(_), _) => bail!("with --map, expected just two squares, as in `0,0 7,7`"),
+    };
+    let (start, target) =
+        (parse_square(from, board, args.base)?, parse_square(to, board, args.base)?);
+    // A map keeps its first line at the top, and letters name only 26 columns.
+    let is_chess = !from.contains(',')
+        && args.map.is_none()
+        && board.sides().is_some_and(|(width, _)| width <= 26);
+    let labels = if is_chess { Labels::Chess } else { Labels::Numbers(args.base) };
+    let survey = solver.survey(&Case { board, start, target })?;
+
+    if let Some(file) = args.svg.clone().map(Out::File) {
+        paths::refuse_overlap(&args.map, [&file])?;
+        let picture = draw::svg(&survey, labels);
+        file.write(
+            picture.context(
+                "a route of more than ten million moves is too long to draw; drop --svg",
+            )?,
+        )?;
+    }
+    let mut stdout = BufWriter::new(anstream::stdout().lock());
+    let written = if args.json {
+        write_json(&survey, args.base, &mut stdout)
+    } else {
+        write_text(&survey, labels, &mut stdout)
+    };
+    match written.and_then(|()| stdout.flush()) {
+        Err(error) if error.kind() != io::ErrorKind::BrokenPipe => {
+            Err(console::stdout_error(error))
+        }
+        _ => Ok(Exit::verdict(survey.distance().is_some())),
+    }
+}
+
+fn parse_board(text: &str) -> Result<Board> {
+    let (width, height) = text.split_once(['x', 'X', '×', '*']).unwrap_or((text, text));
+    let side = |text| i64::try_from(units::amount(text).ok()?).ok();
+    let board = side(width).zip(side(height)).and_then(|(width, height)| Board::new(width, height));
+    board.with_context(|| {
+        format!("`{text}` is not a board; write 8 or 8x5, with sides from 1 to 1e18")
+    })
+}
+
+fn parse_square(text: &str, board: Board, base: i64) -> Result<Square> {
+    let number = |text: &str| i64::try_from(units::amount(text).ok()?).ok();
+    let square = match text.trim_matches(['(', ')']).split_once(',') {
+        Some((x, y)) => number(x).zip(number(y)).map(|(x, y)| Square::new(x - base, y - base)),
+        None => text.split_at_checked(1).and_then(|(file, rank)| {
+            let file = file.bytes().next().filter(u8::is_ascii_alphabetic)?.to_ascii_lowercase();
+            Some(Square::new((file - b'a').into(), i64::from(rank.parse::<u32>().ok()?) - 1))
+        }),
+    };
+    let square =
+        square.with_context(|| format!("`{text}` is not a square; write x,y as in 0,0, or a1"))?;
+    let way_out =
+        if base == 0 { "x,y counts from 0, or from 1 with --base 1" } else { "x,y counts from 1" };
+    ensure!(board.contains(square), "{text} is off the {board} board; {way_out}");
+    Ok(square)
+}
+
+fn write_json(survey: &Survey<'_>, base: i64, to: &mut impl Write) -> io::Result<()> {
+    write!(to, r#"{{"distance":{},"path":["#, serde_json::json!(survey.distance()))?;
+    for (step, Square { x, y }) in survey.route().enumerate() {
+        write!(to, "{}[{},{}]", if step == 0 { "" } else { "," }, x + base, y + base)?;
+    }
+    writeln!(to, "]}}")
+}
+
+fn write_text(survey: &Survey<'_>, labels: Labels, to: &mut impl Write) -> io::Result<()> {
+    let (columns, rows) = console::screen();
+    let ends = [survey.case.start, survey.case.target];
+    if let Some(moves) = survey.distance() {
+        writeln!(to, "{BOLD}{moves} move{}{BOLD:#}", if moves == 1 { "" } else { "s" })?;
+        let mut used = 0;
+        for name in survey.route().map(|square| labels.square(square)) {
+            let gap = if used == 0 {
+                ""
+            } else if used + 1 + name.len() > columns {
+                "\n"
+            } else {
+                " "
+            };
+            used = name.len() + if gap == " " { used + 1 } else { 0 };
+            write!(to, "{gap}{name}")?;
+        }
+        writeln!(to)?;
+    } else {
+        let blocked = ends.into_iter().find(|&end| survey.map.is_some_and(|map| !map.is_free(end)));
+        let reason =
+            blocked.map(|end| format!(": {} is blocked", labels.square(end))).unwrap_or_default();
+        let [start, target] = ends.map(|end| labels.square(end));
+        writeln!(to, "{BAD}no path{BAD:#} from {start} to {target}{reason}")?;
+    }
+    draw::text(survey, labels, (columns, rows)).map_or(Ok(()), |board| write!(to, "\n{board}"))
+}

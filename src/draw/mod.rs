@@ -1,0 +1,52 @@
+//! A board and a route on it, as text or as SVG.
+
+mod svg;
+mod text;
+
+pub(crate) use svg::svg;
+pub(crate) use text::text;
+
+use crate::board::Square;
+use crate::format::{Dialect, Geometry, write::square_name};
+
+/// How squares are named.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Labels {
+    /// `x,y`, counted from this base, with the first row at the top as in a map.
+    Numbers(i64),
+    /// `e2`, with the first rank at the bottom.
+    Chess,
+}
+
+impl Labels {
+    pub(crate) fn of(dialect: &Dialect) -> Self {
+        if dialect.format.geometry == Geometry::Chessboard {
+            Self::Chess
+        } else {
+            Self::Numbers(dialect.base)
+        }
+    }
+
+    fn column(self, x: i64) -> String {
+        match self {
+            Self::Numbers(base) => (x + base).to_string(),
+            Self::Chess => char::from(square_name(Square::new(x, 0))[0]).to_string(),
+        }
+    }
+
+    fn row(self, y: i64) -> String {
+        match self {
+            Self::Numbers(base) => (y + base).to_string(),
+            Self::Chess => (y + 1).to_string(),
+        }
+    }
+
+    pub(crate) fn square(self, Square { x, y }: Square) -> String {
+        self.column(x) + if self == Self::Chess { "" } else { "," } + &self.row(y)
+    }
+
+    /// The row drawn `index` from the top of `height`; and the other way round.
+    fn row_at(self, index: i64, height: i64) -> i64 {
+        if self == Self::Chess { height - 1 - index } else { index }
+    }
+}

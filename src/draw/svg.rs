@@ -1,0 +1,229 @@
+//! The route over a heat map of distances from the start.
+
+use std::fmt::{self, Write};
+
+use super::Labels;
+use crate::board::Square;
+use crate::engine::Survey;
+
+/// The longest route that is drawn. It has to be walked, though not every step is shown.
+const MAX_MOVES: u64 = 10_000_000;
+/// A longer side is sampled down to this many cells.
+const MAX_CELLS: i64 = 160;
+const MAX_POINTS: u64 = 2000;
+/// In pixels: the board's longer side, the largest cell, and the least cell with room for a number.
+const BOARD: i64 = 800;
+const LARGEST_CELL: i64 = 56;
+const LEGIBLE_CELL: i64 = 20;
+const MARGIN: i64 = 44;
+const KEY_WIDTH: i64 = 280;
+
+const INK: &str = "#1b1f24";
+const ROUTE: &str = "#c2182b";
+const BLOCKED: &str = "#2b2f36";
+const UNREACHED: &str = "#d5d8dc";
+/// Near to far. It darkens steadily, so that it also reads in grey.
+const RAMP: [[f64; 3]; 4] =
+    [[255., 252., 214.], [178., 226., 182.], [84., 186., 196.], [62., 122., 190.]];
+
+/// `None` if the board has no sides, or the route more than ten million moves.
+pub(crate) fn svg(survey: &Survey<'_>, labels: Labels) -> Option<String> {
+    let (width, height) = survey.case.board.sides()?;
+    let stride = (width.max(height) + MAX_CELLS - 1) / MAX_CELLS;
+    let (columns, rows) = ((width + stride - 1) / stride, (height + stride - 1) / stride);
+    let cell = (BOARD / columns.max(rows)).min(LARGEST_CELL);
+    let mut picture = Picture { survey, labels, stride, columns, rows, cell, text: String::new() };
+    (survey.distance().unwrap_or(0) <= MAX_MOVES && picture.draw().is_ok()).then_some(picture.text)
+}
+
+struct Picture<'a> {
+    survey: &'a Survey<'a>,
+    labels: Labels,
+    /// Squares to a cell, each way.
+    stride: i64,
+    columns: i64,
+    rows: i64,
+    cell: i64,
+    text: String,
+}
+
+fn heat(share: f64) -> String {
+    let position = share * (RAMP.len() - 1) as f64;
+    let index = (position as usize).min(RAMP.len() - 2);
+    let [red, green, blue] = [0, 1, 2].map(|channel| {
+        let (from, to) = (RAMP[index][channel], RAMP[index + 1][channel]);
+        (from + (to - from) * (position - index as f64)).round() as u8
+    });
+    format!("#{red:02x}{green:02x}{blue:02x}")
+}
+
+impl Picture<'_> {
+    fn draw(&mut self) -> fmt::Result {
+        let (case, labels) = (self.survey.case, self.labels);
+        let result = match self.survey.distance() {
+            None => "no path".to_owned(),
+            Some(moves) => format!("{moves} move{}", if moves == 1 { "" } else { "s" }),
+        };
+        let (from, to) = (labels.square(case.start), labels.square(case.target));
+        let title = format!("{from} to {to} on {} ({}): {result}", case.board, self.survey.piece);
+        let width =
+            (self.columns * self.cell).max(KEY_WIDTH).max(9 * title.len() as i64) + 2 * MARGIN;
+        let height = self.rows * self.cell + 3 * MARGIN + 16;
+        writeln!(
+            self.text,
+            r##"<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{height}" viewBox="0 0 {width} {height}" font-family="sans-serif" fill="{INK}">
+<title>{title}</title>
+<rect width="{width}" height="{height}" fill="#fff"/>
+<text x="{MARGIN}" y="26" font-size="16" font-weight="bold">{title}</text>
+<g transform="translate({MARGIN} {})" text-anchor="middle">"##,
+            MARGIN + 16
+        )?;
+        let farthest = self.heat_map()?;
+        self.axes()?;
+        self.route()?;
+        self.key(farthest)?;
+        writeln!(self.text, "</g>\n</svg>")
+    }
+
+    fn is_legible(&self) -> bool {
+        self.cell >= LEGIBLE_CELL
+    }
+
+    /// The middle of a square, in pixels.
+    fn centre(&self, square: Square) -> (f64, f64) {
+        let pixels = |at: i64| (at as f64 + 0.5) / self.stride as f64 * self.cell as f64;
+        (pixels(square.x), pixels(self.labels.row_at(square.y, self.rows * self.stride)))
+    }
+
+    fn label(
+        &mut self,
+        (x, y): (f64, f64),
+        size: i64,
+        attributes: &str,
+        text: impl fmt::Display,
+    ) -> fmt::Result {
+        let y = y + 0.35 * size as f64;
+        writeln!(
+            self.text,
+            r#"<text x="{x:.1}" y="{y:.1}" font-size="{size}"{attributes}>{text}</text>"#
+        )
+    }
+
+    /// Returns the greatest distance shown.
+    fn heat_map(&mut self) -> Result<u64, fmt::Error> {
+        let (survey, cell, stride) = (self.survey, self.cell, self.stride);
+        let row =
+            |row| (0..self.columns).map(move |column| Square::new(column * stride, row * stride));
+        let squares: Vec<_> =
+            (0..self.rows).flat_map(row).map(|at| (at, survey.distance_to(at))).collect();
+        let farthest = squares.iter().filter_map(|&(_, distance)| distance).max().unwrap_or(0);
+        let grid = if self.is_legible() { r##" stroke="#fff""## } else { "" };
+        writeln!(self.text, r#"<g shape-rendering="crispEdges"{grid}>"#)?;
+        for &(square, distance) in &squares {
+            let fill = match distance {
+                Some(moves) => heat(moves as f64 / farthest.max(1) as f64),
+                None if survey.map.is_some_and(|map| !map.is_free(square)) => BLOCKED.to_owned(),
+                None => UNREACHED.to_owned(),
+            };
+            let (x, y) =
+                (square.x / stride * cell, self.labels.row_at(square.y / stride, self.rows) * cell);
+            writeln!(
+                self.text,
+                r#"<rect x="{x}" y="{y}" width="{cell}" height="{cell}" fill="{fill}"/>"#
+            )?;
+        }
+        writeln!(self.text, "</g>")?;
+        for (square, distance) in squares {
+            if let Some(moves) = distance.filter(|_| self.is_legible()) {
+                self.label(self.centre(square), self.number_size(), r#" opacity=".7""#, moves)?;
+            }
+        }
+        Ok(farthest)
+    }
+
+    fn number_size(&self) -> i64 {
+        (self.cell * 3 / 10).max(9)
+    }
+
+    /// Every row and column is named where there is room, and otherwise the first and the last.
+    fn axes(&mut self) -> fmt::Result {
+        let (width, height) = self.survey.case.spread();
+        let named = |side: i64| match self.is_legible() {
+            true => (0..side).collect(),
+            false if side < 8 * self.stride => vec![0],
+            false => vec![0, side - 1],
+        };
+        let (xs, ys): (Vec<_>, Vec<_>) = (named(width), named(height));
+        for x in xs {
+            let anchor = if x > 999 { r#" text-anchor="end""# } else { "" };
+            self.label(
+                (self.centre(Square::new(x, 0)).0, -11.0),
+                12,
+                anchor,
+                self.labels.column(x),
+            )?;
+        }
+        for y in ys {
+            let (middle, is_long) = (self.centre(Square::new(0, y)).1, y > 9999);
+            let (at, anchor) =
+                if is_long { ((0.0, middle + 12.0), "start") } else { ((-7.0, middle), "end") };
+            self.label(at, 12, &format!(r#" text-anchor="{anchor}""#), self.labels.row(y))?;
+        }
+        Ok(())
+    }
+
+    fn route(&mut self) -> fmt::Result {
+        let (case, moves) = (self.survey.case, self.survey.distance());
+        let every = moves.unwrap_or(0).div_ceil(MAX_POINTS).max(1);
+        let shown = (0..)
+            .zip(self.survey.route())
+            .filter(|&(step, _)| step % every == 0 || Some(step) == moves);
+        let shown: Vec<(u64, Square)> = shown.collect();
+        let points = shown.iter().map(|&(_, square)| self.centre(square));
+        let points: Vec<_> = points.map(|(x, y)| format!("{x:.1},{y:.1}")).collect();
+        writeln!(
+            self.text,
+            r#"<polyline points="{}" fill="none" stroke="{ROUTE}" stroke-width="{}" stroke-linejoin="round"/>"#,
+            points.join(" "),
+            (self.cell / 14).max(2)
+        )?;
+        let inner = shown
+            .iter()
+            .filter(|_| self.is_legible())
+            .skip(1)
+            .filter(|&&(step, _)| Some(step) != moves);
+        let mut marks: Vec<_> =
+            inner.map(|&(step, square)| (square, step.to_string(), false)).collect();
+        marks.extend([(case.target, "T".to_owned(), true), (case.start, "S".to_owned(), true)]);
+        for (square, mark, is_end) in marks {
+            let ((x, y), radius) = (self.centre(square), (self.cell * 3 / 10).max(9));
+            let (fill, ink) = if is_end { (ROUTE, "#fff") } else { ("#fff", ROUTE) };
+            writeln!(
+                self.text,
+                r#"<circle cx="{x:.1}" cy="{y:.1}" r="{radius}" fill="{fill}" stroke="{ROUTE}" stroke-width="2"/>"#
+            )?;
+            self.label(
+                (x, y),
+                self.number_size(),
+                &format!(r#" font-weight="bold" fill="{ink}""#),
+                mark,
+            )?;
+        }
+        Ok(())
+    }
+
+    fn key(&mut self, farthest: u64) -> fmt::Result {
+        const SWATCHES: i64 = 28;
+        let (top, step) = (self.rows * self.cell + 30, KEY_WIDTH / SWATCHES);
+        for index in 0..SWATCHES {
+            let (x, fill) = (index * step, heat(index as f64 / (SWATCHES - 1) as f64));
+            writeln!(
+                self.text,
+                r#"<rect x="{x}" y="{top}" width="{step}" height="12" fill="{fill}"/>"#
+            )?;
+        }
+        let below = (top + 24) as f64;
+        self.label((0.0, below), 12, r#" text-anchor="start""#, "moves from S: 0")?;
+        self.label((KEY_WIDTH as f64, below), 12, r#" text-anchor="end""#, farthest)
+    }
+}

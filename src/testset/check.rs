@@ -1,0 +1,172 @@
+//! Judging an output, and perhaps the jury's answer, against our own answers.
+
+use std::io::{self, Seek, Write};
+
+use tempfile::SpooledTempFile;
+
+use super::Submission;
+use crate::batch::{Answerer, Compression, Error, Input, Step};
+use crate::board::Case;
+use crate::engine::Solver;
+use crate::format::{Dialect, escape, write::Text};
+
+/// How many mistakes are kept in full.
+const SHOWN_MISTAKES: usize = 5;
+/// Failing cases beyond this many bytes wait on disk.
+const SPOOL_BYTES: usize = 1 << 20;
+
+/// Which file of a check an error is about.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Role {
+    Input,
+    Output,
+    Answer,
+    Saved,
+}
+
+#[derive(Debug)]
+pub(crate) struct Failure(pub(crate) Role, pub(crate) Error);
+
+impl From<Error> for Failure {
+    fn from(error: Error) -> Self {
+        Self(Role::Input, error)
+    }
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Mistake {
+    /// Counted from 1, as is the line of the input on which the case begins.
+    pub(crate) number: u64,
+    pub(crate) line: u64,
+    pub(crate) case: Case,
+    pub(crate) expected: String,
+    /// `None` if the output had ended.
+    pub(crate) got: Option<String>,
+}
+
+/// How one output differs from the right answers.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Findings {
+    /// The cases with a wrong answer or none.
+    pub(crate) wrong: u64,
+    /// The first few of them.
+    pub(crate) mistakes: Vec<Mistake>,
+    /// The first word after the last answer.
+    pub(crate) surplus: Option<String>,
+}
+
+impl Findings {
+    pub(crate) fn is_right(&self) -> bool {
+        self.wrong == 0 && self.surplus.is_none()
+    }
+
+    /// The first thing that is wrong, in a few words.
+    pub(crate) fn first_fault(&self) -> Option<String> {
+        let mistake = self.mistakes.first().map(|Mistake { number, expected, got, .. }| {
+            format!(
+                "case {number}: expected {expected}, got {}",
+                got.as_deref().unwrap_or("nothing")
+            )
+        });
+        mistake.or_else(|| {
+            Some(format!("extra output after the last answer: {}", self.surplus.as_ref()?))
+        })
+    }
+
+    /// Compares one chunk's answers, and calls `on_wrong` with each failing case's index.
+    fn add(
+        &mut self,
+        submission: &mut Submission<'_>,
+        expected: &Text,
+        Step { cases, .. }: &Step<'_>,
+        mut on_wrong: impl FnMut(usize),
+    ) -> io::Result<()> {
+        submission.compare(expected.as_bytes(), |index, got| {
+            self.wrong += 1;
+            on_wrong(index);
+            if self.mistakes.len() < SHOWN_MISTAKES
+                && let (Ok(case), Some(line)) = (cases.get(index), expected.lines().nth(index))
+            {
+                self.mistakes.push(Mistake {
+                    number: cases.number(index),
+                    line: cases.line(index),
+                    case,
+                    expected: escape(line.trim_ascii()),
+                    got: (!got.is_empty()).then(|| escape(got)),
+                });
+            }
+        })
+    }
+}
+
+pub(crate) struct Checked {
+    pub(crate) dialect: Dialect,
+    pub(crate) cases: u64,
+    pub(crate) output: Findings,
+    /// Right, if no answer was given.
+    pub(crate) answer: Findings,
+    /// The text of the cases that the output fails, if they were to be kept.
+    failing: SpooledTempFile,
+}
+
+pub(crate) fn check(
+    input: Input<'_>,
+    solver: &Solver,
+    mut output: Submission<'_>,
+    mut answer: Option<Submission<'_>>,
+    keeps_failing: bool,
+) -> Result<Checked, Failure> {
+    let reading = |role| move |error| Failure(role, Error::Read(error));
+    let (answerer, dialect) = (Answerer::new(input.reader, solver), input.dialect().clone());
+    let (mut of_output, mut of_answer) = <(Findings, Findings)>::default();
+    let (mut failing, mut text) = (SpooledTempFile::new(SPOOL_BYTES), Text::default());
+    let totals = input.for_each(
+        answerer.workers(),
+        |expected: &mut Text, step| answerer.answer(step, expected),
+        |expected, step| {
+            text.clear();
+            let keep = |index| {
+                if keeps_failing && let Ok(case) = step.cases.get(index) {
+                    dialect.write_case(&case, &mut text);
+                }
+            };
+            of_output.add(&mut output, expected, step, keep).map_err(reading(Role::Output))?;
+            if let Some(answer) = &mut answer {
+                of_answer.add(answer, expected, step, drop).map_err(reading(Role::Answer))?;
+            }
+            failing
+                .write_all(text.as_bytes())
+                .map_err(|error| Failure(Role::Saved, Error::Write(error)))
+        },
+    )?;
+    of_output.surplus = output.surplus().map_err(reading(Role::Output))?;
+    of_answer.surplus =
+        answer.map_or(Ok(None), Submission::surplus).map_err(reading(Role::Answer))?;
+    Ok(Checked { dialect, cases: totals.cases, output: of_output, answer: of_answer, failing })
+}
+
+impl Checked {
+    /// Writes the kept cases as a legal input.
+    pub(crate) fn write_failing(
+        &mut self,
+        to: &mut impl Write,
+        compression: Compression,
+    ) -> io::Result<()> {
+        let (mut text, mut piece) = (Text::default(), vec![0; SPOOL_BYTES]);
+        self.dialect.write_header(self.output.wrong, &mut text);
+        self.failing.rewind()?;
+        loop {
+            let length = io::Read::read(&mut self.failing, &mut piece)?;
+            text.push(&piece[..length]);
+            if length == 0 {
+                self.dialect.write_footer(&mut text);
+            }
+            compression.pack(&mut text)?;
+            to.write_all(text.as_bytes())?;
+            text.clear();
+            if length == 0 {
+                return Ok(());
+            }
+        }
+    }
+}

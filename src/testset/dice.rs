@@ -1,0 +1,60 @@
+//! Random numbers that never change: the bytes of every generated file depend on them.
+
+use std::ops::RangeInclusive;
+
+use rand_pcg::{Pcg64Mcg, rand_core::Rng};
+
+/// The dice for one attempt at one case. Cases share no state, so any thread can make any of them.
+pub(super) struct Dice(Pcg64Mcg);
+
+/// SplitMix64's step: a bijection under which neighbouring inputs look unrelated.
+#[inline]
+fn mix(value: u64) -> u64 {
+    let value = value.wrapping_add(0x9e37_79b9_7f4a_7c15);
+    let value = (value ^ value >> 30).wrapping_mul(0xbf58_476d_1ce4_e5b9);
+    let value = (value ^ value >> 27).wrapping_mul(0x94d0_49bb_1331_11eb);
+    value ^ value >> 31
+}
+
+impl Dice {
+    #[inline]
+    pub(super) fn new(seed: u64, case: u64, attempt: u64) -> Self {
+        let key = mix(mix(seed).wrapping_add(case));
+        Self(Pcg64Mcg::new(u128::from(mix(key ^ attempt)) << 64 | u128::from(key)))
+    }
+
+    /// Uniform in a range that is not empty, by Lemire's multiply-and-reject.
+    #[inline]
+    pub(super) fn roll(&mut self, range: RangeInclusive<i64>) -> i64 {
+        let span = range.end().abs_diff(*range.start()) + 1;
+        loop {
+            let product = u128::from(self.0.next_u64()) * u128::from(span);
+            if product as u64 >= span || product as u64 >= span.wrapping_neg() % span {
+                return range.start() + (product >> 64) as i64;
+            }
+        }
+    }
+
+    #[inline]
+    pub(super) fn flip(&mut self) -> bool {
+        self.0.next_u64() >> 63 == 1
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_first_two_rolls_of_successive_cases_are_uniform_together() {
+        let mut counts = [[0; 5]; 5];
+        for case in 0..25_000 {
+            let mut dice = Dice::new(0, case, 0);
+            counts[dice.roll(0..=4) as usize][(dice.roll(-2..=2) + 2) as usize] += 1;
+        }
+        assert!(
+            counts.as_flattened().iter().all(|count| (880..1120).contains(count)),
+            "{counts:?}"
+        );
+    }
+}

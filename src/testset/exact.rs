@@ -1,0 +1,66 @@
+//! Whether a file is, byte for byte, what writing its own cases gives.
+
+use crate::format::{Cause, Fault};
+
+/// The reader holds back a few dozen cases at most. More text than this with no cases to show for
+/// it cannot be exact, so the difference lies within it and the rest need not be kept.
+const MAX_PENDING_BYTES: usize = 16 << 10;
+
+/// Compares two texts that arrive in pieces of different sizes.
+#[derive(Debug, Default)]
+pub(super) struct Exact {
+    /// Both begin at the start of the first line that is not yet matched.
+    found: Vec<u8>,
+    wanted: Vec<u8>,
+    lines_matched: u64,
+}
+
+impl Exact {
+    pub(super) fn feed(&mut self, found: &[u8], wanted: &[u8]) -> Result<(), Fault> {
+        self.found.extend_from_slice(found);
+        self.wanted.extend_from_slice(wanted);
+        let shared = self.found.len().min(self.wanted.len());
+        if self.found[..shared] != self.wanted[..shared] {
+            return Err(self.difference());
+        }
+        let matched = memchr::memrchr(b'\n', &self.found[..shared]).map_or(0, |end| end + 1);
+        self.lines_matched += line_ends(&self.found[..matched]);
+        self.found.drain(..matched);
+        self.wanted.drain(..matched);
+        self.found.truncate(MAX_PENDING_BYTES);
+        Ok(())
+    }
+
+    pub(super) fn finish(self) -> Result<(), Fault> {
+        if self.found == self.wanted { Ok(()) } else { Err(self.difference()) }
+    }
+
+    fn difference(&self) -> Fault {
+        let at = self.found.iter().zip(&self.wanted).take_while(|(a, b)| a == b).count();
+        let (found, expected) = (describe(&self.found[at..]), describe(&self.wanted[at..]));
+        let line = self.lines_matched + line_ends(&self.found[..at]) + 1;
+        let width =
+            character(&self.found[at..]).filter(|c| !"\r\n".contains(*c)).map_or(0, char::len_utf8);
+        Fault::new(Cause::NotExact { found, expected }, line).quoting(&self.found, at..at + width)
+    }
+}
+
+fn line_ends(text: &[u8]) -> u64 {
+    memchr::memchr_iter(b'\n', text).count() as u64
+}
+
+fn character(text: &[u8]) -> Option<char> {
+    String::from_utf8_lossy(&text[..text.len().min(4)]).chars().next().filter(|&c| c != '\u{fffd}')
+}
+
+fn describe(text: &[u8]) -> String {
+    match character(text) {
+        None if text.is_empty() => "the end of the file".to_owned(),
+        None => "a byte that is not UTF-8".to_owned(),
+        Some('\n') => "a line feed".to_owned(),
+        Some('\r') => "a carriage return".to_owned(),
+        Some(' ') => "a space".to_owned(),
+        Some('\t') => "a tab".to_owned(),
+        Some(other) => format!("`{}`", other.escape_default()),
+    }
+}

@@ -1,0 +1,92 @@
+//! The kinds of case on which solutions go wrong.
+
+use super::Limits;
+use crate::board::Case;
+use crate::engine::formula::{self, Rule};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Hard {
+    Smallest,
+    Largest,
+    OppositeCorners,
+    SameSquare,
+    Adjacent,
+    TwoDiagonal,
+    CornerRule,
+    SideOfFour,
+    MiddleLine,
+    CentreOf3x4,
+    CentreOf3x3,
+    WidthTwo,
+    WidthOne,
+}
+
+impl Hard {
+    pub(super) const COUNT: usize = Self::ALL.len();
+    pub(super) const ALL: [Self; 13] = [
+        Self::Smallest,
+        Self::Largest,
+        Self::OppositeCorners,
+        Self::SameSquare,
+        Self::Adjacent,
+        Self::TwoDiagonal,
+        Self::CornerRule,
+        Self::SideOfFour,
+        Self::MiddleLine,
+        Self::CentreOf3x4,
+        Self::CentreOf3x3,
+        Self::WidthTwo,
+        Self::WidthOne,
+    ];
+
+    #[inline]
+    pub(super) fn of(case: &Case, limits: &Limits) -> impl Iterator<Item = Self> + use<> {
+        let (sizes, (start, target)) = (Limits::sizes(case), (case.start, case.target));
+        let is_across = start.x != target.x && start.y != target.y;
+        let by_rule = match formula::rule(case) {
+            Rule::SameSquare => Some(Self::SameSquare),
+            Rule::WidthOne => Some(Self::WidthOne),
+            Rule::WidthTwo => Some(Self::WidthTwo),
+            Rule::CentreOf3x3 => Some(Self::CentreOf3x3),
+            Rule::CornerDiagonal => Some(Self::CornerRule),
+            Rule::SideOfFour => Some(Self::SideOfFour),
+            Rule::MiddleLine => Some(Self::MiddleLine),
+            Rule::CentreOf3x4 => Some(Self::CentreOf3x4),
+            Rule::Adjacent => Some(Self::Adjacent),
+            Rule::TwoDiagonal => Some(Self::TwoDiagonal),
+            Rule::Open => None,
+        };
+        let in_corners = case.board.is_corner(start) && case.board.is_corner(target);
+        [
+            (sizes == [limits.min; 2]).then_some(Self::Smallest),
+            (sizes == [limits.max; 2]).then_some(Self::Largest),
+            (in_corners && is_across).then_some(Self::OppositeCorners),
+            by_rule,
+        ]
+        .into_iter()
+        .flatten()
+    }
+
+    /// A key for JSON, and words for people.
+    pub(crate) fn names(self, has_sides: bool) -> (&'static str, &'static str) {
+        match self {
+            Self::Smallest if has_sides => ("smallest", "the smallest board"),
+            Self::Smallest => ("smallest", "the smallest coordinates"),
+            Self::Largest if has_sides => ("largest", "the largest board"),
+            Self::Largest => ("largest", "the largest coordinates"),
+            Self::OppositeCorners => ("opposite_corners", "opposite corners"),
+            Self::SameSquare => ("same_square", "start = target"),
+            Self::Adjacent => ("adjacent", "squares side by side"),
+            Self::TwoDiagonal => ("two_diagonal", "two apart on a diagonal"),
+            Self::CornerRule => {
+                ("corner_rule", "the corner rule: a corner and its diagonal neighbour")
+            }
+            Self::SideOfFour => ("side_of_4", "the two corners of a side of length 4"),
+            Self::MiddleLine => ("middle_line", "two apart on the middle line of width 3"),
+            Self::CentreOf3x4 => ("centre_of_3x4", "the two central squares of 3x4"),
+            Self::CentreOf3x3 => ("centre_of_3x3", "the centre of 3x3"),
+            Self::WidthTwo => ("width_2", "a board of width 2"),
+            Self::WidthOne => ("width_1", "two squares on a board of width 1"),
+        }
+    }
+}

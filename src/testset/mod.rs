@@ -1,0 +1,63 @@
+//! Test sets: generating cases, validating inputs and checking outputs.
+
+mod check;
+mod dice;
+mod exact;
+mod exhaustive;
+mod generate;
+mod hard;
+mod limits;
+mod profile;
+mod series;
+mod strength;
+mod submission;
+mod suite;
+mod tricky;
+mod validate;
+
+use std::io;
+
+pub(crate) use check::{Checked, Failure, Findings, Mistake, Role, check};
+pub(crate) use exhaustive::Exhaustive;
+pub(crate) use generate::{Outlet, generate};
+pub(crate) use hard::Hard;
+pub(crate) use limits::Limits;
+pub(crate) use profile::Profile;
+pub(crate) use series::{Series, Setter, Solved};
+pub(crate) use strength::Strength;
+pub(crate) use submission::Submission;
+pub(crate) use suite::suite;
+pub(crate) use validate::validate;
+
+use crate::{batch, engine::Refusal, format::Format};
+
+/// Why cases could not be made.
+#[derive(Debug, thiserror::Error)]
+pub(crate) enum Error {
+    #[error("the format `{0}` is always played on 8x8; drop --side")]
+    FixedBoard(Format),
+    #[error("--side starts at 0, but the format `{0}` has no side 0; start it at 1")]
+    SideZero(Format),
+    #[error("with --inclusive a side may be at most 10^18 - 1; lower --side")]
+    SideTooLong,
+    #[error(
+        "the profile `{0}` finds no case with a path within these limits; widen --side, \
+         choose another --profile, or pass --unreachable TEXT to allow cases with none"
+    )]
+    NoPath(Profile),
+    #[error("no tricky case lies within these limits; widen --side")]
+    NothingTricky,
+    #[error(
+        "`exhaustive` would make {0} cases, and the limit is 10^9; narrow --side, as in --side {1}"
+    )]
+    TooMany(String, String),
+    #[error("`exhaustive` makes every case within --side, so it takes no count; drop -n")]
+    CountedExhaustive,
+    #[error("cannot answer `{case}`: {reason} (--side sets the size of the boards)")]
+    Refused { case: String, reason: Refusal },
+    /// Holds the index of the outlet.
+    #[error("cannot write: {1}")]
+    Write(usize, io::Error),
+    #[error(transparent)]
+    Batch(#[from] batch::Error),
+}

@@ -1,0 +1,131 @@
+//! Ways to draw a case, each named for the solutions that it breaks.
+//!
+//! Generated files are pinned for good. A profile's rolls, and their order, must never change.
+
+use std::{fmt, ops::RangeInclusive};
+
+use super::{Limits, dice::Dice, tricky};
+use crate::board::{Board, Case, Square};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Profile {
+    Random,
+    Corners,
+    Narrow,
+    Near,
+    Far,
+    Alternating,
+    Tricky,
+    Exhaustive,
+}
+
+impl Profile {
+    pub(crate) const ALL: [Self; 8] = [
+        Self::Random,
+        Self::Corners,
+        Self::Narrow,
+        Self::Near,
+        Self::Far,
+        Self::Alternating,
+        Self::Tricky,
+        Self::Exhaustive,
+    ];
+
+    pub(crate) fn name(self) -> &'static str {
+        match self {
+            Self::Random => "random",
+            Self::Corners => "corners",
+            Self::Narrow => "narrow",
+            Self::Near => "near",
+            Self::Far => "far",
+            Self::Alternating => "alternating",
+            Self::Tricky => "tricky",
+            Self::Exhaustive => "exhaustive",
+        }
+    }
+
+    /// Case `index` of a file. It is within the limits, but may have no path.
+    #[inline]
+    pub(super) fn draw(self, limits: &Limits, index: u64, dice: &mut Dice) -> Case {
+        let (first, second) = self.size_ranges(limits, index);
+        let width = dice.roll(first);
+        let height = if limits.has_equal_sides() { width } else { dice.roll(second) };
+        let is_turned = matches!(self, Self::Narrow | Self::Tricky) && dice.flip();
+        let (width, height) = if is_turned { (height, width) } else { (width, height) };
+        if limits.has_sides() {
+            self.place(width, height, dice)
+        } else {
+            self.aim(limits, [width, height], dice)
+        }
+    }
+
+    #[inline]
+    fn size_ranges(
+        self,
+        limits: &Limits,
+        index: u64,
+    ) -> (RangeInclusive<i64>, RangeInclusive<i64>) {
+        let both = |range: RangeInclusive<i64>| (range.clone(), range);
+        match self {
+            Self::Narrow => (limits.least(3), limits.all()),
+            Self::Tricky if !limits.has_sides() => both(limits.least(4)),
+            Self::Tricky if index.is_multiple_of(2) => (limits.least(3), limits.all()),
+            Self::Near if !limits.has_sides() => both(limits.least(8)),
+            Self::Far => both(limits.greatest(if limits.has_sides() { 0 } else { 5 })),
+            Self::Alternating if index.is_multiple_of(2) => {
+                both(limits.greatest((limits.max - limits.min) / 10))
+            }
+            Self::Alternating => both(limits.least(((limits.max - limits.min) / 4).min(6))),
+            _ => both(limits.all()),
+        }
+    }
+
+    /// Two squares on a board.
+    #[inline]
+    fn place(self, width: i64, height: i64, dice: &mut Dice) -> Case {
+        let board = Board::sized(width, height);
+        let is_near = self == Self::Near || self == Self::Narrow && dice.flip();
+        let mut on_axis = |side: i64| -> (i64, i64) {
+            let last = side - 1;
+            // Half of the squares by an edge are on it.
+            let by_edge = |dice: &mut Dice, is_far_edge: bool| {
+                let gap = dice.roll(-1..=2).clamp(0, last / 2);
+                if is_far_edge { last - gap } else { gap }
+            };
+            match self {
+                Self::Corners | Self::Far => {
+                    let edge = dice.flip();
+                    let is_across = self == Self::Far || dice.roll(0..=2) == 0;
+                    (by_edge(dice, edge), by_edge(dice, edge != is_across))
+                }
+                _ if is_near => {
+                    let from = dice.roll(0..=last);
+                    (from, dice.roll((from - 4).max(0)..=(from + 4).min(last)))
+                }
+                _ => (dice.roll(0..=last), dice.roll(0..=last)),
+            }
+        };
+        let ((x0, x1), (y0, y1)) = (on_axis(width), on_axis(height));
+        let special = (self == Self::Tricky).then(|| tricky::draw(board, dice)).flatten();
+        special.unwrap_or(Case { board, start: Square::new(x0, y0), target: Square::new(x1, y1) })
+    }
+
+    /// The one free square of a format without sides.
+    fn aim(self, limits: &Limits, sizes: [i64; 2], dice: &mut Dice) -> Case {
+        let [x, y] = sizes.map(|size| {
+            let size = match self {
+                Self::Corners if dice.flip() => dice.roll(limits.least(2)),
+                Self::Corners => dice.roll(limits.greatest(2)),
+                _ => size,
+            };
+            if limits.is_signed() && dice.flip() { -size } else { size }
+        });
+        limits.anchored(Square::new(x, y))
+    }
+}
+
+impl fmt::Display for Profile {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(self.name())
+    }
+}

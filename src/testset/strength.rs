@@ -1,0 +1,60 @@
+//! How well some cases test a solution.
+
+use super::{Hard, Limits, tricky};
+use crate::board::Case;
+use crate::engine::formula;
+
+/// The least and the greatest of some numbers, if there were any.
+type Extremes<T> = Option<(T, T)>;
+
+fn widen<T: Copy + Ord>(extremes: &mut Extremes<T>, (low, high): (T, T)) {
+    *extremes = Some(extremes.map_or((low, high), |(min, max)| (min.min(low), max.max(high))));
+}
+
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Strength {
+    pub(crate) cases: u64,
+    pub(crate) without_path: u64,
+    pub(crate) sizes: Extremes<i64>,
+    pub(crate) answers: Extremes<u64>,
+    counts: [u64; Hard::COUNT],
+}
+
+impl Strength {
+    #[inline]
+    pub(super) fn add(&mut self, case: &Case, limits: &Limits) {
+        self.cases += 1;
+        let [width, height] = Limits::sizes(case);
+        widen(&mut self.sizes, (width.min(height), width.max(height)));
+        match formula::distance(case) {
+            Some(moves) => widen(&mut self.answers, (moves, moves)),
+            None => self.without_path += 1,
+        }
+        Hard::of(case, limits).for_each(|kind| self.counts[kind as usize] += 1);
+    }
+
+    pub(crate) fn merge(&mut self, other: &Self) {
+        self.cases += other.cases;
+        self.without_path += other.without_path;
+        other.sizes.inspect(|&sizes| widen(&mut self.sizes, sizes));
+        other.answers.inspect(|&answers| widen(&mut self.answers, answers));
+        self.counts.iter_mut().zip(other.counts).for_each(|(count, more)| *count += more);
+    }
+
+    /// Each kind of hard case that is there, and how often.
+    pub(crate) fn present(&self) -> impl Iterator<Item = (Hard, u64)> {
+        Hard::ALL.into_iter().zip(self.counts).filter(|&(_, count)| count > 0)
+    }
+
+    /// The kinds that the limits allow and the cases lack. The profile `tricky` has them all.
+    pub(crate) fn missing(&self, limits: &Limits) -> Vec<Hard> {
+        let mut possible = Self::default();
+        for case in tricky::list(limits) {
+            if limits.dialect.unreachable.is_some() || formula::distance(&case).is_some() {
+                possible.add(&case, limits);
+            }
+        }
+        let kinds = possible.present().map(|(kind, _)| kind);
+        kinds.filter(|&kind| self.counts[kind as usize] == 0).collect()
+    }
+}

@@ -1,0 +1,105 @@
+//! A graded set: the sample, then files that grow harder, each within reach of a plain search.
+
+use super::{Error, Exhaustive, Hard, Limits, Profile, Series, Setter, Solved};
+use crate::board::{Board, Case, Square};
+
+/// What one file may cost a plain search, in squares visited: about a quarter of a second in C++.
+const FILE_COST: u64 = 10_000_000;
+/// The side of a board that one search can cross within [`FILE_COST`].
+const AFFORDABLE_SIDE: i64 = 2500;
+const MAX_FILE_CASES: u64 = 1000;
+/// Where a file holds one case, how many files each part of the set gets.
+const SINGLE_FILES: usize = 3;
+
+pub(crate) struct SuiteFile {
+    pub(crate) folder: &'static str,
+    /// Without `.in` or `.ans`.
+    pub(crate) name: String,
+    pub(crate) cases: Vec<Solved>,
+}
+
+pub(crate) fn suite(setter: &Setter<'_>, seed: u64) -> Result<Vec<SuiteFile>, Error> {
+    let limits = &setter.limits;
+    let within = |max: i64| Setter { limits: limits.up_to(max), crew: setter.crew };
+    let small = within(limits.min + 16);
+    let large = within(if limits.invites_search() { AFFORDABLE_SIDE } else { limits.max });
+
+    let mut parts = Vec::new();
+    let smallest = Exhaustive::smallest(limits, 2500);
+    parts.extend(smallest.map(|cases| ("exhaustive", Series::exhaustive(setter, cases))));
+    parts.push(("tricky", Series::tricky(setter)));
+    let drawn = [
+        ("small", &small, Profile::Random),
+        ("narrow", setter, Profile::Narrow),
+        ("near", &large, Profile::Near),
+        ("corners", &large, Profile::Corners),
+        ("random", &large, Profile::Random),
+        ("alternating", &large, Profile::Alternating),
+        ("far", &large, Profile::Far),
+    ];
+    for (offset, (name, setter, profile)) in (0..).zip(drawn) {
+        match Series::new(setter, profile, seed.wrapping_mul(16).wrapping_add(offset)) {
+            Err(Error::NoPath(_)) => {}
+            series => parts.push((name, series?)),
+        }
+    }
+    parts.push(("largest", Series::listed(setter, in_last_corner(limits))));
+
+    let mut secret = Vec::new();
+    for (name, series) in parts {
+        let cases = affordable(&series)?;
+        if limits.dialect.format.is_single_case {
+            let count = if name == "tricky" { Hard::COUNT } else { SINGLE_FILES };
+            let cases = cases.into_iter().filter(|_| name != "exhaustive");
+            secret.extend(cases.take(count).map(|case| (name, vec![case])));
+        } else if !cases.is_empty() {
+            secret.push((name, cases));
+        }
+    }
+    let mut sample = setter.solve(limits.dialect.sample())?;
+    if sample.is_empty() {
+        let count = if limits.dialect.format.is_single_case { 1 } else { 2 };
+        sample = Series::new(&small, Profile::Random, seed)?.part(0..count)?;
+    }
+    let sample = SuiteFile { folder: "sample", name: "1".to_owned(), cases: sample };
+    let secret = (1..).zip(secret).map(|(number, (name, cases))| SuiteFile {
+        folder: "secret",
+        name: format!("{number:02}-{name}"),
+        cases,
+    });
+    Ok([sample].into_iter().chain(secret).collect())
+}
+
+/// The first case of a series, and as many of the others as fit one file.
+fn affordable(series: &Series<'_>) -> Result<Vec<Solved>, Error> {
+    let limits = &series.setter.limits;
+    let (mut cases, mut spent) = (Vec::new(), 0);
+    for number in 0..series.end().unwrap_or(MAX_FILE_CASES).min(10 * MAX_FILE_CASES) {
+        let fits = |case: &Case| cases.is_empty() || spent + limits.plain_cost(case) <= FILE_COST;
+        if fits(&series.candidate(number)) {
+            if let Some(solved) =
+                series.part(number..number + 1)?.pop().filter(|one| fits(&one.case))
+            {
+                spent += limits.plain_cost(&solved.case);
+                cases.push(solved);
+            }
+        } else if series.end().is_none() {
+            break;
+        }
+    }
+    Ok(cases)
+}
+
+/// Short trips at the far end of the largest board, where an array that is too small gives way.
+fn in_last_corner(limits: &Limits) -> Vec<Case> {
+    if !limits.has_sides() {
+        return Vec::new();
+    }
+    let (board, last) = (Board::sized(limits.max, limits.max), limits.max - 1);
+    let trip =
+        |(dx, dy)| Case::new(board, Square::new(last - dx, last - dy), Square::new(last, last));
+    [(1, 1), (0, 3), (3, 0), (2, 1), (1, 3), (2, 3), (4, 4), (0, 0)]
+        .into_iter()
+        .filter_map(trip)
+        .collect()
+}

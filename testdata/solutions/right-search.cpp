@@ -1,0 +1,3 @@
+// A plain breadth-first search.
+// Verdict: AC, -f square
+#include "search.h"
