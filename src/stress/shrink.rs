@@ -11,9 +11,8 @@ use super::{
 };
 use crate::testset::{Exhaustive, Series, Setter, Solved};
 
-/// Shrinking ends after this long, or after this many time limits if that is longer.
+/// Shrinking ends after this long.
 const EFFORT: Duration = Duration::from_secs(8);
-const EFFORT_IN_TIME_LIMITS: u32 = 4;
 /// How much goes into trying every pair of the boards below the one that fails.
 const SWEEP_CASES: u64 = 200_000;
 const SWEEP_TIME: Duration = Duration::from_millis(1200);
@@ -27,6 +26,8 @@ pub(super) struct Shrinker<'a> {
     pace: Pace,
     /// The smallest failure so far.
     best: Trial,
+    /// How long a smaller input may run.
+    patience: Duration,
     deadline: Instant,
     is_cut_short: bool,
 }
@@ -38,13 +39,38 @@ impl<'a> Shrinker<'a> {
         pace: Pace,
         best: Trial,
     ) -> Self {
-        let is_slow = best.verdict == Verdict::TimeLimit;
-        let effort =
-            if is_slow { EFFORT.max(judge.time_limit * EFFORT_IN_TIME_LIMITS) } else { EFFORT };
-        Self { judge, setter, pace, best, deadline: Instant::now() + effort, is_cut_short: false }
+        let (patience, deadline) = (judge.time_limit, Instant::now() + EFFORT);
+        Self { judge, setter, pace, best, patience, deadline, is_cut_short: false }
     }
 
     pub(super) fn run(mut self) -> Result<Counterexample, Error> {
+        let is_confirmed = if self.best.verdict == Verdict::TimeLimit {
+            self.shrink_time_out()?
+        } else {
+            self.shrink().map(|()| false)?
+        };
+        let is_deterministic = is_confirmed || self.is_deterministic()?;
+        let may_shrink_further = self.is_cut_short;
+        Ok(Counterexample { trial: self.best, is_deterministic, may_shrink_further })
+    }
+
+    /// Most time-outs are endless loops, which show in a moment, so only the result needs a long
+    /// run. Returns whether that held. If not the solution is merely slow, and every run is long.
+    fn shrink_time_out(&mut self) -> Result<bool, Error> {
+        let (first, clear) = (self.best.clone(), self.judge.time_limit.mul_f64(CLEAR_TIME_OUT));
+        self.patience = self.pace.brief_time();
+        self.shrink()?;
+        let last = self.judge.try_cases(&self.best.cases, clear)?;
+        let holds = last.verdict == Verdict::TimeLimit;
+        (self.best, self.patience) = (if holds { last } else { first }, clear);
+        if !holds {
+            (self.deadline, self.is_cut_short) = (Instant::now() + EFFORT.max(clear * 3), false);
+            self.shrink()?;
+        }
+        Ok(holds)
+    }
+
+    fn shrink(&mut self) -> Result<(), Error> {
         self.drop_cases()?;
         if !self.best.verdict.is_about_size() && self.pace.fixed != Some(1) {
             self.sweep()?;
@@ -59,15 +85,9 @@ impl<'a> Shrinker<'a> {
             }
             self.drop_cases()?;
             if self.best.cases == before {
-                break;
+                return Ok(());
             }
         }
-        let is_deterministic = self.is_deterministic()?;
-        Ok(Counterexample {
-            trial: self.best,
-            is_deterministic,
-            may_shrink_further: self.is_cut_short,
-        })
     }
 
     fn is_out_of_time(&mut self) -> bool {
@@ -80,8 +100,7 @@ impl<'a> Shrinker<'a> {
         if cases.is_empty() || self.is_out_of_time() {
             return Ok(false);
         }
-        let factor = if self.best.verdict == Verdict::TimeLimit { CLEAR_TIME_OUT } else { 1.0 };
-        let trial = self.judge.try_cases(cases, self.judge.time_limit.mul_f64(factor))?;
+        let trial = self.judge.try_cases(cases, self.patience)?;
         let fails_alike = trial.verdict == self.best.verdict;
         if fails_alike {
             self.best = trial;

@@ -139,10 +139,7 @@ pub(super) fn choose(sample: &Sample, conventions: &Conventions) -> Result<Choic
     let fit = Fit::new(sample, conventions.dialect(format)?);
     detector.check_framing(&fit)?;
     let is_clean = fit.is_clean();
-    let is_guess = conventions.format.is_none()
-        && !fit.has_exact_lines
-        && fit.leading_cases == 0
-        && fit.line_score == 0;
+    let is_guess = conventions.format.is_none() && !is_clean && fit.line_score == 0;
     Ok(Choice { dialect: fit.dialect, is_clean, is_guess })
 }
 
@@ -241,7 +238,8 @@ impl Detector<'_> {
         }
         let opens_with_one_side = self.sample.lines.get(1) == Some(&1);
         let claim = |fit: &Fit| {
-            let has_most_lines = fit.line_score > self.sample.lines.len();
+            let has_most_lines =
+                fit.line_score > 0 && fit.line_score + 1 >= self.sample.lines.len();
             let is_square = fit.dialect.format == Format::SQUARE;
             let has_right_count =
                 fit.adds_up && self.sample.is_whole && fit.dialect.side_count() > 0;

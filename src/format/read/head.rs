@@ -2,10 +2,11 @@
 
 use super::{
     detect::{Choice, Sample, choose},
-    lexer::{Item, Lexer, Token, grouped_numbers, line_around},
+    lexer::{Item, Lexer, Token, grouped_numbers},
     title::skip_preamble,
 };
 use crate::format::{Cause, Conventions, Dialect, Fault, Framing, Note};
+use crate::scan::MAX_VALUE;
 
 /// The most values that the format is judged by, and the fewest unless the file has no more.
 const SAMPLE_VALUES: usize = 2048;
@@ -58,20 +59,18 @@ impl Head {
         };
         let at_first =
             |cause| Fault::new(cause, line + first.line).quoting(data, first.span.clone());
-        let first_line = &data[line_around(data, first.span.start)];
-        let grouped = grouped_numbers(first_line).next().filter(|(span, commas)| {
-            span.start == first.span.start
-                && *commas == tokens.iter().filter(|token| token.line == first.line).count() - 1
-        });
-
-        let choice = choose(&Sample::new(&tokens, is_whole), conventions);
-        let is_counted_badly =
-            |choice: &Choice| !choice.is_clean && choice.dialect.framing == Framing::CountFirst;
-        if let Some((span, _)) = grouped.filter(|_| choice.as_ref().map_or(true, is_counted_badly))
-            && tokens.iter().any(|token| token.line > first.line)
-            && !matches!(choice, Err(Cause::NoCount(_)))
+        let mut choice = choose(&Sample::new(&tokens, is_whole), conventions);
+        // A file that is clean once `10,000` is one number shows its format, and its fault.
+        if !choice.as_ref().is_ok_and(|choice| choice.is_clean)
+            && let Some(merged) = merge_grouped(data, &tokens)
+            && let Ok(better) = choose(&Sample::new(&merged, is_whole), conventions)
+            && better.is_clean
         {
-            return Err(Fault::new(Cause::Grouped, line).quoting(data, span));
+            if merged[0].span != first.span {
+                let fault = Fault::new(Cause::Grouped, line + first.line);
+                return Err(fault.quoting(data, merged[0].span.clone()));
+            }
+            choice = Ok(better);
         }
         let Choice { dialect, is_guess, .. } = choice.map_err(at_first)?;
 
@@ -88,4 +87,26 @@ impl Head {
         let guess = is_guess.then_some(dialect.format.name);
         Ok(Some(Self { dialect, count, length, titles: preamble.titles, line, guess }))
     }
+}
+
+/// The tokens with each number such as `10,000` as one, or `None` if there is no such number.
+fn merge_grouped(text: &[u8], tokens: &[Token]) -> Option<Vec<Token>> {
+    let mut groups =
+        grouped_numbers(&text[..tokens.last()?.span.end]).map(|(span, _)| span).peekable();
+    let mut merged: Vec<Token> = Vec::new();
+    for token in tokens {
+        while groups.next_if(|group| group.end <= token.span.start).is_some() {}
+        let continues = groups.peek().is_some_and(|group| group.start < token.span.start);
+        match (merged.last_mut(), &token.item) {
+            (Some(Token { item: Ok(Item::Number(high)), span, .. }), Ok(Item::Number(low)))
+                if continues =>
+            {
+                *high = (i128::from(*high) * 1000 + i128::from(*low))
+                    .clamp(-MAX_VALUE as i128, MAX_VALUE.into()) as i64;
+                span.end = token.span.end;
+            }
+            _ => merged.push(token.clone()),
+        }
+    }
+    (merged.len() < tokens.len()).then_some(merged)
 }

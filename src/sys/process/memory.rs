@@ -3,11 +3,20 @@
 
 use std::{fmt::Display, fs};
 
-/// The most that a process has held since it last started a program.
-pub(super) fn peak_bytes(process: impl Display) -> u64 {
+fn status_bytes(process: impl Display, key: &str) -> u64 {
     let status = fs::read_to_string(format!("/proc/{process}/status")).unwrap_or_default();
-    let kibibytes = status.lines().find_map(|line| line.strip_prefix("VmHWM:")?.strip_suffix("kB"));
+    let kibibytes = status.lines().find_map(|line| line.strip_prefix(key)?.strip_suffix("kB"));
     kibibytes.and_then(|number| number.trim().parse::<u64>().ok()).unwrap_or(0) << 10
+}
+
+/// The most that a process has held since it last started a program.
+pub(super) fn peak_bytes(process: libc::pid_t) -> u64 {
+    status_bytes(process, "VmHWM:")
+}
+
+/// What a child of ours holds between the fork and starting its program.
+pub(super) fn inherited_bytes() -> u64 {
+    status_bytes("self", "RssAnon:")
 }
 
 /// What all the members of a process group hold now.

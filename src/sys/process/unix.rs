@@ -41,7 +41,7 @@ pub(crate) fn run(
     builder.args(&command[1..]).stdin(input).stdout(Stdio::piped()).stderr(Stdio::piped());
     // SAFETY: `confine` makes only system calls that are safe between `fork` and `exec`.
     unsafe { builder.process_group(0).pre_exec(confine) };
-    let started = Instant::now();
+    let (inherited_bytes, started) = (memory::inherited_bytes(), Instant::now());
     let (mut child, registration) = cleanup::guarded(
         || builder.spawn(),
         |child| {
@@ -64,10 +64,10 @@ pub(crate) fn run(
     let stopped = stopped?;
     while stopped.is_none() && !watch.is_flooded() && watch.pump(Duration::ZERO)? {}
 
-    // The system's figure starts from our own size at the fork, so only a larger one is the child's.
-    let own_bytes = memory::peak_bytes("self");
-    let peak_bytes =
-        watch.peak_bytes.max(if reported_bytes > own_bytes { reported_bytes } else { 0 });
+    // The system's figure starts from what the child inherited. It is taken if it is clearly the
+    // child's own, or too small for that to matter; otherwise our samples stand.
+    let is_trusted = reported_bytes > inherited_bytes + (1 << 20) || reported_bytes <= 4 << 20;
+    let peak_bytes = watch.peak_bytes.max(if is_trusted { reported_bytes } else { 0 });
     let ending = match stopped {
         _ if peak_bytes > bounds.memory_bytes => Ending::OutOfMemory,
         Some(ending) => ending,

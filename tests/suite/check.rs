@@ -1,0 +1,120 @@
+//! `knight check`
+
+use serde_json::json;
+
+use crate::support::{Folder, cases, testdata};
+
+const INPUT: &str = "3\n8\n0 0\n7 0\n100\n0 0\n30 50\n3\n0 0\n1 1\n";
+
+fn folder() -> Folder {
+    let folder = Folder::new();
+    folder.write("in", INPUT).write("ans", "5\n28\n-1\n");
+    folder
+}
+
+#[test]
+fn values_count_and_layout_does_not() {
+    for output in [
+        "5\n28\n-1\n",
+        "5\r\n28\r\n-1\r\n",
+        "5 28 -1",
+        "\n\n05  \n\n+28\t\n-1\n\n",
+        "\u{feff}5\n28\n-1",
+    ] {
+        folder().pipe("check in - ans", output).says(0, &["accepted"]);
+    }
+    let wrong: [(&[u8], &str); 9] = [
+        (b"5\n29\n-1\n", "case 2, line 5: 100 / 0 0 / 30 50: expected 28, got 29"),
+        (b"5\n28\n", "output has ended"),
+        (b"", "3 of 3 cases"),
+        (b"5\n28\n-1\n0\n", "extra output"),
+        (b"5\n28\n-10\n", "got -10"),
+        (b"5\n28.0\n-1\n", "got 28.0"),
+        (b"528\n-1\n", "got 528"),
+        (b"5\n28\xff\x1b[2J\n-1\n", "got 28\\xff\\x1b[2J"),
+        (b"\x1f\x8bnot gzip", "wrong answer"),
+    ];
+    for (output, phrase) in wrong {
+        folder().pipe("check in -", output).says(1, &[phrase]);
+    }
+}
+
+#[test]
+fn a_wrong_sentence_spoils_only_its_own_case() {
+    let output = "To get from e2 to e4 takes 2 knight moves.\nTo get from g1 to f3 takes 1 knight move.\nTo  get from d5 to d5 takes 0 knight moves.";
+    let report =
+        folder().pipe(&format!("check '{}' - --json", testdata("uva439.in")), output).json(1);
+    assert_eq!(
+        (&report["wrong"], &report["mistakes"][0]["actual"]),
+        (&json!(1), &json!(output.lines().nth(1)))
+    );
+}
+
+#[test]
+fn a_fault_in_the_input_or_the_answer_is_the_jurys() {
+    let folder = folder();
+    folder.write("bad.ans", "5\n27\n-1\n").write("bad.in", INPUT.replace("30", "300"));
+    folder.run("check in ans bad.ans").says(3, &["bad.ans", "case 2", "got 27"]);
+    folder.run("check in bad.ans bad.ans").exits(3);
+    folder.run("check bad.in ans").says(3, &["bad.in", "line 7"]);
+    folder.run("check in ans nowhere").exits(3);
+    folder.run("check in nowhere ans").exits(2);
+}
+
+#[test]
+fn exactly_the_failing_cases_are_counted_and_saved() {
+    let (input, answers) = cases("rect", 150_000, 6, 15);
+    let is_spoilt = |index: &usize| index % 1009 == 7 || (90_000..90_050).contains(index);
+    let failing: Vec<_> = input
+        .lines()
+        .skip(1)
+        .enumerate()
+        .filter(|(index, _)| is_spoilt(index))
+        .map(|(_, line)| line)
+        .collect();
+    for line_end in ["\n", "\r\n", " "] {
+        let spoil = |(index, line): (usize, &str)| {
+            format!("{line}{}{line_end}", if is_spoilt(&index) { "7" } else { "" })
+        };
+        let folder = Folder::new();
+        folder
+            .write("in", &input)
+            .write("out", answers.lines().enumerate().map(spoil).collect::<String>());
+        let report =
+            folder.run("check in out --save failing --json --chunk-size 50000 -j3").json(1);
+        assert_eq!((&report["cases"], &report["wrong"]), (&json!(150_000), &json!(failing.len())));
+        assert_eq!(
+            (&report["mistakes"][1]["case"], &report["mistakes"][1]["line"]),
+            (&json!(1017), &json!(1018))
+        );
+        assert_eq!(folder.read("failing"), format!("{}\n{}\n", failing.len(), failing.join("\n")));
+    }
+}
+
+#[test]
+fn a_small_board_comes_with_the_right_route() {
+    folder().pipe("check in -", "4 28 -1").says(1, &["route for case 1", "0 | 0 ", " 5\n"]);
+    folder().pipe("check in -", "5 28 2").says(1, &["no path", "1 | . T ."]);
+    folder().pipe("check in - --piece zebra", "5 28 -1").says(1, &["case 2"]);
+}
+
+#[test]
+fn it_plugs_in_for_kattis_and_testlib() {
+    let folder = folder();
+    folder.write("feedback/other", "").pipe("check --kattis in ans feedback/", "5 28 -1").exits(42);
+    folder.pipe("check --kattis in ans feedback/", "5 27 -1").exits(43);
+    assert!(
+        folder
+            .read("feedback/judgemessage.txt")
+            .starts_with("wrong answer: 1 of 3 cases differs\n  case 2")
+    );
+    folder.run("check in ans ans report").exits(0);
+    assert_eq!(folder.read("report"), "accepted: 3 cases\n");
+}
+
+#[cfg(unix)]
+#[test]
+fn endless_output_is_a_wrong_answer() {
+    folder().shell("yes 5 | knight check in -").exits(1);
+    folder().shell("knight check in /dev/zero").exits(1);
+}

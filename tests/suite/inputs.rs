@@ -1,0 +1,163 @@
+//! Files as people really have them.
+
+use std::io::Write;
+
+use knight_moves::{Batch, Format};
+use proptest::{
+    prelude::*,
+    test_runner::{Config, RngSeed},
+};
+
+use crate::solve::FORMATS;
+use crate::support::{Folder, Random, cases, pipe};
+
+fn seeded(cases: u32) -> Config {
+    Config { cases, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() }
+}
+
+fn gzip(bytes: &[u8]) -> Vec<u8> {
+    let mut encoder = flate2::write::GzEncoder::new(Vec::new(), flate2::Compression::fast());
+    encoder.write_all(bytes).unwrap();
+    encoder.finish().unwrap()
+}
+
+fn zstd(bytes: &[u8]) -> Vec<u8> {
+    zstd::encode_all(bytes, 1).unwrap()
+}
+
+/// The same values on the same lines, dressed at random.
+fn dress(text: &str, random: &mut Random) -> String {
+    let mut dressed = String::new();
+    for line in text.lines() {
+        let (open, close) = random.pick(&[
+            ("", ""),
+            ("", ""),
+            ("(", ")"),
+            (" \t", "  "),
+            ("（", "）"),
+            ("", ",,,"),
+        ]);
+        dressed += open;
+        for (index, word) in line.split(' ').enumerate() {
+            if index > 0 {
+                dressed +=
+                    random.pick(&[" ", "  ", "\t", ",", ", ", ";", "，", "\u{a0}", "\u{3000}"]);
+            }
+            let wide = |digit: char| char::from_u32(digit as u32 + 0xfee0).unwrap();
+            dressed += &match random.below(8) {
+                0 => format!("+{word}"),
+                1 => format!("0000{word}"),
+                2 => word.chars().map(wide).collect(),
+                _ => word.to_owned(),
+            };
+        }
+        dressed += close;
+        dressed +=
+            random.pick(&["\n", "\r\n", "\r", "\n\n", " # 3 4 note\n", "\n# 12\n", "\r\n \r\n"]);
+    }
+    dressed
+}
+
+fn encode(text: &str, random: &mut Random) -> Vec<u8> {
+    let utf_16 = |order: fn(u16) -> [u8; 2]| {
+        "\u{feff}".encode_utf16().chain(text.encode_utf16()).flat_map(order).collect()
+    };
+    let bytes: Vec<u8> = match random.below(5) {
+        0 => format!("\u{feff}{text}").into(),
+        1 => utf_16(u16::to_le_bytes),
+        2 => utf_16(u16::to_be_bytes),
+        _ => text.into(),
+    };
+    let (first, second) = bytes.split_at(random.below(bytes.len() as i64) as usize);
+    match random.below(4) {
+        0 => [gzip(first), gzip(second)].concat(),
+        1 => [zstd(first), zstd(second)].concat(),
+        _ => bytes,
+    }
+}
+
+proptest! {
+    #![proptest_config(seeded(600))]
+
+    #[test]
+    fn harmless_changes_leave_the_answers_alone(seed: u64, count in 1_usize..60, is_square: bool) {
+        let (input, answers) = cases(if is_square { "square" } else { "rect" }, count, 14, seed);
+        let mut random = Random::new(seed);
+        let title = random.pick(&["", "", "Sample Input 1:\n", "【输入样例】\r\n", "# 5 cases\n\n"]);
+        let body = dress(&input, &mut random);
+        let text = match random.below(3) {
+            0 => format!("{title}{body}\x1a"),
+            1 => format!("{title}{}", body.trim_end()),
+            _ => format!("{title}{body}"),
+        };
+        let mut output = Vec::new();
+        let result = Batch::new().solve(&encode(&text, &mut random)[..], &mut output);
+        prop_assert!(result.is_ok(), "{}\n{text}", result.unwrap_err());
+        prop_assert_eq!(String::from_utf8(output).unwrap(), answers);
+    }
+}
+
+proptest! {
+    #![proptest_config(seeded(6000))]
+
+    #[test]
+    fn any_bytes_give_an_answer_for_each_case_or_an_error(
+        bytes in prop_oneof![
+            any::<Vec<u8>>(),
+            "[0-4 \n]{0,80}".prop_map(String::into_bytes),
+            "([0-9]{1,20}|[a-i][0-9]|END|[-+,.#(\r\x1a`３]| |\n){0,40}".prop_map(String::into_bytes),
+        ],
+        format in 0..2 * FORMATS.len(),
+    ) {
+        let format = FORMATS.get(format).and_then(|name| Format::named(name));
+        let (batch, mut output) = (format.map_or_else(Batch::new, |format| Batch::new().format(format)), Vec::new());
+        match batch.solve(&bytes[..], &mut output) {
+            Ok(summary) => prop_assert_eq!(summary.cases as usize, output.iter().filter(|&&byte| byte == b'\n').count()),
+            Err(error) => prop_assert!(error.to_string().starts_with("line ") || error.to_string().contains("damaged"), "{error}"),
+        }
+    }
+}
+
+#[test]
+fn an_oddity_may_first_appear_deep_in_a_file() {
+    let (input, answers) = cases("rect", 30_000, 9, 10);
+    let (clean, rest) = input.split_at(input[..300_000].rfind('\n').unwrap() + 1);
+    let folder = Folder::new();
+    folder.write("in", format!("{clean}{}", dress(rest, &mut Random::new(1))));
+    for flags in ["", "--chunk-size 1000 -j4", "--no-mmap"] {
+        assert_eq!(folder.run(&format!("solve in {flags}")).exits(0), answers);
+    }
+}
+
+#[test]
+fn a_title_is_skipped_with_a_note_and_its_number_is_no_count() {
+    let input = "Sample Input 1:\n2\n8\n0 0\n7 0\n8\n0 0\n1 2\n";
+    assert_eq!(pipe("solve", input).says(0, &["note", "line 1", "Sample Input 1:"]), "5\n1\n");
+    assert_eq!(pipe("solve --quiet", input).stderr, "");
+}
+
+#[test]
+fn compression_is_known_by_content_and_damage_is_an_error() {
+    let (input, answers) = cases("square", 5000, 9, 11);
+    for (packed, name) in [(gzip(input.as_bytes()), "gzip"), (zstd(input.as_bytes()), "zstd")] {
+        let folder = Folder::new();
+        assert_eq!(folder.write("plain.txt", &packed).run("solve plain.txt").exits(0), answers);
+        assert_eq!(folder.pipe("solve", &packed).exits(0), answers);
+        folder.pipe("solve", &packed[..packed.len() - 2]).says(2, &[name, "cut off"]);
+    }
+}
+
+#[cfg(unix)]
+#[test]
+fn fifos_and_half_read_files_are_streamed() {
+    let (input, answers) = cases("rect", 5000, 9, 12);
+    let folder = Folder::new();
+    folder.write("in", &input).write("late", format!("99 bottles\n{input}"));
+    for script in [
+        "knight solve <(cat in)",
+        "mkfifo f; cat in > f & knight solve f",
+        "{ read; knight solve; } < late",
+    ] {
+        assert_eq!(folder.shell(script).exits(0), answers, "{script}");
+    }
+}

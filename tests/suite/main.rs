@@ -1,0 +1,21 @@
+//! Tests of the library's public face and of the real binary.
+
+mod bench;
+mod check;
+mod docs;
+mod engines;
+mod faults;
+mod generate;
+mod inputs;
+mod maps;
+mod naive;
+#[cfg(unix)]
+mod output;
+mod path;
+#[cfg(unix)]
+mod processes;
+mod solve;
+#[cfg(unix)]
+mod stress;
+mod support;
+mod validate;

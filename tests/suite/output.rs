@@ -1,0 +1,108 @@
+//! Nothing is lost: what happens to files when a run goes wrong.
+
+use crate::support::Folder;
+
+const GOOD: &str = "1\n8\n0 0\n7 7\n";
+
+/// Waits, in a script, until the output is staged.
+const UNTIL_STAGED: &str = "until ls .knight-* > /dev/null 2>&1; do sleep 0.01; done";
+
+fn folder_with_old_output() -> Folder {
+    let folder = Folder::new();
+    folder.write("good.in", GOOD).write("out", "old");
+    folder
+}
+
+#[test]
+fn a_failed_run_leaves_the_old_output_and_no_temporary_file() {
+    let runs = [
+        ("echo 2 8 0 0 7 7 8 x | knight solve -o out".to_owned(), 2),
+        ("knight gen -n 1e5 --seed 1 | (ulimit -f 8; knight solve -o out)".to_owned(), 2),
+        (
+            format!(
+                "set -m; sleep 60 | knight solve -o out & {UNTIL_STAGED}; kill -INT %1; wait $!"
+            ),
+            130,
+        ),
+        (
+            format!(
+                "set -m; sleep 60 | knight solve -o out & {UNTIL_STAGED}; kill -TERM %1; wait $!"
+            ),
+            143,
+        ),
+    ];
+    for (script, code) in runs {
+        let folder = folder_with_old_output();
+        let outcome = folder.shell(&format!("({script}); echo code $?"));
+        assert!(outcome.stdout.contains(&format!("code {code}")), "{script}: {outcome:#?}");
+        assert_eq!(
+            (folder.names("."), folder.read("out")),
+            (vec!["good.in".into(), "out".into()], "old".into())
+        );
+    }
+}
+
+#[test]
+fn modes_links_and_fifos_are_kept() {
+    let script = "chmod 640 out; ln -s out link; mkfifo fifo; set -e
+        knight solve good.in -o link; test -L link; ls -l out | cut -c1-10; cat out
+        cat fifo & knight solve good.in -o fifo; wait; test -p fifo
+        umask 022; knight solve good.in -o new; ls -l new | cut -c1-10
+        knight solve good.in -o new.gz; gzip -dc new.gz";
+    assert_eq!(
+        folder_with_old_output().shell(script).exits(0),
+        "-rw-r-----\n6\n6\n-rw-r--r--\n6\n"
+    );
+}
+
+#[test]
+fn an_output_that_is_the_input_is_refused() {
+    let scripts = [
+        "knight solve good.in -o ./good.in",
+        "ln good.in hard; knight solve good.in -o hard",
+        "knight solve -o good.in < good.in",
+        "knight solve good.in >> good.in",
+        "knight check good.in out --save good.in",
+    ];
+    for script in scripts {
+        let folder = folder_with_old_output();
+        folder.shell(script).says(2, &["same file"]);
+        assert_eq!(folder.read("good.in"), GOOD);
+    }
+}
+
+#[test]
+fn a_folder_of_outputs_carries_on_past_a_bad_file() {
+    let folder = Folder::new();
+    folder
+        .write("a.in", GOOD)
+        .write("b.in", "junk 1 2 3")
+        .write("c.txt", GOOD)
+        .write("more/a.in", GOOD);
+    folder.run("solve a.in more/a.in --out-dir outs").says(2, &["both"]);
+    assert!(!folder.path("outs").exists());
+    folder.run("solve a.in b.in c.txt --out-dir outs").says(2, &["b.in"]);
+    assert_eq!(
+        (folder.names("outs"), folder.read("outs/c.out")),
+        (vec!["a.out".into(), "c.out".into()], "6\n".into())
+    );
+}
+
+#[test]
+fn a_closed_pipe_is_quiet_and_any_other_write_error_is_not() {
+    let folder = folder_with_old_output();
+    let outcome =
+        folder.shell("set -o pipefail; knight gen -n 1e15 --seed 1 | knight solve | head -n 1");
+    assert_eq!((outcome.code, outcome.stderr.as_str()), (Some(0), ""));
+    if cfg!(target_os = "linux") {
+        folder.shell("knight solve good.in > /dev/full").says(2, &["cannot write"]);
+    }
+}
+
+#[test]
+fn an_input_cut_short_while_mapped_is_an_error() {
+    // The unread pipe holds the solver still until the file is cut.
+    let script = "set -o pipefail; knight gen -n 2e6 --seed 1 -o big.in
+        knight solve big.in | { head -c 1; : > big.in; cat; } > /dev/null";
+    Folder::new().shell(script).says(2, &["big.in", "cut short"]);
+}

@@ -1,0 +1,74 @@
+//! Running programs that misbehave.
+
+use serde_json::json;
+
+use crate::support::Folder;
+
+/// Prints `left` if the process named in the file `pid` still runs after some seconds.
+const WAIT_FOR_DEATH: &str = "for _ in $(seq 500); do
+        state=$(ps -o stat= -p $(cat pid)); case $state in ''|Z*) exit;; esac; sleep 0.01
+    done; echo left";
+
+fn one_test(flags: &str, script: &str) -> (Folder, serde_json::Value) {
+    let folder = Folder::new();
+    folder.write("set/1.in", "1\n8\n0 0\n1 2\n").write("run.sh", script);
+    let outcome = folder.run(&format!("stress --tests set --json {flags} -- sh run.sh"));
+    let report: serde_json::Value = serde_json::from_str(&outcome.stdout).unwrap();
+    (folder, report["tests"][0].clone())
+}
+
+#[test]
+fn no_child_outlives_its_run() {
+    let stubborn = "(trap '' TERM; exec sleep 600) & echo $! > pid;";
+    for (flags, ending, verdict) in
+        [("--time-limit 60s", "echo 1", "AC"), ("--time-limit 500ms", "wait", "TLE")]
+    {
+        let (folder, test) = one_test(flags, &format!("{stubborn} {ending}"));
+        assert_eq!(
+            (&test["verdict"], folder.shell(WAIT_FOR_DEATH).stdout),
+            (&json!(verdict), String::new())
+        );
+    }
+    let folder = Folder::new();
+    let script = format!(
+        "set -m; mkdir tmp; TMPDIR=tmp knight stress --time-limit 600s -- sh run.sh &
+        until test -s pid; do sleep 0.01; done; kill -INT %1; wait; ls tmp; {WAIT_FOR_DEATH}"
+    );
+    assert_eq!(folder.write("run.sh", format!("{stubborn} wait")).shell(&script).stdout, "");
+}
+
+#[test]
+fn floods_crashes_and_sizes_get_their_verdicts() {
+    let verdicts = [
+        ("yes", "OLE", "output limit"),
+        ("yes >&2", "OLE", "output limit"),
+        ("head -c 3000000 /dev/zero >&2; echo 1", "AC", ""),
+        ("echo 1; exit 3", "RE", "exit code 3"),
+        ("kill -ABRT $$", "RE", "SIGABRT"),
+        ("tail /dev/zero", "MLE", "memory limit"),
+        ("exec tail /dev/zero", "MLE", "memory limit"),
+        ("test $(ulimit -s) -gt 100000 -o $(ulimit -s) = $(ulimit -Hs) && echo 1", "AC", ""),
+    ];
+    for (script, verdict, reason) in verdicts {
+        let (_, test) = one_test("--time-limit 60s --memory-limit 64MiB", script);
+        assert_eq!(test["verdict"], verdict, "{script}");
+        assert!(test["reason"].as_str().unwrap_or("").contains(reason), "{test}");
+    }
+}
+
+#[test]
+fn a_program_need_not_read_and_is_not_charged_for_our_memory() {
+    // A million cases make us far larger than the limit.
+    let script = "knight stress --cases 1e6 --side 4..30 --budget 1s --time-limit 60s --memory-limit 20MiB -- sh -c 'sed 1q > n; exit 5'";
+    Folder::new().shell(script).says(1, &["RE", "exit code 5"]);
+    let right = "knight stress --cases 5e5 --side 4..30 --budget 1s --time-limit 60s --memory-limit 40MiB -- knight solve -j1";
+    Folder::new().shell(right).says(0, &["AC"]);
+}
+
+#[test]
+fn output_is_shown_with_control_bytes_escaped() {
+    let outcome = Folder::new()
+        .write("run.sh", r"printf '\033[2J\377'; printf 'oops\007' >&2")
+        .run("stress -- sh run.sh");
+    assert!(!outcome.says(1, &[r"\x1b[2J\xff", r"oops\x07"]).contains(['\x1b', '\x07']));
+}

@@ -1,0 +1,194 @@
+//! `knight stress` on the solutions in `testdata/solutions`, each of which states its verdict.
+
+use std::{fs, process::Command};
+
+use rayon::prelude::*;
+use serde_json::json;
+
+use crate::support::{Folder, numbers, pipe, run, testdata};
+
+/// From a line such as `Verdict: WA on 4x4, 2 cases, -f square`.
+struct Expectation<'a> {
+    verdict: &'a str,
+    board: Option<(i64, i64)>,
+    cases: Option<usize>,
+    format: &'a str,
+}
+
+impl<'a> Expectation<'a> {
+    fn of(source: &'a str) -> Option<Self> {
+        let line = source.split_once("Verdict: ")?.1.lines().next()?;
+        let words: Vec<_> = line.split([' ', ',']).collect();
+        let board = |word: &&str| {
+            word.split_once('x').and_then(|(w, h)| w.parse().ok().zip(h.parse().ok()))
+        };
+        let cases = words.iter().find_map(|word| word.parse().ok());
+        Some(Self {
+            verdict: words[0],
+            board: words.iter().find_map(board),
+            cases,
+            format: words.last()?,
+        })
+    }
+}
+
+fn has(tool: &str) -> bool {
+    let is_there = Command::new(tool).arg("--version").output().is_ok();
+    if !is_there {
+        eprintln!("skipped: {tool} is not installed");
+    }
+    is_there
+}
+
+#[test]
+fn each_fault_is_found_shrunk_and_exposed_by_a_suite_and_right_solutions_pass() {
+    let paths: Vec<_> =
+        fs::read_dir(testdata("solutions")).unwrap().map(|entry| entry.unwrap().path()).collect();
+    let sources = paths.iter().filter(|path| path.extension().is_some_and(|end| end == "cpp"));
+    assert!(sources.clone().count() >= 15);
+    sources.collect::<Vec<_>>().into_par_iter().for_each(|path| {
+        let (source, folder, name) =
+            (fs::read_to_string(path).unwrap(), Folder::new(), path.display());
+        let Expectation { verdict, board, cases, format } = Expectation::of(&source).unwrap();
+        folder.shell(&format!("${{CXX:-c++}} -std=c++17 -O2 '{name}' -o solution")).exits(0);
+        let (code, budget) = if verdict == "AC" { (0, "1s") } else { (1, "60s") };
+        let limit = if verdict == "TLE" { "300ms" } else { "30s" };
+        let flags = format!("-f {format} --time-limit {limit} --json");
+
+        let report = folder
+            .run(&format!("stress {flags} --seed 1 --budget {budget} -- ./solution"))
+            .json(code);
+        assert_eq!(report["verdict"], verdict, "{name}");
+        if let Some(input) = report["input"].as_str() {
+            let validated = pipe(&format!("validate -f {format} --strict --json"), input).json(0);
+            assert_eq!(validated["files"][0]["cases"], json!(cases), "{name}: {input}");
+            assert_eq!(report["expected"], pipe(&format!("solve -f {format}"), input).exits(0));
+            assert_ne!(report["expected"], report["actual"]);
+            if let Some((short, long)) = board {
+                assert_eq!(
+                    validated["strength"][0]["sides"],
+                    json!([short, long]),
+                    "{name}: {input}"
+                );
+            }
+        }
+
+        folder.run(&format!("gen -f {format} --suite set --seed 1")).exits(0);
+        assert_eq!(
+            folder.run(&format!("stress {flags} --tests set -- ./solution")).json(code)["verdict"],
+            verdict,
+            "{name}"
+        );
+    });
+}
+
+#[test]
+fn a_slow_right_solution_is_not_blamed_for_a_large_batch() {
+    // Each case takes 2 ms, so the first full batch cannot make the limit.
+    let slow = "tee in | knight solve; sleep $(($(head -n 1 in) * 2))e-3";
+    let stress = |flags| {
+        Folder::new()
+            .shell(&format!("knight stress --budget 3s --time-limit 1s {flags} -- sh -c '{slow}'"))
+    };
+    stress("").says(0, &["AC", "no case did alone"]);
+    stress("--cases 2000 --json").says(1, &["\"TLE\""]);
+    if has("python3") {
+        run(&format!(
+            "stress --budget 1s --time-limit 30s '{}'",
+            testdata("solutions/right-slow.py")
+        ))
+        .says(0, &["AC"]);
+    }
+}
+
+#[test]
+fn every_format_and_piece_gets_only_legal_input() {
+    let flavours = crate::solve::FORMATS.map(|format| (format!("-f {format}"), "", ""));
+    let others = [
+        ("-f rect --base 1", "--side 3..40", "--piece camel"),
+        ("-f square --inclusive", "--side 9..11", ""),
+    ];
+    for (format, side, piece) in
+        flavours.into_iter().chain(others.map(|(a, b, c)| (a.to_owned(), b, c)))
+    {
+        let solution = format!(
+            "cat > in; knight validate --strict {format} {side} in >&2 && knight solve {format} {piece} in"
+        );
+        let script = format!(
+            "knight stress --budget 400ms --time-limit 30s {format} {side} {piece} -- sh -c '{solution}'"
+        );
+        Folder::new().shell(&script).says(0, &["AC", "Covered: "]);
+    }
+}
+
+#[test]
+fn a_fault_on_larger_boards_shrinks_to_the_least_that_shows_it() {
+    // The first answer of 20 needs a board of 29, by the formula: (28 + 28) / 3 rounds up to 19, and is even.
+    let script = "knight stress --seed 2 --budget 60s --json --save found -- sh -c 'knight solve | sed s/^20$/21/'";
+    let folder = Folder::new();
+    let report = folder.shell(script).json(1);
+    assert!((29..=41).contains(&numbers(report["input"].as_str().unwrap())[1]), "{report}");
+    assert_eq!([folder.read("found/fail.ans"), folder.read("found/fail.out")], ["20\n", "21\n"]);
+    assert_eq!(report["input"], folder.read("found/fail.in"));
+    assert_eq!(folder.shell(report["replay"].as_str().unwrap()).exits(0), "21\n");
+    assert_eq!(folder.shell(script).json(1)["input"], report["input"]);
+}
+
+#[test]
+fn a_solution_that_varies_is_called_so() {
+    run("stress -- sh -c 'echo x$$'").says(1, &["WA", "not deterministic"]);
+}
+
+#[test]
+fn sources_are_built_with_the_users_toolchain() {
+    let sources = [
+        ("cc", "a.c", "#include <stdio.h>\nint main() { puts(\"41\"); }"),
+        ("c++", "a b.cpp", "#include <iostream>\nint main() { std::cout << 41 << '\\n'; }"),
+        ("rustc", "a.1.rs", "fn main() { println!(\"41\") }"),
+        (
+            "javac",
+            "a.java",
+            "public class Main { public static void main(String[] a) { System.out.println(41); } }",
+        ),
+        ("python3", "a.py", "print(41)"),
+    ];
+    for (_, name, text) in sources.into_iter().filter(|(tool, ..)| has(tool)) {
+        let folder = Folder::new();
+        let report = folder
+            .write(name, text)
+            .run(&format!("stress -f marathon --side 8..9 --time-limit 30s --json '{name}'"))
+            .json(1);
+        assert_eq!((&report["actual"], folder.names(".")), (&json!("41\n"), vec![name.to_owned()]));
+        assert_eq!(folder.shell(report["replay"].as_str().unwrap()).exits(0), "41\n");
+        folder.write(name, "((").run(&format!("stress '{name}'")).says(2, &["does not compile"]);
+    }
+    let folder = Folder::new();
+    folder.write("a.cpp", "int main() { return CODE; }");
+    folder.shell("CXXFLAGS='-DCODE=7' knight stress a.cpp").says(1, &["RE", "exit code 7"]);
+    folder.shell("CXX=no-such-compiler knight stress a.cpp").says(2, &["no-such-compiler", "$CXX"]);
+    folder.run("stress -- ./nowhere").says(2, &["cannot run `./nowhere`"]);
+    folder.write("a.out", "").run("stress a.out").says(2, &["put -- before it"]);
+}
+
+#[test]
+fn an_existing_set_gets_a_verdict_for_each_file() {
+    let folder = Folder::new();
+    folder
+        .write("set/2.in", "1\n8\n0 0\n1 2\n")
+        .write("set/2.out", "1\r\n")
+        .write("set/10.in", "1\n8\n0 0\n7 7\n");
+    let report = folder.run("stress --tests set --json -- echo 1").json(1);
+    let verdicts: Vec<_> = report["tests"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .map(|test| (&test["file"], &test["verdict"]))
+        .collect();
+    assert_eq!(json!(verdicts), json!([["set/2.in", "AC"], ["set/10.in", "WA"]]));
+    assert_eq!((&report["expected"], &report["actual"]), (&json!("6\n"), &json!("1\n")));
+    folder
+        .write("set/10.ans", "1\n")
+        .run("stress --tests set -- echo 1")
+        .says(2, &["10.ans", "expected 6"]);
+    folder.write("none/x", "").run("stress --tests none -- echo 1").says(2, &["no .in files"]);
+}

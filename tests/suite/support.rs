@@ -1,0 +1,165 @@
+//! Running the binary in a folder of its own, and making seeded cases with their answers.
+
+use std::{
+    fmt::Write,
+    fs,
+    path::{Path, PathBuf},
+    time::Duration,
+};
+
+use rand_pcg::{Pcg64Mcg, rand_core::Rng};
+
+use crate::naive::{Naive, Point};
+
+pub(crate) const KNIGHT: &str = env!("CARGO_BIN_EXE_knight");
+
+pub(crate) fn testdata(name: &str) -> String {
+    format!("{}/testdata/{name}", env!("CARGO_MANIFEST_DIR"))
+}
+
+#[derive(Debug)]
+pub(crate) struct Outcome {
+    pub(crate) code: Option<i32>,
+    pub(crate) stdout: String,
+    pub(crate) stderr: String,
+}
+
+impl Outcome {
+    /// Standard output, after the given exit code.
+    #[track_caller]
+    pub(crate) fn exits(self, code: i32) -> String {
+        assert_eq!(self.code, Some(code), "{self:#?}");
+        self.stdout
+    }
+
+    /// The exit code, and that each phrase is on one stream or the other.
+    #[track_caller]
+    pub(crate) fn says(self, code: i32, phrases: &[&str]) -> String {
+        for phrase in phrases {
+            let is_said = self.stdout.contains(phrase) || self.stderr.contains(phrase);
+            assert!(is_said, "no {phrase:?} in {self:#?}");
+        }
+        self.exits(code)
+    }
+
+    #[track_caller]
+    pub(crate) fn json(self, code: i32) -> serde_json::Value {
+        serde_json::from_str(&self.exits(code)).unwrap()
+    }
+}
+
+pub(crate) struct Folder(tempfile::TempDir);
+
+impl Folder {
+    pub(crate) fn new() -> Self {
+        Self(tempfile::tempdir().unwrap())
+    }
+
+    pub(crate) fn path(&self, name: &str) -> PathBuf {
+        self.0.path().join(name)
+    }
+
+    pub(crate) fn write(&self, name: &str, bytes: impl AsRef<[u8]>) -> &Self {
+        fs::create_dir_all(self.path(name).parent().unwrap()).unwrap();
+        fs::write(self.path(name), bytes).unwrap();
+        self
+    }
+
+    pub(crate) fn read(&self, name: &str) -> String {
+        fs::read_to_string(self.path(name)).unwrap()
+    }
+
+    pub(crate) fn names(&self, inner: &str) -> Vec<String> {
+        let name = |entry: fs::DirEntry| entry.file_name().into_string().unwrap();
+        let mut names: Vec<_> =
+            fs::read_dir(self.path(inner)).unwrap().flatten().map(name).collect();
+        names.sort();
+        names
+    }
+
+    /// Runs `knight` with these words, split as a shell would, and nothing on standard input.
+    pub(crate) fn run(&self, words: &str) -> Outcome {
+        self.pipe(words, "")
+    }
+
+    pub(crate) fn pipe(&self, words: &str, input: impl AsRef<[u8]>) -> Outcome {
+        self.finish(
+            assert_cmd::Command::new(KNIGHT)
+                .args(shlex::split(words).unwrap())
+                .write_stdin(input.as_ref()),
+        )
+    }
+
+    /// Runs a script in which `knight` is the binary under test.
+    pub(crate) fn shell(&self, script: &str) -> Outcome {
+        let folder = Path::new(KNIGHT).parent().unwrap().display();
+        let path = format!("{folder}:{}", std::env::var("PATH").unwrap());
+        self.finish(assert_cmd::Command::new("bash").args(["-c", script]).env("PATH", path))
+    }
+
+    fn finish(&self, command: &mut assert_cmd::Command) -> Outcome {
+        // The time-out only keeps a hang from stopping the whole suite.
+        let output =
+            command.current_dir(self.0.path()).timeout(Duration::from_secs(300)).output().unwrap();
+        let text = |bytes: &[u8]| String::from_utf8_lossy(bytes).into_owned();
+        Outcome {
+            code: output.status.code(),
+            stdout: text(&output.stdout),
+            stderr: text(&output.stderr),
+        }
+    }
+}
+
+pub(crate) fn run(words: &str) -> Outcome {
+    Folder::new().run(words)
+}
+
+pub(crate) fn pipe(words: &str, input: impl AsRef<[u8]>) -> Outcome {
+    Folder::new().pipe(words, input)
+}
+
+pub(crate) struct Random(Pcg64Mcg);
+
+impl Random {
+    pub(crate) fn new(seed: u64) -> Self {
+        Self(Pcg64Mcg::new(u128::from(seed) << 1 | 0xcafe_f00d_d15e_a5e5 << 64))
+    }
+
+    pub(crate) fn below(&mut self, bound: i64) -> i64 {
+        (self.0.next_u64() % bound as u64) as i64
+    }
+
+    pub(crate) fn point(&mut self, width: i64, height: i64) -> Point {
+        (self.below(width), self.below(height))
+    }
+
+    pub(crate) fn pick<T: Copy>(&mut self, choices: &[T]) -> T {
+        choices[self.below(choices.len() as i64) as usize]
+    }
+}
+
+pub(crate) fn answer_line(distance: Option<u64>) -> String {
+    distance.map_or("-1\n".to_owned(), |moves| format!("{moves}\n"))
+}
+
+/// A `square` or `rect` file on boards of up to `max_side`, and the oracle's answers.
+pub(crate) fn cases(format: &str, count: usize, max_side: i64, seed: u64) -> (String, String) {
+    let (mut random, mut input, mut answers) =
+        (Random::new(seed), format!("{count}\n"), String::new());
+    for _ in 0..count {
+        let width = 1 + random.below(max_side);
+        let height = if format == "square" { width } else { 1 + random.below(max_side) };
+        let (start @ (a, b), target @ (c, d)) =
+            (random.point(width, height), random.point(width, height));
+        match format {
+            "square" => writeln!(input, "{width}\n{a} {b}\n{c} {d}").unwrap(),
+            _ => writeln!(input, "{width} {height} {a} {b} {c} {d}").unwrap(),
+        }
+        answers += &answer_line(Naive::knight(width, height).distance(start, target));
+    }
+    (input, answers)
+}
+
+pub(crate) fn numbers(text: &str) -> Vec<i64> {
+    text.split_whitespace().map(|word| word.parse().unwrap()).collect()
+}
