@@ -36,11 +36,11 @@ impl Sample {
         };
         let values: Vec<i64> = tokens.iter().map_while(value).collect();
         let stop = tokens.get(values.len());
+        let is_flawed = stop.is_some_and(|stop| stop.item.is_err());
+        let lined = if is_flawed { tokens } else { &tokens[..values.len()] };
         let mut lines: Vec<usize> =
-            tokens[..values.len()].chunk_by(|a, b| a.line == b.line).map(<[_]>::len).collect();
-        let stops_on_new_line =
-            stop.is_some_and(|stop| values.is_empty() || tokens[values.len() - 1].line < stop.line);
-        if !is_whole && !stops_on_new_line {
+            lined.chunk_by(|a, b| a.line == b.line).map(<[_]>::len).collect();
+        if !is_whole && stop.is_none() {
             lines.pop();
         }
         let is_square = |index: usize| {
@@ -53,7 +53,7 @@ impl Sample {
             lines,
             squares: [is_square(0), is_square(1)],
             has_end_word: stop.is_some_and(|stop| stop.item == Ok(Item::End)),
-            is_flawed: stop.is_some_and(|stop| stop.item.is_err()),
+            is_flawed,
             is_whole,
         }
     }
@@ -99,7 +99,8 @@ impl Fit {
             leading_cases: legal.take_while(|&is_legal| is_legal).count(),
             adds_up,
             line_score: (2 * own).max(flat),
-            has_exact_lines: cases > 0 && !lines.is_empty() && own.max(flat) == lines.len(),
+            has_exact_lines: lines.iter().sum::<usize>() >= dialect.arity
+                && own.max(flat) == lines.len(),
             dialect,
         }
     }
@@ -192,7 +193,7 @@ impl Detector<'_> {
             fits.push(cses);
         }
         match fits.iter().filter(|fit| fit.is_clean()).max_by_key(|fit| fit.has_exact_lines) {
-            Some(best) if !sample.is_flawed || best.cases > 0 => self.confirm(best, &fits),
+            Some(best) if !sample.is_flawed || best.has_exact_lines => self.confirm(best, &fits),
             _ => self.nearest(fits),
         }
     }
@@ -206,7 +207,12 @@ impl Detector<'_> {
                 (fit.has_exact_lines || is_cses) && fit.is_legal() && fit.cases > 0;
             let is_whole_cases = !self.sample.is_whole
                 || (self.sample.values.len() - 1).is_multiple_of(fit.dialect.arity);
-            fit.name() != best.name() && (fit.is_clean() || could_be_miscounted && is_whole_cases)
+            let has_the_lines = fit.line_score >= self.sample.lines.len().max(best.line_score + 1)
+                && fit.dialect.format == Format::SQUARE
+                && self.sample.lines.get(1) == Some(&1)
+                && fit.is_legal();
+            fit.name() != best.name()
+                && (fit.is_clean() || could_be_miscounted && is_whole_cases || has_the_lines)
         };
         let mut names: Vec<_> = fits.iter().filter(is_rival).map(Fit::name).collect();
         // Numbers in pairs are always `trip` or `cses` without their framing, which proves nothing.
@@ -247,7 +253,7 @@ impl Detector<'_> {
                 fit.has_exact_lines,
                 has_most_lines,
                 has_right_count,
-                fit.leading_cases,
+                fit.leading_cases * usize::from(fit.dialect.side_count() > 0),
                 fit.line_score,
                 fit.legal_cases,
                 is_square == opens_with_one_side,

@@ -36,13 +36,16 @@ impl Head {
         let data = &text[preamble.length..];
         let mut tokens = Vec::new();
         let mut lexer = Lexer::new(data).filter(|token| token.item != Ok(Item::ControlZ));
+        let mut flawed_line = None;
+        // The line of a flaw is read to its end, because its length helps to tell the format.
         while tokens.len() < SAMPLE_VALUES
-            && tokens.last().is_none_or(|last: &Token| last.item.is_ok())
+            && let Some(token) =
+                lexer.next().filter(|token| flawed_line.is_none_or(|line| token.line == line))
         {
-            let Some(token) = lexer.next() else { break };
+            flawed_line = flawed_line.or(token.item.is_err().then_some(token.line));
             tokens.push(token);
         }
-        let is_flawed = tokens.last().is_some_and(|last| last.item.is_err());
+        let is_flawed = flawed_line.is_some();
         if !is_whole && !is_flawed && tokens.len() < MIN_SAMPLE_VALUES {
             return Ok(None);
         }
@@ -57,8 +60,10 @@ impl Head {
             let (length, titles) = (preamble.length, preamble.titles);
             return Ok(Some(Self { dialect, count: None, length, titles, line, guess: None }));
         };
-        let at_first =
-            |cause| Fault::new(cause, line + first.line).quoting(data, first.span.clone());
+        let at = |token: &Token, cause| {
+            Fault::new(cause, line + token.line).quoting(data, token.span.clone())
+        };
+        let at_first = |cause| at(first, cause);
         let mut choice = choose(&Sample::new(&tokens, is_whole), conventions);
         // A file that is clean once `10,000` is one number shows its format, and its fault.
         if !choice.as_ref().is_ok_and(|choice| choice.is_clean)
@@ -67,12 +72,19 @@ impl Head {
             && better.is_clean
         {
             if merged[0].span != first.span {
-                let fault = Fault::new(Cause::Grouped, line + first.line);
-                return Err(fault.quoting(data, merged[0].span.clone()));
+                return Err(at(&merged[0], Cause::Grouped));
             }
             choice = Ok(better);
         }
-        let Choice { dialect, is_guess, .. } = choice.map_err(at_first)?;
+        // A word that cannot be read is a surer fault than any doubt about the format.
+        let Choice { dialect, is_guess, .. } = choice.map_err(|doubt| {
+            let flaw = tokens.iter().find_map(|token| Some((token, token.item.clone().err()?)));
+            match flaw.filter(|(token, _)| conventions.format.is_none() || token.line == first.line)
+            {
+                Some((token, cause)) => at(token, cause),
+                None => at_first(doubt),
+            }
+        })?;
 
         let (count, length) = match (&first.item, dialect.framing) {
             (_, Framing::ToTheEnd | Framing::UntilEnd) => (None, preamble.length),
