@@ -244,14 +244,15 @@ impl Detector<'_> {
         }
         let opens_with_one_side = self.sample.lines.get(1) == Some(&1);
         let claim = |fit: &Fit| {
-            let has_most_lines =
-                fit.line_score > 0 && fit.line_score + 1 >= self.sample.lines.len();
+            // 0 below half of the lines, 1 from there, and 2 from nine tenths.
+            let best_score = 2 * self.sample.lines.len().saturating_sub(1).max(1);
+            let line_grade = [5, 9].iter().filter(|&&tenths| 10 * fit.line_score >= tenths * best_score).count();
             let is_square = fit.dialect.format == Format::SQUARE;
             let has_right_count =
                 fit.adds_up && self.sample.is_whole && fit.dialect.side_count() > 0;
             (
                 fit.has_exact_lines,
-                has_most_lines,
+                line_grade,
                 has_right_count,
                 fit.leading_cases * usize::from(fit.dialect.side_count() > 0),
                 fit.line_score,
