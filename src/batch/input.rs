@@ -14,7 +14,7 @@ use crate::format::{
     Cause, Conventions, Dialect, Fault, Note,
     read::{Cases, Head, MAX_HEAD_BYTES, MapReader, Sequencer, tokenize},
 };
-use crate::scan::{Backend, Values};
+use crate::scan::{Backend, Values, Vectors};
 
 /// Told how the work is going. Called from any worker.
 pub(crate) trait Watcher: Sync {
@@ -43,7 +43,7 @@ impl Reader {
         Self {
             conventions,
             pool,
-            backend: Backend::detect(),
+            backend: Backend::detect(Vectors::Avx512),
             chunk_bytes: Self::DEFAULT_CHUNK_BYTES,
         }
     }
@@ -162,20 +162,26 @@ impl Input<'_> {
                 }
             });
 
-        let new_state = <(Values, State)>::default;
-        reader.pool.run(workers, next_chunk, new_state, |(values, state), chunk, ticket| {
-            let chunk = chunk.map_err(Error::Read)?;
-            let tokenized = tokenize(&chunk.text, &head.dialect, reader.backend, values);
-            let admitted = sequencer.take(ticket, |sequencer| {
-                Ok::<_, E>(sequencer.admit(&chunk.text, chunk.is_last, tokenized, values))
-            })?;
-            let Some(cases) = admitted else { return Ok(()) };
-            let step = Step { cases, chunk: &chunk, watcher, reported_bytes: 0.into() };
-            let prepared = prepare(state, &step);
-            committer.take(ticket, |commit| commit(state, &step, prepared))?;
-            watcher.advance(chunk.stored_bytes.saturating_sub(step.reported_bytes.load(Relaxed)));
-            Ok::<_, E>(())
-        })?;
+        reader.pool.run(
+            workers,
+            next_chunk,
+            async |(values, state): &mut (Values, State), chunk, ticket| {
+                let chunk = chunk.map_err(Error::Read)?;
+                let tokenized = tokenize(&chunk.text, &head.dialect, reader.backend, values);
+                let admitted = sequencer
+                    .take(ticket, |sequencer| {
+                        Ok::<_, E>(sequencer.admit(&chunk.text, chunk.is_last, tokenized, values))
+                    })
+                    .await?;
+                let Some(cases) = admitted else { return Ok(()) };
+                let step = Step { cases, chunk: &chunk, watcher, reported_bytes: 0.into() };
+                let prepared = prepare(state, &step);
+                committer.take(ticket, |commit| commit(state, &step, prepared)).await?;
+                watcher
+                    .advance(chunk.stored_bytes.saturating_sub(step.reported_bytes.load(Relaxed)));
+                Ok::<_, E>(())
+            },
+        )?;
         Ok(totals)
     }
 }

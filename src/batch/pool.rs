@@ -1,19 +1,27 @@
 //! The ordered pool: workers take numbered jobs, and pass through each [`Turn`] in that order.
 //!
-//! Every worker runs one long loop and holds one job at a time, so memory is bounded by the number
-//! of workers however slow the output is. A failed job never gives up its turn. Later jobs
-//! therefore have no effect, earlier ones finish, and the error reported is always the earliest.
+//! Every worker runs one long loop. A job is a future, so that one which has to wait for its turn
+//! can be set aside while the worker starts another; otherwise every core would keep the pace of the
+//! slowest. A worker holds only a few jobs, so memory is bounded however slow the output is.
+//!
+//! A failed job never gives up its turn. Later jobs therefore have no effect, earlier ones finish,
+//! and the error reported is always the earliest.
 
 use std::{
+    future::poll_fn,
     io,
     num::NonZeroUsize,
+    pin::Pin,
     sync::{
         Condvar, Mutex, MutexGuard, OnceLock, PoisonError,
         atomic::{AtomicU64, AtomicUsize, Ordering::SeqCst},
     },
+    task::{Context, Poll, Waker},
 };
 
 use super::Error;
+
+const JOBS_PER_WORKER: usize = 3;
 
 /// How often a worker yields the processor before it sleeps. A turn usually comes within
 /// microseconds, and waking a sleeper takes longer than that.
@@ -56,14 +64,13 @@ impl Pool {
         Ok(())
     }
 
-    /// Does every job that `next` yields. Each worker owns one value from `new_state`. Unless it
-    /// fails or is cancelled, `work` must take every turn that other jobs take.
-    pub(crate) fn run<Job, State, E: From<Error> + Send>(
+    /// Does every job that `next` yields, each with a `State` that an earlier job may have used.
+    /// Unless it fails or is cancelled, `work` must take every turn that other jobs take.
+    pub(crate) fn run<Job, State: Default, E: From<Error> + Send>(
         &self,
         workers: usize,
         next: impl FnMut() -> Option<Job> + Send,
-        new_state: impl Fn() -> State + Sync,
-        work: impl Fn(&mut State, Job, Ticket<'_>) -> Result<(), E> + Sync,
+        work: impl AsyncFn(&mut State, Job, Ticket<'_>) -> Result<(), E> + Sync,
     ) -> Result<(), E> {
         let (order, queue) = (Order::default(), Mutex::new((next, 0)));
         let earliest_error = Mutex::new(None);
@@ -73,16 +80,37 @@ impl Pool {
             *claimed += 1;
             Some((job, *claimed - 1))
         };
+        let carry_out = async |mut state: State, job: Job, number: u64| {
+            if let Err(error) = work(&mut state, job, Ticket { number, order: &order }).await {
+                let mut earliest = lock(&earliest_error);
+                if !order.is_cancelled(number) {
+                    *earliest = Some(error);
+                    order.cancel_from(number);
+                }
+            }
+            state
+        };
         self.on_each(workers, |_| {
             let _wake_all = CancelOnPanic(&order);
-            let mut state = new_state();
-            while let Some((job, number)) = claim() {
-                if let Err(error) = work(&mut state, job, Ticket { number, order: &order }) {
-                    let mut earliest = lock(&earliest_error);
-                    if !order.is_cancelled(number) {
-                        *earliest = Some(error);
-                        order.cancel_from(number);
+            let (mut held, mut spare_states) = (Vec::new(), Vec::new());
+            let mut context = Context::from_waker(Waker::noop());
+            loop {
+                let seen = order.changes.load(SeqCst);
+                held.retain_mut(|job| {
+                    Future::poll(Pin::as_mut(job), &mut context)
+                        .map(|state| spare_states.push(state))
+                        .is_pending()
+                });
+                match (held.len() < JOBS_PER_WORKER).then(claim).flatten() {
+                    Some((job, number)) => {
+                        held.push(Box::pin(carry_out(
+                            spare_states.pop().unwrap_or_default(),
+                            job,
+                            number,
+                        )));
                     }
+                    None if held.is_empty() => break,
+                    None => order.wait_for_change(seen),
                 }
             }
         })?;
@@ -93,6 +121,8 @@ impl Pool {
 /// What the workers of one run wait on.
 struct Order {
     first_cancelled: AtomicU64,
+    /// Counts the turns taken and the cancellations.
+    changes: AtomicU64,
     sleepers: AtomicUsize,
     bed: Mutex<()>,
     alarm: Condvar,
@@ -102,6 +132,7 @@ impl Default for Order {
     fn default() -> Self {
         Self {
             first_cancelled: u64::MAX.into(),
+            changes: 0.into(),
             sleepers: 0.into(),
             bed: Mutex::new(()),
             alarm: Condvar::new(),
@@ -119,16 +150,18 @@ impl Order {
         self.wake();
     }
 
-    /// Call after changing what a waiter tests. A waiter counts itself before it tests, so either
-    /// it sees the change or this sees it.
+    /// Call after a change. A sleeper counts itself before it looks, so either it sees the change
+    /// or this sees it.
     fn wake(&self) {
+        self.changes.fetch_add(1, SeqCst);
         if self.sleepers.load(SeqCst) > 0 {
             drop(lock(&self.bed));
             self.alarm.notify_all();
         }
     }
 
-    fn wait_until(&self, is_ready: impl Fn() -> bool) {
+    fn wait_for_change(&self, seen: u64) {
+        let is_ready = || self.changes.load(SeqCst) != seen;
         for _ in 0..YIELDS_BEFORE_SLEEP {
             if is_ready() {
                 return;
@@ -170,12 +203,13 @@ impl<T> Turn<T> {
     }
 
     /// Waits for every earlier job to have had this turn. `None` if one of them failed instead.
-    pub(crate) fn take<R, E>(
+    pub(crate) async fn take<R, E>(
         &self,
         Ticket { number, order }: Ticket<'_>,
         use_value: impl FnOnce(&mut T) -> Result<R, E>,
     ) -> Result<Option<R>, E> {
-        order.wait_until(|| self.next.load(SeqCst) == number || order.is_cancelled(number));
+        let is_due = || self.next.load(SeqCst) == number || order.is_cancelled(number);
+        poll_fn(|_| if is_due() { Poll::Ready(()) } else { Poll::Pending }).await;
         if order.is_cancelled(number) {
             return Ok(None);
         }
@@ -199,16 +233,16 @@ mod tests {
     ) -> (Vec<u64>, Result<(), Error>) {
         let (mut numbers, mut done) = (0..100, Vec::new());
         let turn = Turn::new(&mut done);
-        let work = |(): &mut (), number: u64, ticket: Ticket<'_>| {
+        let work = async |(): &mut (), number: u64, ticket: Ticket<'_>| {
             sleep(Duration::from_micros(number * 7919 % 500));
             check(number)?;
             let record = |done: &mut &mut Vec<u64>| {
                 done.push(number);
                 Ok(())
             };
-            turn.take(ticket, record).map(drop)
+            turn.take(ticket, record).await.map(drop)
         };
-        let result = Pool::new(NonZeroUsize::new(jobs)).run(jobs, || numbers.next(), || (), work);
+        let result = Pool::new(NonZeroUsize::new(jobs)).run(jobs, || numbers.next(), work);
         (done, result)
     }
 

@@ -6,14 +6,14 @@ use std::{
 };
 
 use anyhow::{Result, anyhow, ensure};
-use clap::builder::{FalseyValueParser, PossibleValue, PossibleValuesParser, TypedValueParser};
+use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 
 use super::units;
 use crate::batch::{Pool, Reader};
 use crate::board::{Map, Piece};
 use crate::engine::{Engine, Solver};
 use crate::format::{Conventions, Dialect, Format};
-use crate::scan::Backend;
+use crate::scan::{Backend, Vectors};
 use crate::testset::Limits;
 
 /// A parser that offers each choice by its name.
@@ -181,9 +181,16 @@ pub(super) struct ReadFlags {
     #[arg(long, value_name = "SIZE", hide_short_help = true, value_parser = units::amount_in::<1, { 1 << 30 }>)]
     chunk_size: Option<u64>,
 
-    /// Use no vector instructions
-    #[arg(long, env = "KNIGHT_PORTABLE", hide_short_help = true, value_parser = FalseyValueParser::new())]
-    portable: bool,
+    /// The widest vector instructions to use, if the processor has them
+    #[arg(
+        long,
+        value_name = "SET",
+        env = "KNIGHT_VECTORS",
+        hide_short_help = true,
+        default_value = "avx512"
+    )]
+    #[arg(value_parser = one_of(&Vectors::ALL, |vectors| vectors.name().into()))]
+    vectors: Vectors,
 }
 
 impl ReadFlags {
@@ -191,15 +198,11 @@ impl ReadFlags {
         !self.no_mmap
     }
 
-    pub(super) fn backend(&self) -> Backend {
-        if self.portable { Backend::PORTABLE } else { Backend::detect() }
-    }
-
     pub(super) fn reader(&self, format: &FormatFlags) -> Result<Reader> {
         Ok(Reader {
             conventions: format.conventions()?,
             pool: self.pool.pool(),
-            backend: self.backend(),
+            backend: Backend::detect(self.vectors),
             chunk_bytes: self
                 .chunk_size
                 .map_or(Reader::DEFAULT_CHUNK_BYTES, |bytes| bytes as usize),

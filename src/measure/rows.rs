@@ -235,8 +235,7 @@ fn scan(mut source: Source<'_>, reader: &Reader) -> Result<(), batch::Error> {
     reader.pool.run(
         reader.pool.jobs(),
         || chunks.next(),
-        || (),
-        |(), chunk, _| {
+        async |(), chunk, _| {
             black_box(memchr::memchr_iter(b'\n', &chunk.map_err(batch::Error::Read)?.text).count());
             Ok(())
         },

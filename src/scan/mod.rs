@@ -4,11 +4,11 @@
 //! none beyond ±10^18. A scanner checks every byte and gives up on anything else, which it leaves
 //! to a slower and more forgiving reader. [`scalar`] is the specification.
 
-#[cfg(target_arch = "x86_64")]
-mod avx2;
 mod bits;
 mod scalar;
 mod values;
+#[cfg(target_arch = "x86_64")]
+mod x86;
 
 pub(crate) use bits::Bits;
 pub(crate) use values::Values;
@@ -16,37 +16,48 @@ pub(crate) use values::Values;
 /// The largest magnitude of a value.
 pub(crate) const MAX_VALUE: i64 = 1_000_000_000_000_000_000;
 
-/// Which instructions the hot loops may use. Only [`Self::detect`] can enable AVX2, so holding
-/// one that says so proves that the processor has it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Backend {
-    has_avx2: bool,
+/// A set of vector instructions. Each includes those before it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Vectors {
+    Portable,
+    Avx2,
+    Avx512,
 }
 
-impl Backend {
-    pub(crate) const PORTABLE: Self = Self { has_avx2: false };
+impl Vectors {
+    pub(crate) const ALL: [Self; 3] = [Self::Portable, Self::Avx2, Self::Avx512];
 
-    /// The fastest that this processor runs.
-    pub(crate) fn detect() -> Self {
-        #[cfg(target_arch = "x86_64")]
-        if is_x86_feature_detected!("avx2")
-            && is_x86_feature_detected!("bmi1")
-            && is_x86_feature_detected!("bmi2")
-            && is_x86_feature_detected!("lzcnt")
-            && is_x86_feature_detected!("popcnt")
-        {
-            return Self { has_avx2: true };
+    pub(crate) fn name(self) -> &'static str {
+        match self {
+            Self::Portable => "portable",
+            Self::Avx2 => "avx2",
+            Self::Avx512 => "avx512",
         }
-        Self::PORTABLE
+    }
+}
+
+/// The instructions that the hot loops use. Holding one proves that the processor has them.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Backend(Vectors);
+
+impl Backend {
+    /// The widest that this processor runs, up to `most`.
+    pub(crate) fn detect(most: Vectors) -> Self {
+        #[cfg(target_arch = "x86_64")]
+        if x86::has_avx2() {
+            return Self(most.min(if x86::has_avx512() { Vectors::Avx512 } else { Vectors::Avx2 }));
+        }
+        Self(most.min(Vectors::Portable))
     }
 
     /// Whether AVX2, BMI1, BMI2, LZCNT and POPCNT may be used.
     pub(crate) fn has_avx2(self) -> bool {
-        self.has_avx2
+        self.0 >= Vectors::Avx2
     }
 
+    /// Only the scanner has an AVX-512 form.
     pub(crate) fn name(self) -> &'static str {
-        if self.has_avx2 { "avx2" } else { "portable" }
+        if self.0 == Vectors::Avx512 { "avx2+avx512" } else { self.0.name() }
     }
 
     /// Replaces `values` by those of `text`. Returns false, leaving them unspecified, if the text
@@ -54,9 +65,9 @@ impl Backend {
     #[must_use]
     pub(crate) fn scan(self, text: &[u8], values: &mut Values) -> bool {
         #[cfg(target_arch = "x86_64")]
-        if self.has_avx2 {
-            // SAFETY: `detect` found every feature that `avx2::scan` is compiled for.
-            return unsafe { avx2::scan(text, values) };
+        if self.has_avx2() {
+            // SAFETY: `detect` found these features.
+            return unsafe { x86::scan(text, values, self.0 == Vectors::Avx512) };
         }
         scalar::scan(text, values)
     }

@@ -13,8 +13,18 @@ fn scanned(backend: Backend, text: &[u8], values: &mut Values) -> Option<Scanned
 }
 
 fn assert_backends_agree(text: &[u8], values: &mut Values) -> Option<Scanned> {
-    let expected = scanned(Backend::PORTABLE, text, values);
-    assert_eq!(scanned(Backend::detect(), text, values), expected, "{}", text.escape_ascii());
+    let expected = scanned(Backend(Vectors::Portable), text, values);
+    for backend in [Vectors::Avx2, Vectors::Avx512].map(Backend::detect) {
+        assert_eq!(scanned(backend, text, values), expected, "{backend:?} {}", text.escape_ascii());
+        // A narrow kernel that gave up would hide behind the right answers of the wide scanner.
+        let is_short = |word: &[u8]| word.len() <= 8 && !word.contains(&b'-');
+        if backend.has_avx2()
+            && expected.is_some()
+            && text.split(|&byte| byte <= b' ').all(is_short)
+        {
+            assert!(values.as_narrow().is_some(), "{backend:?} {}", text.escape_ascii());
+        }
+    }
     expected
 }
 

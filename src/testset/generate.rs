@@ -32,7 +32,7 @@ pub(crate) fn generate(
     let dialect = &series.setter.limits.dialect;
     let compressions: Vec<_> = outlets.iter().map(|outlet| outlet.compression).collect();
     let outlets = Turn::new(outlets);
-    in_jobs(series, length, |texts: &mut [Text; 2], numbers, ticket| {
+    in_jobs(series, length, async |texts: &mut [Text; 2], numbers, ticket| {
         let [input, answers] = texts;
         input.clear();
         answers.clear();
@@ -63,7 +63,7 @@ pub(crate) fn generate(
                 outlet.output.write_all(text.as_bytes()).map_err(|error| Error::Write(index, error))
             })
         };
-        outlets.take(ticket, write).map(drop)
+        outlets.take(ticket, write).await.map(drop)
     })?;
     Ok(count)
 }
@@ -71,7 +71,7 @@ pub(crate) fn generate(
 /// The count comes first in the file, so a series with gaps is made twice.
 fn count_cases(series: &Series<'_>, length: u64) -> Result<u64, Error> {
     let count = AtomicU64::new(0);
-    in_jobs(series, length, |(), numbers, _| {
+    in_jobs(series, length, async |(), numbers, _| {
         series.part(numbers).map(|cases| _ = count.fetch_add(cases.len() as u64, Relaxed))
     })?;
     Ok(count.into_inner())
@@ -80,12 +80,12 @@ fn count_cases(series: &Series<'_>, length: u64) -> Result<u64, Error> {
 fn in_jobs<State: Default>(
     series: &Series<'_>,
     length: u64,
-    work: impl Fn(&mut State, Range<u64>, Ticket<'_>) -> Result<(), Error> + Sync,
+    work: impl AsyncFn(&mut State, Range<u64>, Ticket<'_>) -> Result<(), Error> + Sync,
 ) -> Result<(), Error> {
     let crew = series.setter.crew;
     let workers = if crew.needs_pool() || length <= JOB_CASES { 1 } else { crew.pool().jobs() };
     let mut jobs = split(0..length, JOB_CASES);
-    crew.pool().run(workers, || jobs.next(), State::default, work)
+    crew.pool().run(workers, || jobs.next(), work)
 }
 
 /// Runs of `size` numbers. An empty range is one empty run.

@@ -27,7 +27,7 @@ fn every_engine_has_a_row_for_each_number_of_jobs() {
 
 #[test]
 fn boards_too_large_to_search_are_said_to_be() {
-    run("bench -f marathon -n 100 --budget 50ms --portable")
+    run("bench -f marathon -n 100 --budget 50ms --vectors portable")
         .says(0, &["vector path: portable", "ceiling", "too large to search: bfs"]);
 }
 

@@ -59,7 +59,8 @@ fn the_earliest_fault_wins_and_only_the_answers_before_it_are_written() {
     let (folder, before): (_, String) =
         (Folder::new(), answers.split_inclusive('\n').take(12_344).collect());
     folder.write("in", lines.join("\n"));
-    for flags in ["-j1", "-j7 --chunk-size 300", "-j2 --chunk-size 9000 --engine bfs", "--portable"]
+    for flags in
+        ["-j1", "-j7 --chunk-size 300", "-j2 --chunk-size 9000 --engine bfs", "--vectors portable"]
     {
         assert_eq!(
             folder.run(&format!("solve in {flags}")).says(2, &["line 12346, case 12345"]),

@@ -40,8 +40,9 @@ fn every_engine_job_count_and_scanner_gives_the_same_bytes() {
         for engine in ["auto", "formula", "bfs", "bidirectional", "astar"] {
             for flags in [
                 "-j1",
+                "--vectors avx2",
                 "-j3 --chunk-size 5000",
-                "-j8 --portable --no-mmap --chunk-size 777",
+                "-j8 --vectors portable --no-mmap --chunk-size 777",
                 "--verify",
             ] {
                 assert_eq!(

@@ -246,7 +246,8 @@ impl Detector<'_> {
         let claim = |fit: &Fit| {
             // 0 below half of the lines, 1 from there, and 2 from nine tenths.
             let best_score = 2 * self.sample.lines.len().saturating_sub(1).max(1);
-            let line_grade = [5, 9].iter().filter(|&&tenths| 10 * fit.line_score >= tenths * best_score).count();
+            let line_grade =
+                [5, 9].iter().filter(|&&tenths| 10 * fit.line_score >= tenths * best_score).count();
             let is_square = fit.dialect.format == Format::SQUARE;
             let has_right_count =
                 fit.adds_up && self.sample.is_whole && fit.dialect.side_count() > 0;

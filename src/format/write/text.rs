@@ -2,7 +2,8 @@
 
 use std::fmt;
 
-const TABLE_LEN: usize = 10_000;
+/// A power of two, so that a mask stands in for a bounds check.
+const TABLE_LEN: usize = 1 << 14;
 
 /// For each number: its digits, a line feed, and in the last byte the length of both.
 static LINES: [[u8; 8]; TABLE_LEN] = {
@@ -80,7 +81,7 @@ impl Text {
     }
 
     fn push_long_number(&mut self, number: u64, end: u8) {
-        let (high, low) = (number / TABLE_LEN as u64, (number % TABLE_LEN as u64) as usize);
+        let (high, low) = (number / 10_000, (number % 10_000) as usize);
         self.push_number(high, end);
         self.len -= 1;
         // Moving the digits to the top of a word brings in zero bytes, which become leading zeros.
@@ -91,16 +92,18 @@ impl Text {
         self.len += 5;
     }
 
-    /// Adds each number on a line of its own.
+    /// Adds each of at most 64 numbers on a line of its own.
     #[inline]
     #[cfg_attr(not(target_arch = "x86_64"), allow(dead_code))]
     pub(crate) fn push_lines(&mut self, numbers: &[u32]) {
-        if numbers.iter().fold(0, |most, &number| most.max(number)) >= TABLE_LEN as u32 {
+        const ROOM: usize = 512;
+        assert!(numbers.len() * size_of_val(&LINES[0]) <= ROOM);
+        if numbers.iter().fold(0, |bits, number| bits | number) >= TABLE_LEN as u32 {
             return numbers.iter().for_each(|&number| self.push_number(number.into(), b'\n'));
         }
-        let (room, mut length) = (self.room(numbers.len() * 5 + 8), 0);
-        for line in numbers.iter().map(|&number| &LINES[number as usize]) {
-            room[length..length + 8].copy_from_slice(line);
+        let (room, mut length) = (self.room(ROOM + 8), 0);
+        for line in numbers.iter().map(|&number| &LINES[number as usize % TABLE_LEN]) {
+            room[length % ROOM..][..8].copy_from_slice(line);
             length += usize::from(line[7]);
         }
         self.len += length;

@@ -4,7 +4,11 @@ use std::arch::x86_64::*;
 
 use bytemuck::cast;
 
-use super::blocks::{Blocks, CONTEXT, Tally, Window, bytes_at};
+use super::{
+    avx2::{bits, classify, equal},
+    strips::{self, BLOCK, Window, bytes_at},
+    tally::Tally,
+};
 use crate::scan::{Values, scalar};
 
 /// The 16 bytes from index `n` on, subtracted with saturation, leave the last `n` digits.
@@ -14,26 +18,29 @@ static KEEP_LAST: [u8; 32] =
 #[target_feature(enable = "avx2,bmi1,bmi2,lzcnt,popcnt")]
 pub(super) fn scan(text: &[u8], values: &mut Values) -> bool {
     values.reset(text.len(), true);
-    let blocks = Blocks::new(text);
     let (mut tally, mut end) = (Tally::START, values.start);
-    for block in 0..blocks.count() {
-        let window = blocks.window(block);
-        let masks = tally.read::<true>(window, &mut values.line_starts.bytes);
-        if !tally.is_plain || masks.minus_signs & !masks.starts != 0 {
-            return false;
+    let is_plain = strips::all(text, |strip| {
+        let (mut is_plain, mut inner_signs) = (_mm256_set1_epi8(-1), 0);
+        for window in strip.windows() {
+            let (in_value, line_ends) = classify::<true>(window, &mut is_plain);
+            let edges = tally.add(in_value, line_ends, &mut values.line_starts.bytes);
+            let signs = |at| bits(equal(cast(bytes_at::<32>(window, at)), b'-'));
+            inner_signs |= (signs(BLOCK) | signs(BLOCK + 32) << 32) & !edges.starts;
+            let mut ends = edges.ends;
+            while ends != 0 {
+                let Some(value) = value_before(window, BLOCK + ends.trailing_zeros() as usize)
+                else {
+                    return false;
+                };
+                values.wide[end] = value;
+                end += 1;
+                ends &= ends - 1;
+            }
         }
-        let mut ends = masks.ends;
-        while ends != 0 {
-            let Some(value) = value_before(window, CONTEXT + ends.trailing_zeros() as usize) else {
-                return false;
-            };
-            values.wide[end] = value;
-            end += 1;
-            ends &= ends - 1;
-        }
-    }
+        bits(is_plain) == 0xffff_ffff && inner_signs == 0
+    });
     tally.finish(values);
-    true
+    is_plain
 }
 
 #[inline]
@@ -51,6 +58,7 @@ fn value_before(window: &Window, end: usize) -> Option<i64> {
     let fours = _mm_madd_epi16(pairs, _mm_set1_epi32(1 << 16 | 100));
     let eights = _mm_madd_epi16(_mm_packus_epi32(fours, fours), _mm_set1_epi32(1 << 16 | 10_000));
     let both = _mm_cvtsi128_si64(eights);
+    // A byte that is no digit gives nonsense here, and the strip is then refused.
     let magnitude = (both & 0xffff_ffff) * 100_000_000 + (both >> 32);
     let sign = -i64::from(window[end - length - 1] == b'-');
     Some((magnitude ^ sign) - sign)
