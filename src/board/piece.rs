@@ -48,6 +48,12 @@ impl Piece {
         (self.short, self.long) == (1, 2)
     }
 
+    /// No fewer moves can cover these two coordinate differences, the larger first.
+    #[inline]
+    pub(crate) fn least_moves(self, (hi, lo): (u64, u64)) -> u64 {
+        hi.div_ceil(self.long as u64).max((hi + lo).div_ceil((self.long + self.short) as u64))
+    }
+
     /// The eight moves. Some repeat when a distance is 0 or the two are equal.
     pub(crate) fn leaps(self) -> [Leap; 8] {
         let (s, l) = (self.short, self.long);

@@ -80,7 +80,7 @@ fn too_large(board: Board, needed_bytes: u64, limit_bytes: u64, has_formula: boo
 /// ```
 #[derive(Debug)]
 pub struct Solver {
-    /// Never `Auto`.
+    /// `Auto` only where there is no formula, and the search is chosen case by case.
     engine: Engine,
     pub(super) piece: Piece,
     pub(super) terrain: Option<Arc<Terrain>>,
@@ -88,9 +88,10 @@ pub struct Solver {
     pub(super) workspace: Workspace,
 }
 
-/// The share of blocked squares above which A* loses to a search from both ends, as measured by
-/// the `map` benchmark. A horse is stopped by twice as many squares as a knight.
-const ASTAR_MAX_BLOCKED: f64 = 0.35;
+/// For [`Engine::Auto`]: between squares fewer than this many leaps apart, a search from both ends
+/// is over before A* pays. Beyond it A* measures as fast or faster, for any piece and any share of
+/// blocked squares (`benches/map.rs`).
+const ASTAR_MIN_LEAPS: u64 = 12;
 
 impl Solver {
     /// The default for [`Self::with_max_memory`]: 1 GiB, enough for a board of 60000x60000.
@@ -101,13 +102,11 @@ impl Solver {
     /// # Errors
     /// If the engine cannot be exact for the piece.
     pub fn new(engine: Engine, piece: Piece) -> Result<Self, Refusal> {
-        let engine = match (engine, piece.leaps_as_knight()) {
-            (Engine::Formula, false) => return Err(Refusal::NoFormulaForPiece(piece)),
-            (Engine::Auto, true) => Engine::Formula,
-            (Engine::Auto, false) => Engine::Bidirectional,
-            _ => engine,
-        };
-        Ok(Self { engine, piece, ..Self::default() })
+        match (engine, piece.leaps_as_knight()) {
+            (Engine::Formula, false) => Err(Refusal::NoFormulaForPiece(piece)),
+            (Engine::Auto, true) => Ok(Self { piece, ..Self::default() }),
+            _ => Ok(Self { engine, piece, ..Self::default() }),
+        }
     }
 
     /// A solver for cases on one map. Takes time and memory in proportion to the map.
@@ -115,16 +114,9 @@ impl Solver {
     /// # Errors
     /// If the engine cannot be exact on a map.
     pub fn on_map(engine: Engine, piece: Piece, map: Map) -> Result<Self, Refusal> {
-        let blocked = 1.0 - map.free_squares().count() as f64 / map.area() as f64;
-        let hindrance = if piece.is_lame { 2.0 * blocked } else { blocked };
-        let engine = match engine {
-            Engine::Formula => return Err(Refusal::NoFormulaForMap),
-            Engine::Auto if piece.leaps_as_knight() && hindrance <= ASTAR_MAX_BLOCKED => {
-                Engine::Astar
-            }
-            Engine::Auto => Engine::Bidirectional,
-            _ => engine,
-        };
+        if engine == Engine::Formula {
+            return Err(Refusal::NoFormulaForMap);
+        }
         let terrain = Some(Arc::new(Terrain::new(map, piece)));
         Ok(Self { engine, piece, terrain, ..Self::default() })
     }
@@ -135,9 +127,9 @@ impl Solver {
         Self { max_memory: bytes, ..self }
     }
 
-    /// The engine in use, with [`Engine::Auto`] resolved.
+    /// The engine in use, with [`Engine::Auto`] resolved to what it picks for distant squares.
     pub fn engine(&self) -> Engine {
-        self.engine
+        if self.engine == Engine::Auto { Engine::Astar } else { self.engine }
     }
 
     /// The map, if the solver has one.
@@ -171,8 +163,10 @@ impl Solver {
             None if is_on_lattice(case, self.piece) => Link::Joined,
             None => Link::Apart,
         };
+        let is_near = case.start.span(case.target).0 < ASTAR_MIN_LEAPS * self.piece.long as u64;
         Ok(match link {
-            Link::Joined => Some(self.engine),
+            Link::Joined if self.engine == Engine::Auto && is_near => Some(Engine::Bidirectional),
+            Link::Joined => Some(self.engine()),
             Link::Apart => None,
             // One end is nearly always in a small pocket, which ends a search from both ends.
             Link::Unknown => Some(Engine::Bidirectional),

@@ -72,6 +72,36 @@ fn every_engine_and_piece_equals_the_oracle_on_random_maps() {
     }
 }
 
+/// Wide enough for A* to leave its corridor, with long walls that force it to.
+#[test]
+fn detours_are_exact_on_large_maps() {
+    let mut random = Random::new(5);
+    for round in 0..60 {
+        let entry = PIECES[round % 6];
+        let mut naive = random_map(&mut random, entry, 260);
+        for _ in 0..random.below(6) {
+            let ((x, y), length) = (random.point(naive.width, naive.height), random.below(150));
+            let (across, down) = random.pick(&[(length, 4), (4, length)]);
+            let is_wall = |(a, b)| (x..x + across).contains(&a) && (y..y + down).contains(&b);
+            naive.blocked =
+                naive.points().zip(&naive.blocked).map(|(at, &was)| was || is_wall(at)).collect();
+        }
+        let map = Map::new(naive.width as usize, naive.blocked.clone()).unwrap();
+        let mut solvers = [Engine::Astar, Engine::Auto]
+            .map(|engine| Solver::on_map(engine, entry.0.parse().unwrap(), map.clone()).unwrap());
+        for start in [(); 3].map(|()| random.point(naive.width, naive.height)) {
+            let distances = naive.distances(start);
+            for target in [(); 100].map(|()| random.point(naive.width, naive.height)) {
+                assert_all_say(
+                    &mut solvers,
+                    &case(map.board(), start, target),
+                    distances[naive.index(target)],
+                );
+            }
+        }
+    }
+}
+
 #[test]
 fn a_horse_may_get_there_and_not_back() {
     let map = Map::new(3, [false, false, false, false, true, false].into()).unwrap();

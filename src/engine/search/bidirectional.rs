@@ -11,22 +11,25 @@ use super::{
         Visit,
         Visitor::{FromStart, FromTarget},
     },
+    scope::Scope,
     spread::Spread,
     wave::Lists,
 };
 
 /// Both squares must be free. `pieces` are the moves from the start, and those from the target.
+/// The result is the length of some route, and the least if a shortest route lies within `scope`.
 pub(super) fn distance<S: Spread>(
     visit: &mut Visit<'_>,
     lists: &mut Lists,
     pieces: [&S; 2],
+    scope: Scope,
 ) -> Option<u64> {
     if visit.field.start == visit.field.target {
         return Some(0);
     }
     lists.seed(visit, FromStart, visit.field.start);
     lists.seed(visit, FromTarget, visit.field.target);
-    let mut moves = 0;
+    let mut levels = [0; 2];
     loop {
         // Growing the smaller front does the least work, and soon ends if that side is walled in.
         let (side, other) = if lists.fronts[0].len() <= lists.fronts[1].len() {
@@ -38,7 +41,8 @@ pub(super) fn distance<S: Spread>(
             return None;
         }
         lists.advance(visit, side, pieces[side as usize]);
-        moves += 1;
+        levels[side as usize] += 1;
+        scope.trim(&mut lists.fronts[side as usize], visit.field, side, levels[side as usize]);
 
         if !lists.contested.is_empty() {
             // `arrivals` is idle between levels, and serves here to look patches up by tile.
@@ -50,7 +54,7 @@ pub(super) fn distance<S: Spread>(
             let have_met = front.any(|patch| visit.tiles[patch.tile].arrivals & patch.squares != 0);
             lists.contested.iter().for_each(|patch| visit.tiles[patch.tile].arrivals = 0);
             if have_met {
-                return Some(moves);
+                return Some(levels[0] + levels[1]);
             }
         }
     }

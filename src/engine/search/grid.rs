@@ -66,8 +66,13 @@ pub(super) struct Visit<'a> {
 }
 
 impl Visit<'_> {
+    #[inline(always)]
+    pub(super) fn reborrow(&mut self) -> Visit<'_> {
+        Visit { stamps: &mut self.stamps[..self.tiles.len()], tiles: self.tiles, ..*self }
+    }
+
     /// Makes a tile valid for this search. Returns whether the other side has been there too.
-    #[inline]
+    #[inline(always)]
     pub(super) fn enter(&mut self, tile: usize, visitor: Visitor) -> bool {
         let (stamp, own) = (&mut self.stamps[tile], self.generation + visitor as u16);
         if *stamp == own {

@@ -3,8 +3,10 @@
 mod astar;
 mod bfs;
 mod bidirectional;
+mod dive;
 mod field;
 mod grid;
+mod scope;
 mod spread;
 mod terrain;
 mod wave;
@@ -15,6 +17,7 @@ pub(super) use terrain::Terrain;
 use super::Engine;
 use crate::board::Square;
 use grid::Grid;
+use scope::Scope;
 use spread::{Direction, KnightSpread, LeaperSpread};
 
 /// The system would not give the memory for a grid.
@@ -26,17 +29,14 @@ pub(super) struct OutOfMemory;
 pub(super) struct Workspace {
     grid: Grid,
     waves: wave::Lists,
-    stacks: astar::Stacks,
+    stacks: dive::Stacks,
 }
 
 impl Workspace {
     /// The most memory that `engine` can take on this field.
     pub(super) fn bytes_needed(engine: Engine, field: &Field<'_>) -> u128 {
-        let lists = match engine {
-            Engine::Astar => astar::Stacks::bytes_needed(field),
-            _ => wave::Lists::bytes_needed(field),
-        };
-        field.tile_count() * Grid::BYTES_PER_TILE + lists
+        let stacks = if engine == Engine::Astar { dive::Stacks::bytes_needed(field) } else { 0 };
+        field.tile_count() * Grid::BYTES_PER_TILE + wave::Lists::bytes_needed(field) + stacks
     }
 
     pub(super) fn distance(
@@ -44,17 +44,30 @@ impl Workspace {
         engine: Engine,
         field: &Field<'_>,
     ) -> Result<Option<u64>, OutOfMemory> {
-        let mut visit = self.grid.begin(field)?;
-        let (visit, lists) = (&mut visit, &mut self.waves);
-        let leaper = |direction| LeaperSpread::new(field, direction);
-        Ok(match (engine, KnightSpread::new(field)) {
-            (Engine::Astar, _) => astar::distance(visit, &mut self.stacks),
-            (Engine::Bfs, Some(knight)) => bfs::distance(visit, lists, &knight),
-            (Engine::Bfs, None) => bfs::distance(visit, lists, &leaper(Direction::Forward)),
-            (_, Some(knight)) => bidirectional::distance(visit, lists, [&knight, &knight]),
-            (_, None) => {
-                let spreads = [&leaper(Direction::Forward), &leaper(Direction::Backward)];
-                bidirectional::distance(visit, lists, spreads)
+        match engine {
+            Engine::Astar => astar::distance(self, field),
+            Engine::Bfs => {
+                let (visit, lists) = (&mut self.grid.begin(field)?, &mut self.waves);
+                Ok(match KnightSpread::new(field) {
+                    Some(knight) => bfs::distance(visit, lists, &knight),
+                    None => {
+                        bfs::distance(visit, lists, &LeaperSpread::new(field, Direction::Forward))
+                    }
+                })
+            }
+            _ => self.meet(field, Scope::Everywhere),
+        }
+    }
+
+    /// Searches from both ends.
+    fn meet(&mut self, field: &Field<'_>, scope: Scope) -> Result<Option<u64>, OutOfMemory> {
+        let (visit, lists) = (&mut self.grid.begin(field)?, &mut self.waves);
+        Ok(match KnightSpread::new(field) {
+            Some(knight) => bidirectional::distance(visit, lists, [&knight, &knight], scope),
+            None => {
+                let spreads = [Direction::Forward, Direction::Backward]
+                    .map(|way| LeaperSpread::new(field, way));
+                bidirectional::distance(visit, lists, spreads.each_ref(), scope)
             }
         })
     }

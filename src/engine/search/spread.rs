@@ -3,6 +3,7 @@
 use super::{
     Field,
     field::{Patch, first_columns},
+    grid::Tile,
     terrain::Exits,
 };
 use crate::board::{Leap, Square};
@@ -24,11 +25,27 @@ impl Direction {
 }
 
 pub(super) trait Spread {
-    /// The most calls of `land` for one patch.
-    const LANDINGS: usize;
+    /// Adds the squares one move from `patch` to the `arrivals` of their tiles.
+    fn spread(&self, patch: Patch, tiles: &mut [Tile], touched: &mut Touched<'_>);
+}
 
-    /// Calls `land` with the squares one move from `patch`, tile by tile. Some may be empty.
-    fn spread(&self, patch: Patch, land: impl FnMut(Patch));
+/// The tiles that had no arrivals before one patch was spread.
+pub(super) struct Touched<'a> {
+    pub(super) list: &'a mut [u32; Touched::MOST],
+    pub(super) count: usize,
+}
+
+impl Touched<'_> {
+    pub(super) const MOST: usize = 32;
+
+    /// Always writes an entry, and then decides whether to keep it. Whether a tile gains squares is
+    /// too irregular for a branch.
+    #[inline(always)]
+    fn land(&mut self, Tile { arrivals, .. }: &mut Tile, index: usize, squares: u64) {
+        self.list[self.count] = index as u32;
+        self.count += usize::from((*arrivals == 0) & (squares != 0));
+        *arrivals |= squares;
+    }
 }
 
 /// The knight, whose moves from a tile land in the 3x3 tiles around it.
@@ -46,25 +63,29 @@ impl KnightSpread {
 }
 
 impl Spread for KnightSpread {
-    const LANDINGS: usize = 9;
-
     #[inline(always)]
-    fn spread(&self, Patch { tile, squares }: Patch, mut land: impl FnMut(Patch)) {
-        // Squares that went one column across go two rows up or down, and the other way round.
-        let mut column = |tile: usize, by_one: u64, by_two: u64| {
-            land(Patch { tile: tile - self.stride, squares: by_one << 48 | by_two << 56 });
-            land(Patch { tile, squares: by_one << 16 | by_one >> 16 | by_two << 8 | by_two >> 8 });
-            land(Patch { tile: tile + self.stride, squares: by_one >> 48 | by_two >> 56 });
-        };
+    fn spread(
+        &self,
+        Patch { tile, squares }: Patch,
+        tiles: &mut [Tile],
+        touched: &mut Touched<'_>,
+    ) {
+        // The squares that go one column across, and two, as they fall left, here and right.
         let (first, first_two) = (squares & first_columns(1), squares & first_columns(2));
         let (last, last_two) = (squares & !first_columns(7), squares & !first_columns(6));
-        column(tile - 1, first << 7, first_two << 6);
-        column(
-            tile,
-            (squares ^ first) >> 1 | (squares ^ last) << 1,
-            (squares ^ first_two) >> 2 | (squares ^ last_two) << 2,
-        );
-        column(tile + 1, last >> 7, last_two >> 6);
+        let ones = [first << 7, (squares ^ first) >> 1 | (squares ^ last) << 1, last >> 7];
+        let twos =
+            [first_two << 6, (squares ^ first_two) >> 2 | (squares ^ last_two) << 2, last_two >> 6];
+        // Those that went one column go two rows, and the other way round.
+        for row in 0..3 {
+            let left = tile - 1 - self.stride + row * self.stride;
+            for (column, tile) in tiles[left..left + 3].iter_mut().enumerate() {
+                let (one, two) = (ones[column], twos[column]);
+                let above = one << 48 | two << 56;
+                let level = one << 16 | one >> 16 | two << 8 | two >> 8;
+                touched.land(tile, left + column, [above, level, one >> 48 | two >> 56][row]);
+            }
+        }
     }
 }
 
@@ -100,26 +121,25 @@ impl<'a> LeaperSpread<'a> {
 }
 
 impl Spread for LeaperSpread<'_> {
-    const LANDINGS: usize = 32;
-
     #[inline(always)]
-    fn spread(&self, patch: Patch, mut land: impl FnMut(Patch)) {
+    fn spread(&self, patch: Patch, tiles: &mut [Tile], touched: &mut Touched<'_>) {
         let exits = self.exits.map_or(&[u64::MAX; 8], |exits| &exits[patch.tile]);
         for (shift, exit) in self.shifts.iter().zip(exits) {
-            let Some(Shift { tiles, columns, rows }) = *shift else { continue };
+            let Some(Shift { tiles: offset, columns, rows }) = *shift else { continue };
             let squares = patch.squares & exit;
             let staying = squares & first_columns(8 - columns);
-            let tile = patch.tile.wrapping_add_signed(tiles);
-            let mut column = |tile: usize, squares: u64| {
-                let moved = u128::from(squares) << (8 * rows);
-                land(Patch { tile, squares: moved as u64 });
+            let tile = patch.tile.wrapping_add_signed(offset);
+            for column in 0..1 + usize::from(columns > 0) {
+                let squares = if column == 0 {
+                    staying << columns
+                } else {
+                    (squares ^ staying) >> (8 - columns)
+                };
+                let (upper, lower) = (tile + column, tile + column + self.stride);
+                touched.land(&mut tiles[upper], upper, squares << (8 * rows));
                 if rows > 0 {
-                    land(Patch { tile: tile + self.stride, squares: (moved >> 64) as u64 });
+                    touched.land(&mut tiles[lower], lower, squares >> (64 - 8 * rows));
                 }
-            };
-            column(tile, staying << columns);
-            if columns > 0 {
-                column(tile + 1, (squares ^ staying) >> (8 - columns));
             }
         }
     }

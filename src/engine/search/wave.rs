@@ -8,7 +8,7 @@ use super::{
     Field,
     field::Patch,
     grid::{Visit, Visitor},
-    spread::Spread,
+    spread::{Spread, Touched},
 };
 use crate::board::Square;
 
@@ -41,34 +41,31 @@ impl Lists {
     }
 
     /// Replaces a side's front by the unseen squares one move from it.
-    pub(super) fn advance<S: Spread>(&mut self, visit: &mut Visit<'_>, side: Visitor, piece: &S) {
+    pub(super) fn advance(&mut self, visit: &mut Visit<'_>, side: Visitor, piece: &impl Spread) {
         let front = &mut self.fronts[side as usize];
-        let most = (front.len() * S::LANDINGS).min(visit.tiles.len()) + 1;
+        let most = (front.len() * Touched::MOST).min(visit.tiles.len()) + Touched::MOST;
         if self.touched.len() < most {
             self.touched.resize(most, 0);
         }
-        // Both loops always write an entry and then decide whether to keep it. Whether a tile
-        // gains squares is too irregular for a branch.
         let (tiles, touched, mut count) = (&mut *visit.tiles, &mut self.touched[..], 0);
         for &patch in front.iter() {
-            piece.spread(patch, |Patch { tile, squares }| {
-                let arrivals = &mut tiles[tile].arrivals;
-                touched[count] = tile as u32;
-                count += usize::from((*arrivals == 0) & (squares != 0));
-                *arrivals |= squares;
-            });
+            let list = touched[count..].first_chunk_mut().expect("there is room for every tile");
+            let mut new = Touched { list, count: 0 };
+            piece.spread(patch, tiles, &mut new);
+            count += new.count;
         }
 
         self.contested.clear();
         front.resize(count, Patch::default());
-        let mut kept = 0;
+        // Locals, so that the stores to the tiles cannot be thought to change them.
+        let (patches, mut visit, mut kept) = (&mut front[..], visit.reborrow(), 0);
         for tile in touched[..count].iter().map(|&tile| tile as usize) {
             let arrived = Patch { tile, squares: std::mem::take(&mut visit.tiles[tile].arrivals) };
             if visit.enter(tile, side) {
                 self.contested.push(arrived);
             }
             let squares = visit.mark(arrived);
-            front[kept] = Patch { tile, squares };
+            patches[kept] = Patch { tile, squares };
             kept += usize::from(squares != 0);
         }
         front.truncate(kept);
