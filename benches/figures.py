@@ -1,0 +1,200 @@
+#!/usr/bin/env python3
+"""Measures every figure in docs/performance.md, prints the tables, and redraws docs/speed.svg.
+
+Usage: benches/figures.py [SECTION...]     sections: lead inputs scaling memory tools map
+
+Needs Linux, g++, GNU time and zstd, a quiet machine, about five minutes, and 10 GB in the
+temporary folder, where the inputs are kept for the next run.
+"""
+import json
+import os
+import shutil
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parent.parent
+WORK = Path(tempfile.gettempdir()) / "knight-figures"
+ROUNDS = 11
+
+# Each input, and the command that prints it.
+INPUTS = {
+    "rect.in": "./cases rect 20000000 1 10000",
+    "square.in": "./cases square 20000000 4 300",
+    "search.in": "./cases square 5000 4 300",
+    "crlf.in": r"sed 's/$/ \r/' rect.in",
+    "ten.in": "./cases rect 8000000 1000000000 9999999999",
+    "tiny.in": "./cases rect 20000000 1 8",
+    "rect.zst": "zstd -qc rect.in",
+    "5gb.in": "knight gen -f rect -n 180M --seed 1",
+    "huge.in": "knight gen -n 10 --profile far --side 10000 --seed 1",
+    "rect.ans": "knight solve rect.in",
+}
+
+
+def shell(command, **options):
+    return subprocess.run(command, shell=True, check=True, cwd=WORK, executable="bash", **options)
+
+
+def prepare():
+    subprocess.run(["cargo", "build", "--release", "--quiet"], check=True, cwd=ROOT)
+    os.environ["PATH"] = f"{ROOT / 'target/release'}:{os.environ['PATH']}"
+    WORK.mkdir(exist_ok=True)
+    for source in [*ROOT.glob("benches/baselines/*.cpp"), ROOT / "testdata/solutions/no-side-of-4.cpp"]:
+        shell(f"g++ -O3 -march=native -o {source.stem} '{source}'")
+    shutil.copy(ROOT / "testdata/square.in", WORK / "sample.in")
+    for name, command in INPUTS.items():
+        if not (WORK / name).exists():
+            shell(f"{command} > partial && mv partial {name}")
+    os.sync()
+
+
+def seconds(command):
+    words = ["bash", "-c", command] if set(command) & set("|*") else command.split()
+    start = time.perf_counter()
+    subprocess.run(words, check=True, cwd=WORK, stdout=subprocess.DEVNULL)
+    return time.perf_counter() - start
+
+
+def race(*commands, rounds=ROUNDS):
+    """The times of commands that take turns, after a round that warms the page cache."""
+    return list(zip(*[[seconds(command) for command in commands] for _ in range(rounds + 1)][1:]))
+
+
+def ratio(slow, fast):
+    return statistics.median(a / b for a, b in zip(slow, fast))
+
+
+def shown(times):
+    median = statistics.median(times)
+    return f"{median:.2f} s" if median >= 1 else f"{median * 1e3:.{0 if median >= 0.01 else 1}f} ms"
+
+
+def table(heading, rows):
+    print(f"\n| {' | '.join(heading)} |\n{'|---' * len(heading)}|")
+    for row in rows:
+        print(f"| {' | '.join(row)} |", flush=True)
+
+
+def lead():
+    work = [
+        ("20M rect cases", "rect.in", "scalar rect"),
+        ("20M square cases", "square.in", "scalar square"),
+        ("5,000 cases, bfs", "search.in --engine bfs", "textbook square"),
+        ("5,000 cases, bidirectional", "search.in --engine bidirectional", "textbook square"),
+    ]
+    rows, bars = [], []
+    for name, arguments, baseline in work:
+        ours, theirs = f"knight solve {arguments}", f"./{baseline} {arguments.split()[0]}"
+        shell(f"cmp <({ours}) <({theirs})")
+        own, base = race(ours, theirs)
+        rows.append([name, shown(own), f"`{baseline.split()[0]}`, {shown(base)}", f"{ratio(base, own):.1f}×"])
+        bars.append((name, baseline.split()[0], ratio(base, own)))
+    table(["Work", "knight", "Baseline", "Lead"], rows)
+    chart(bars)
+
+
+def chart(bars):
+    left, unit = 210, 380 / max(lead for *_, lead in bars)
+    parts = ['<text x="16" y="28" font-weight="bold">Speed on two cores, as a multiple of a C++ baseline on one</text>']
+    for index, (name, baseline, lead) in enumerate(bars):
+        y = 50 + 48 * index
+        parts.append(f'<text x="{left - 10}" y="{y + 22}" text-anchor="end">{name}</text>')
+        for top, length, colour, label in [(y, lead, "#2b6cb0", f"knight {lead:.1f}×"), (y + 19, 1, "#a0a7b0", f"{baseline} 1×")]:
+            parts.append(f'<rect x="{left}" y="{top}" width="{length * unit:.0f}" height="16" fill="{colour}"/>')
+            parts.append(f'<text x="{left + length * unit + 6:.0f}" y="{top + 13}">{label}</text>')
+    opening = '<svg xmlns="http://www.w3.org/2000/svg" width="700" height="246" font-family="sans-serif" font-size="13" fill="#1b1f24">'
+    lines = [opening, '<rect width="700" height="246" fill="#fff"/>', *parts, "</svg>\n"]
+    (ROOT / "docs/speed.svg").write_text("\n".join(lines))
+
+
+def inputs():
+    work = [
+        ("`rect`", "knight solve rect.in", "rect.in"),
+        ("`square`", "knight solve square.in", "square.in"),
+        ("`rect`, 180M cases", "knight solve 5gb.in", "5gb.in"),
+        ("`rect`, trailing spaces and CRLF", "knight solve crlf.in", "crlf.in"),
+        ("Ten-digit values", "knight solve ten.in", "ten.in"),
+        ("Boards of 1 to 8 a side", "knight solve tiny.in", "tiny.in"),
+        ("`rect`, `--vectors avx2`", "knight solve rect.in --vectors avx2", "rect.in"),
+        ("`rect`, `--vectors portable`", "knight solve rect.in --vectors portable", "rect.in"),
+        ("`rect`, `--no-mmap`", "knight solve rect.in --no-mmap", "rect.in"),
+        ("`rect`, from `cat`", "cat rect.in | knight solve", "rect.in"),
+        ("`rect`, zstd", "knight solve rect.zst", "rect.in"),
+    ]
+
+    def row(name, command, text):
+        (own, scan), size = race(command, f"wc -l {text}", rounds=7), (WORK / text).stat().st_size
+        return [name, f"{size / 1e6:,.0f} MB", shown(own), f"{size / statistics.median(own) / 1e9:.1f}", f"{ratio(own, scan):.1f}×"]
+
+    table(["Input", "Text", "Time", "GB/s", "Time of `wc -l`"], (row(*entry) for entry in work))
+
+
+def scaling():
+    def row(name, arguments):
+        one, two = race(*(f"knight solve {arguments} -j {jobs}" for jobs in (1, 2)))
+        return [name, shown(one), shown(two), f"{ratio(one, two):.2f}×"]
+
+    work = [
+        ("20M `rect` cases", "rect.in"),
+        ("5,000 cases, `bfs`", "search.in --engine bfs"),
+        ("Ten cases across 10000×10000, `bfs`", "huge.in --engine bfs"),
+    ]
+    table(["Work", "One job", "Two jobs", "Speed-up"], (row(*entry) for entry in work))
+
+
+def memory():
+    def row(name, arguments, reader=""):
+        shell(f"command time -f %M -o peak knight {arguments} {reader} > /dev/null")
+        return [name, f"{int((WORK / 'peak').read_text()) / 1024:.0f} MiB"]
+
+    work = [
+        ("`solve`, 0.5 GB", "solve rect.in"),
+        ("`solve`, 5 GB", "solve 5gb.in"),
+        ("`solve`, 5 GB, behind a slow reader", "solve 5gb.in", "| { sleep 2; sha256sum; }"),
+        ("`bfs` across 10000×10000, one worker", "solve huge.in --engine bfs -j 1"),
+        ("`gen`, 5 GB", "gen -f rect -n 180M --seed 1"),
+        ("`validate --strict`, 5 GB", "validate --strict 5gb.in"),
+        ("`check`, 0.5 GB", "check rect.in rect.ans rect.ans"),
+    ]
+    table(["Work", "Peak resident"], (row(*entry) for entry in work))
+
+
+def tools():
+    def stress(command):
+        start = time.perf_counter()
+        done = subprocess.run(f"knight stress --seed 1 --json -- {command}".split(), cwd=WORK, capture_output=True)
+        return json.loads(done.stdout), time.perf_counter() - start
+
+    shell("mkdir -p many && for n in {1..1000}; do cp sample.in many/$n.in; done")
+    made, by_cases = race("knight gen -f rect -n 20M --seed 1", "./cases rect 20000000 1 10000", rounds=3)
+    checked, solved = race("knight check rect.in rect.ans", "knight solve rect.in")
+    (right, _), (wrong, found_in) = stress("./textbook square"), stress("./no-side-of-4")
+    assert (right["verdict"], wrong["verdict"]) == ("AC", "WA")
+    rows = [
+        ["`solve`, three cases, start to exit", shown(*race("knight solve sample.in", rounds=101))],
+        ["`solve --out-dir`, 1,000 small files", shown(*race("knight solve many/*.in --out-dir many"))],
+        ["`gen`, 20M `rect` cases", f"{shown(made)}, {ratio(by_cases, made):.1f}× as fast as `cases`"],
+        ["`check`, the same cases", f"{shown(checked)}, {ratio(checked, solved):.2f}× the time of `solve`"],
+        ["`stress`, finding and shrinking a missing side-of-4 rule", shown([found_in])],
+        ["`stress`, cases tried on `textbook` in 10 s", f"{right['cases_tried']:,}"],
+    ]
+    table(["Work", "Result"], rows)
+
+
+def maps():
+    print(flush=True)
+    subprocess.run(["cargo", "bench", "--quiet", "--bench", "map"], check=True, cwd=ROOT)
+
+
+SECTIONS = {"lead": lead, "inputs": inputs, "scaling": scaling, "memory": memory, "tools": tools, "map": maps}
+
+if __name__ == "__main__":
+    if not set(sys.argv[1:]) <= set(SECTIONS):
+        sys.exit(__doc__)
+    prepare()
+    for section in sys.argv[1:] or SECTIONS:
+        SECTIONS[section]()
