@@ -52,7 +52,12 @@ fn engines(criterion: &mut Criterion) {
     for engine in [Engine::Formula, Engine::Bfs, Engine::Bidirectional, Engine::Astar] {
         let mut solver = Solver::new(engine, Piece::KNIGHT).unwrap();
         group.bench_function(engine.to_string(), |bencher| {
-            bencher.iter(|| cases.iter().filter_map(|case| solver.distance(black_box(case)).unwrap()).sum::<u64>());
+            bencher.iter(|| {
+                cases
+                    .iter()
+                    .filter_map(|case| solver.distance(black_box(case)).unwrap())
+                    .sum::<u64>()
+            });
         });
     }
 }
@@ -62,7 +67,9 @@ fn pipeline(criterion: &mut Criterion) {
     std::fs::write(&file, &text).unwrap();
     let mut group = criterion.benchmark_group("pipeline");
     group.throughput(Throughput::Bytes(text.len() as u64));
-    for (name, batch) in [("one job", Batch::new().jobs(NonZeroUsize::MIN)), ("every core", Batch::new())] {
+    for (name, batch) in
+        [("one job", Batch::new().jobs(NonZeroUsize::MIN)), ("every core", Batch::new())]
+    {
         group.bench_function(format!("mapped/{name}"), |bencher| {
             bencher.iter(|| batch.solve_file(&file, io::sink()).unwrap());
         });

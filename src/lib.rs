@@ -12,6 +12,11 @@
 //! assert_eq!(distance(&case), Some(4));
 //! ```
 
+/// Runs the example in the manual.
+#[cfg(doctest)]
+#[doc = include_str!("../docs/solve.md")]
+struct Manual;
+
 mod batch;
 mod board;
 mod cli;

@@ -1,7 +1,5 @@
 //! A chunk's cases to the text of their answers.
 
-use std::ops::Range;
-
 use super::{Error, Reader, Step, crew::Crew};
 use crate::engine::{Engine, Solver, formula};
 use crate::format::{Fault, read::Cases, write::Text};
@@ -98,16 +96,16 @@ impl<'a> Method<'a> {
         text.clear();
         match self {
             Self::Formula(backend) => {
-                let done = by_lanes(*backend, &step.cases, text)?;
-                Ok(by_formula(&step.cases, done..step.cases.len(), text)?)
+                let done = by_lanes(*backend, &step.cases, text);
+                Ok(by_formula(&step.cases, done, text)?)
             }
             Self::Search(crew) => by_search(crew, step, text),
         }
     }
 }
 
-fn by_formula(cases: &Cases<'_>, range: Range<usize>, text: &mut Text) -> Result<(), Fault> {
-    for index in range {
+fn by_formula(cases: &Cases<'_>, first: usize, text: &mut Text) -> Result<(), Fault> {
+    for index in first..cases.len() {
         let case = cases.get(index)?;
         cases.dialect().write_answer(&case, formula::distance(&case), text);
     }
@@ -116,33 +114,26 @@ fn by_formula(cases: &Cases<'_>, range: Range<usize>, text: &mut Text) -> Result
 
 /// Answers as many cases as the vector code can take, and returns their number.
 #[cfg(target_arch = "x86_64")]
-fn by_lanes(backend: Backend, cases: &Cases<'_>, text: &mut Text) -> Result<usize, Fault> {
-    /// One bit of a `u64` for each.
+fn by_lanes(backend: Backend, cases: &Cases<'_>, text: &mut Text) -> usize {
+    use crate::engine::lanes;
     const BLOCK_CASES: usize = 64;
 
-    let mut done = 0;
-    while backend.has_avx2() && done + BLOCK_CASES <= cases.len() {
-        let Some(packed) = cases.packed(done..done + BLOCK_CASES) else { break };
-        let (mut distances, mut undecided) = ([[0; 8]; 8], [0; 8]);
+    let (mut done, mut distances) = (0, [[0; 8]; BLOCK_CASES / 8]);
+    while backend.has_avx2()
+        && done + BLOCK_CASES <= cases.len()
+        && let Some(packed) = cases.packed(done..done + BLOCK_CASES)
         // SAFETY: the backend says that the processor has AVX2.
-        unsafe { crate::engine::lanes::solve(packed, &mut distances, &mut undecided) };
-        let (distances, mut undecided) = (distances.as_flattened(), u64::from_le_bytes(undecided));
-        let mut written = 0;
-        while undecided != 0 {
-            let lane = undecided.trailing_zeros() as usize;
-            text.push_lines(&distances[written..lane]);
-            by_formula(cases, done + lane..done + lane + 1, text)?;
-            (written, undecided) = (lane + 1, undecided & (undecided - 1));
-        }
-        text.push_lines(&distances[written..]);
+        && unsafe { lanes::solve(packed, &mut distances) }
+    {
+        cases.dialect().write_numbers(distances.as_flattened(), lanes::NO_PATH, text);
         done += BLOCK_CASES;
     }
-    Ok(done)
+    done
 }
 
 #[cfg(not(target_arch = "x86_64"))]
-fn by_lanes(_: Backend, _: &Cases<'_>, _: &mut Text) -> Result<usize, Fault> {
-    Ok(0)
+fn by_lanes(_: Backend, _: &Cases<'_>, _: &mut Text) -> usize {
+    0
 }
 
 fn by_search(crew: &Crew<'_>, step: &Step<'_>, text: &mut Text) -> Result<(), Error> {

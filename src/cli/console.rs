@@ -14,7 +14,7 @@ use anstyle::{AnsiColor, Style};
 use anyhow::{Result, anyhow};
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
-use crate::{batch::Watcher, format::Note};
+use crate::{batch::Watcher, format::Note, sys::signals};
 
 pub(super) const GOOD: Style = AnsiColor::Green.on_default().bold();
 pub(super) const BAD: Style = AnsiColor::Red.on_default().bold();
@@ -54,7 +54,9 @@ pub(super) fn remark(text: impl Display) {
     _ = anstream::stderr().write_all(format!("{text}\n").as_bytes());
 }
 
+/// Silent while a signal is ending the process, which may be what caused the error.
 pub(super) fn error(error: &anyhow::Error) {
+    signals::halt_if_ending();
     remark(format_args!("{BAD}error{BAD:#}: {error:#}"));
 }
 

@@ -93,7 +93,7 @@ pub fn main() -> ExitCode {
 
 fn run(command: Command) -> Result<Exit> {
     signals::install(|| {
-        console::error(&anyhow::anyhow!("{}: {CUT_SHORT}", paths::mapped_names()));
+        console::remark(format_args!("error: {}: {CUT_SHORT}", paths::mapped_names()));
         std::process::exit(Exit::Error as i32)
     })?;
     match command {

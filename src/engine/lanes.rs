@@ -1,7 +1,7 @@
 //! The formula on eight cases at once, with AVX2.
 //!
-//! The lanes decide what the edges cannot touch. A case that is off its board, or to which an edge
-//! rule might apply, goes back to the caller: few do, and the rules stay written in one place.
+//! [`super::formula`] is the specification. The rules for edges and narrow boards are applied only
+//! to a group that has a case they might concern, which on large boards is rare.
 
 use std::arch::x86_64::*;
 
@@ -9,24 +9,64 @@ use bytemuck::cast;
 
 use crate::board::Packed;
 
-/// Fills `distances` from as many groups of eight cases, and sets a bit in the group's byte of
-/// `undecided` for each case whose distance is not to be trusted.
+/// In place of a distance.
+pub(crate) const NO_PATH: u32 = u32::MAX;
+
+/// Fills `distances` from as many groups of eight cases. Returns false if any case is illegal.
 #[target_feature(enable = "avx2")]
-pub(crate) fn solve(cases: Packed<'_>, distances: &mut [[u32; 8]], undecided: &mut [u8]) {
-    let results = distances.iter_mut().zip(undecided);
+pub(crate) fn solve(cases: Packed<'_>, distances: &mut [[u32; 8]]) -> bool {
+    let mut least_gap = all(0);
     if cases.is_square {
-        for (group, (distances, undecided)) in cases.values.as_chunks::<40>().0.iter().zip(results)
-        {
+        for (group, distances) in cases.values.as_chunks::<40>().0.iter().zip(distances) {
             let [side, ..] = columns(group, 0);
-            (*distances, *undecided) = solve_group(&cases, [side, side], columns(group, 1));
+            *distances = solve_group(&cases, [side, side], columns(group, 1), &mut least_gap);
         }
     } else {
-        for (group, (distances, undecided)) in cases.values.as_chunks::<48>().0.iter().zip(results)
-        {
+        for (group, distances) in cases.values.as_chunks::<48>().0.iter().zip(distances) {
             let [width, height, ..] = columns(group, 0);
-            (*distances, *undecided) = solve_group(&cases, [width, height], columns(group, 2));
+            *distances = solve_group(&cases, [width, height], columns(group, 2), &mut least_gap);
         }
     }
+    !any_negative(least_gap)
+}
+
+/// Gives each lane-wise operation a short name.
+macro_rules! operations {
+    ($($name:ident = $instruction:ident),*) => {$(
+        #[inline]
+        #[target_feature(enable = "avx2")]
+        fn $name(a: __m256i, b: __m256i) -> __m256i {
+            $instruction(a, b)
+        }
+    )*};
+}
+
+operations!(
+    add = _mm256_add_epi32,
+    sub = _mm256_sub_epi32,
+    min = _mm256_min_epi32,
+    max = _mm256_max_epi32,
+    and = _mm256_and_si256,
+    or = _mm256_or_si256,
+    same = _mm256_cmpeq_epi32
+);
+
+#[inline]
+#[target_feature(enable = "avx2")]
+fn all(value: u32) -> __m256i {
+    _mm256_set1_epi32(value as i32)
+}
+
+#[inline]
+#[target_feature(enable = "avx2")]
+fn is(lanes: __m256i, value: u32) -> __m256i {
+    same(lanes, all(value))
+}
+
+#[inline]
+#[target_feature(enable = "avx2")]
+fn any_negative(lanes: __m256i) -> bool {
+    _mm256_movemask_ps(_mm256_castsi256_ps(lanes)) != 0
 }
 
 /// Values `first..first + 4` of eight cases, a vector for each.
@@ -52,38 +92,71 @@ fn columns<const VALUES: usize>(group: &[u32; VALUES], first: usize) -> [__m256i
     ]
 }
 
+/// Lowers `least_gap` to each square's distance from an edge, which is negative off the board.
 #[inline]
 #[target_feature(enable = "avx2")]
 fn solve_group(
     cases: &Packed<'_>,
     [width, height]: [__m256i; 2],
     [x0, y0, x1, y1]: [__m256i; 4],
-) -> ([u32; 8], u8) {
-    let all = |value: u32| _mm256_set1_epi32(value as i32);
-    let (add, sub) = (|a, b| _mm256_add_epi32(a, b), |a, b| _mm256_sub_epi32(a, b));
-    let (min, max) = (|a, b| _mm256_min_epi32(a, b), |a, b| _mm256_max_epi32(a, b));
-    let (and, or) = (|a, b| _mm256_and_si256(a, b), |a, b| _mm256_or_si256(a, b));
-    let equal = |lanes, value| _mm256_cmpeq_epi32(lanes, all(value));
-
+    least_gap: &mut __m256i,
+) -> [u32; 8] {
     let (x_low, x_high, y_low, y_high) = (min(x0, x1), max(x0, x1), min(y0, y1), max(y0, y1));
     let (dx, dy) = (sub(x_high, x_low), sub(y_high, y_low));
     let (hi, sum) = (max(dx, dy), add(dx, dy));
     let moves = max(_mm256_srli_epi32::<1>(add(hi, all(1))), third(add(sum, all(2))));
     let moves = add(moves, and(_mm256_xor_si256(moves, sum), all(1)));
-    // Side by side, and two apart on a diagonal, both take two moves more.
-    let detour = or(equal(sum, 1), and(equal(hi, 2), equal(sum, 4)));
-    let moves = add(moves, and(detour, all(2)));
 
-    // The squares' least distance to an edge: negative if one is off the board.
-    let last = all((cases.base + cases.extra_side).wrapping_sub(1));
-    let near_gap = sub(min(x_low, y_low), all(cases.base));
+    let (base, last) = (all(cases.base), all((cases.base + cases.extra_side).wrapping_sub(1)));
+    let near_gap = sub(min(x_low, y_low), base);
     let gap = min(near_gap, add(min(sub(width, x_high), sub(height, y_high)), last));
     let narrowest = min(width, height);
-    let is_narrow = _mm256_cmpgt_epi32(all(4), narrowest);
-    // On wider boards both edge rules need a corner: (1,1) apart, or (3,0).
-    let may_be_cornered = or(and(equal(hi, 1), equal(sum, 2)), and(equal(hi, 3), equal(sum, 3)));
-    let undecided = or(or(gap, is_narrow), and(may_be_cornered, equal(gap, 0)));
-    (cast(moves), _mm256_movemask_ps(_mm256_castsi256_ps(undecided)) as u8)
+    *least_gap = min(*least_gap, min(gap, sub(narrowest, all(1))));
+    // Every exception is on a board under 3 wide, or between squares under 4 apart.
+    if !any_negative(or(sub(narrowest, all(3)), sub(hi, all(4)))) {
+        return cast(moves);
+    }
+    let sides = [add(width, all(cases.extra_side)), add(height, all(cases.extra_side))];
+    cast(with_rules(
+        moves,
+        [hi, sum],
+        sides,
+        [sub(x0, base), sub(y0, base), sub(x1, base), sub(y1, base)],
+    ))
+}
+
+/// The rules, from the last to the first, so that the first that applies wins.
+#[inline(never)]
+#[target_feature(enable = "avx2")]
+fn with_rules(
+    mut moves: __m256i,
+    [hi, sum]: [__m256i; 2],
+    [width, height]: [__m256i; 2],
+    [x0, y0, x1, y1]: [__m256i; 4],
+) -> __m256i {
+    let apart = |long, short| and(is(hi, long), is(sum, long + short));
+    let (short, long) = (min(width, height), max(width, height));
+    let on_edge = |at, side| or(is(at, 0), same(add(at, all(1)), side));
+    let (x0, y0, x1, y1) =
+        (on_edge(x0, width), on_edge(y0, height), on_edge(x1, width), on_edge(y1, height));
+    let (corners, inner) = ([and(x0, y0), and(x1, y1)], [is(or(x0, y0), 0), is(or(x1, y1), 0)]);
+    let on_middle_line =
+        or(and(is(width, 3), is(or(x0, x1), 0)), and(is(height, 3), is(or(y0, y1), 0)));
+    let lo = sub(sum, hi);
+    let is_out_of_step = is(same(and(hi, all(3)), add(lo, lo)), 0);
+
+    let mut rule = |applies, distance| moves = _mm256_blendv_epi8(moves, distance, applies);
+    rule(apart(2, 2), all(4));
+    rule(apart(1, 0), all(3));
+    rule(and(and(is(short, 3), is(long, 4)), and(inner[0], inner[1])), all(5));
+    rule(and(apart(2, 0), on_middle_line), all(4));
+    rule(and(apart(3, 0), and(corners[0], corners[1])), all(5));
+    rule(and(apart(1, 1), or(corners[0], corners[1])), all(4));
+    rule(and(is(long, 3), or(inner[0], inner[1])), all(NO_PATH));
+    rule(is(short, 2), or(_mm256_srli_epi32::<1>(hi), is_out_of_step));
+    rule(is(short, 1), all(NO_PATH));
+    rule(is(sum, 0), all(0));
+    moves
 }
 
 /// Each lane divided by 3, rounded down.

@@ -46,6 +46,11 @@ impl Conventions {
         Dialect {
             format,
             arity: format.lines.iter().sum(),
+            separators: std::array::from_fn(|index| {
+                let mut line_ends =
+                    (1..=format.lines.len()).map(|lines| format.lines[..lines].iter().sum());
+                if line_ends.any(|end: usize| end == index + 1) { b'\n' } else { b' ' }
+            }),
             framing: if self.no_count { Framing::ToTheEnd } else { format.framing },
             base: self.base.unwrap_or(default_base),
             extra_side: self.inclusive.into(),
@@ -61,6 +66,8 @@ pub(crate) struct Dialect {
     pub(crate) format: Format,
     /// The number of values in a case.
     pub(crate) arity: usize,
+    /// What is written after each of them.
+    pub(super) separators: [u8; MAX_ARITY],
     pub(crate) framing: Framing,
     pub(crate) base: i64,
     /// How much longer a side is than its number says.

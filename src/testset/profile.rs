@@ -45,7 +45,7 @@ impl Profile {
     }
 
     /// Case `index` of a file. It is within the limits, but may have no path.
-    #[inline]
+    #[inline(always)]
     pub(super) fn draw(self, limits: &Limits, index: u64, dice: &mut Dice) -> Case {
         let (first, second) = self.size_ranges(limits, index);
         let width = dice.roll(first);
@@ -59,7 +59,7 @@ impl Profile {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn size_ranges(
         self,
         limits: &Limits,
@@ -81,33 +81,32 @@ impl Profile {
     }
 
     /// Two squares on a board.
-    #[inline]
+    #[inline(always)]
     fn place(self, width: i64, height: i64, dice: &mut Dice) -> Case {
         let board = Board::sized(width, height);
         let is_near = self == Self::Near || self == Self::Narrow && dice.flip();
-        let mut on_axis = |side: i64| -> (i64, i64) {
-            let last = side - 1;
-            // Half of the squares by an edge are on it.
-            let by_edge = |dice: &mut Dice, is_far_edge: bool| {
+        let (x0, x1) = self.on_axis(width, is_near, dice);
+        let (y0, y1) = self.on_axis(height, is_near, dice);
+        let special = (self == Self::Tricky).then(|| tricky::draw(board, dice)).flatten();
+        special.unwrap_or(Case { board, start: Square::new(x0, y0), target: Square::new(x1, y1) })
+    }
+
+    /// The start's and the target's place along one side.
+    #[inline(always)]
+    fn on_axis(self, side: i64, is_near: bool, dice: &mut Dice) -> (i64, i64) {
+        let last = side - 1;
+        if matches!(self, Self::Corners | Self::Far) {
+            let edge = dice.flip();
+            let is_across = self == Self::Far || dice.roll(0..=2) == 0;
+            let mut by_edge = |is_far_edge: bool| {
+                // Half of the squares by an edge are on it.
                 let gap = dice.roll(-1..=2).clamp(0, last / 2);
                 if is_far_edge { last - gap } else { gap }
             };
-            match self {
-                Self::Corners | Self::Far => {
-                    let edge = dice.flip();
-                    let is_across = self == Self::Far || dice.roll(0..=2) == 0;
-                    (by_edge(dice, edge), by_edge(dice, edge != is_across))
-                }
-                _ if is_near => {
-                    let from = dice.roll(0..=last);
-                    (from, dice.roll((from - 4).max(0)..=(from + 4).min(last)))
-                }
-                _ => (dice.roll(0..=last), dice.roll(0..=last)),
-            }
-        };
-        let ((x0, x1), (y0, y1)) = (on_axis(width), on_axis(height));
-        let special = (self == Self::Tricky).then(|| tricky::draw(board, dice)).flatten();
-        special.unwrap_or(Case { board, start: Square::new(x0, y0), target: Square::new(x1, y1) })
+            return (by_edge(edge), by_edge(edge != is_across));
+        }
+        let from = dice.roll(0..=last);
+        (from, dice.roll(if is_near { (from - 4).max(0)..=(from + 4).min(last) } else { 0..=last }))
     }
 
     /// The one free square of a format without sides.

@@ -5,6 +5,7 @@ use std::ops::Range;
 use super::{Error, Exhaustive, Limits, Profile, dice::Dice, tricky};
 use crate::batch::Crew;
 use crate::board::Case;
+use crate::engine::formula;
 use crate::format::{Dialect, write::Text};
 
 /// How often one case is drawn again for want of a path.
@@ -162,12 +163,17 @@ impl<'a> Series<'a> {
         let clip = |number: u64| number.min(listed.len() as u64) as usize;
         let mut solved = listed[clip(numbers.start)..clip(numbers.end)].to_vec();
         let first_drawn = solved.len();
-        let cases: Vec<_> =
-            numbers.clone().skip(first_drawn).map(|number| draw(number, 0)).collect();
-        let distances = setter.distances(&cases)?;
-        solved.extend(
-            cases.into_iter().zip(distances).map(|(case, distance)| Solved { case, distance }),
-        );
+        let drawn = numbers.start + first_drawn as u64..numbers.end;
+        if setter.crew.needs_pool() {
+            let cases: Vec<_> = drawn.map(|number| draw(number, 0)).collect();
+            let answered = cases.iter().zip(setter.distances(&cases)?);
+            solved.extend(answered.map(|(&case, distance)| Solved { case, distance }));
+        } else {
+            solved.extend(drawn.map(|number| {
+                let case = profile.draw(&setter.limits, number, &mut Dice::new(*seed, number, 0));
+                Solved { case, distance: formula::distance(&case) }
+            }));
+        }
 
         let mut unfair: Vec<_> = (first_drawn..solved.len())
             .filter(|&at| !setter.accepts(solved[at].distance))

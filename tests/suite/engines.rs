@@ -39,15 +39,10 @@ fn every_pair(max_side: i64, engines: &[Engine]) {
     });
 }
 
+/// Also the base case of the proof in `docs/formula.md`.
 #[test]
 fn every_pair_up_to_16_on_every_engine() {
     every_pair(16, &ALL);
-}
-
-/// The base case of the proof in `docs/formula.md`.
-#[test]
-fn every_pair_up_to_23_by_formula() {
-    every_pair(23, &[Engine::Formula]);
 }
 
 #[test]

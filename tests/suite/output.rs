@@ -15,21 +15,17 @@ fn folder_with_old_output() -> Folder {
 
 #[test]
 fn a_failed_run_leaves_the_old_output_and_no_temporary_file() {
+    // Without job control, a shell starts background jobs deaf to Ctrl-C.
+    let interrupt = |signal| {
+        format!(
+            "set -m; mkfifo f; exec 3<> f; rm f; knight solve -o out <&3 & {UNTIL_STAGED}; kill -{signal} $!; wait $!"
+        )
+    };
     let runs = [
         ("echo 2 8 0 0 7 7 8 x | knight solve -o out".to_owned(), 2),
         ("knight gen -n 1e5 --seed 1 | (ulimit -f 8; knight solve -o out)".to_owned(), 2),
-        (
-            format!(
-                "set -m; sleep 60 | knight solve -o out & {UNTIL_STAGED}; kill -INT %1; wait $!"
-            ),
-            130,
-        ),
-        (
-            format!(
-                "set -m; sleep 60 | knight solve -o out & {UNTIL_STAGED}; kill -TERM %1; wait $!"
-            ),
-            143,
-        ),
+        (interrupt("INT"), 130),
+        (interrupt("TERM"), 143),
     ];
     for (script, code) in runs {
         let folder = folder_with_old_output();

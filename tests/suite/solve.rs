@@ -126,6 +126,37 @@ fn the_vector_path_equals_the_plain_formula_at_every_magnitude() {
 }
 
 #[test]
+fn the_vector_path_knows_every_rule() {
+    for flags in
+        ["-f rect", "-f rect --base 1", "-f rect --inclusive", "-f square", "-f grasshopper"]
+    {
+        let (folder, flags) = (Folder::new(), format!("{flags} --unreachable none"));
+        folder.run(&format!("gen {flags} --profile exhaustive --side 1..9 -o in")).exits(0);
+        assert_eq!(
+            folder.run(&format!("solve {flags} in")).exits(0),
+            folder.run(&format!("solve {flags} in --engine bfs")).exits(0)
+        );
+    }
+}
+
+#[test]
+fn the_vector_path_finds_an_illegal_value_in_any_lane() {
+    let illegal = [
+        ("", "9 9 9 1 1 1"),
+        ("", "9 9 1 1 1 9"),
+        ("--base 1", "9 9 1 0 1 1"),
+        ("--base 1", "9 9 1 1 10 1"),
+        ("--inclusive", "9 0 0 0 0 0"),
+    ];
+    for (at, (flags, line)) in (60..100).zip(illegal.into_iter().cycle()) {
+        let mut lines = vec!["9 9 1 1 8 8"; 300];
+        lines[at] = line;
+        let outcome = pipe(&format!("solve -f rect {flags}"), format!("300\n{}", lines.join("\n")));
+        assert_eq!(outcome.says(2, &[&format!("case {}:", at + 1)]).lines().count(), at);
+    }
+}
+
+#[test]
 fn conventions_change_the_reading() {
     for flag in ["--base 1", "--inclusive"] {
         assert_eq!(pipe(&format!("solve {flag}"), "1\n20\n2 3\n20 19\n").exits(0), "12\n");

@@ -33,18 +33,7 @@ impl Dialect {
             let ([a, b], [c, d]) = (square_name(case.start), square_name(case.target));
             return text.push(&[a, b, b' ', c, d, b'\n']);
         }
-        let mut values = self.encode(case).into_iter();
-        for &length in self.format.lines {
-            for (value, position) in (&mut values).take(length).zip(1..) {
-                if value < 0 {
-                    text.push(b"-");
-                }
-                text.push_number(
-                    value.unsigned_abs(),
-                    if position == length { b'\n' } else { b' ' },
-                );
-            }
-        }
+        text.push_values(&self.encode(case), &self.separators, self.arity);
     }
 
     #[inline(always)]
@@ -52,6 +41,23 @@ impl Dialect {
         match (self.format.wording, distance) {
             (Wording::Number, Some(moves)) => text.push_number(moves, b'\n'),
             _ => self.write_worded_answer(case, distance, text),
+        }
+    }
+
+    /// At most 64 answers in a format that words them as numbers. `no_path` stands for none.
+    #[inline]
+    #[cfg_attr(not(target_arch = "x86_64"), allow(dead_code))]
+    pub(crate) fn write_numbers(&self, answers: &[u32], no_path: u32, text: &mut Text) {
+        if text.push_short_lines(answers) {
+            return;
+        }
+        for &answer in answers {
+            if answer == no_path {
+                text.push(self.unreachable_text().as_bytes());
+                text.push(b"\n");
+            } else {
+                text.push_number(answer.into(), b'\n');
+            }
         }
     }
 

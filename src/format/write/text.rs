@@ -80,26 +80,62 @@ impl Text {
         self.len += length;
     }
 
+    /// The leading digits as a number of their own, then four or eight more.
     fn push_long_number(&mut self, number: u64, end: u8) {
-        let (high, low) = (number / 10_000, (number % 10_000) as usize);
+        let four = |number: u64| {
+            // Moving the digits to the top of a word brings in zero bytes, to become leading zeros.
+            let [a, b, c, d, .., length] = LINES[(number % 10_000) as usize];
+            u64::from(
+                u32::from_le_bytes([a, b, c, d]) << (8 * (5 - length))
+                    | u32::from_le_bytes(*b"0000"),
+            )
+        };
+        let (high, digits, length) = match number {
+            ..100_000_000 => (number / 10_000, four(number), 4),
+            _ => (number / 100_000_000, four(number / 10_000) | four(number) << 32, 8),
+        };
         self.push_number(high, end);
         self.len -= 1;
-        // Moving the digits to the top of a word brings in zero bytes, which become leading zeros.
-        let [a, b, c, d, .., length] = LINES[low];
-        let digits =
-            u32::from_le_bytes([a, b, c, d]) << (8 * (5 - length)) | u32::from_le_bytes(*b"0000");
-        self.room(8).copy_from_slice(&(u64::from(digits) | u64::from(end) << 32).to_le_bytes());
-        self.len += 5;
+        let room = self.room(9);
+        room[..8].copy_from_slice(&digits.to_le_bytes());
+        room[length] = end;
+        self.len += length + 1;
     }
 
-    /// Adds each of at most 64 numbers on a line of its own.
+    /// Adds the first `count` values, each with its own byte after it.
+    #[inline]
+    pub(crate) fn push_values<const N: usize>(
+        &mut self,
+        values: &[i64; N],
+        ends: &[u8; N],
+        count: usize,
+    ) {
+        if values.iter().fold(0, |bits, &value| bits | value as u64) >= TABLE_LEN as u64 {
+            for (value, &end) in values.iter().zip(ends).take(count) {
+                self.room(1)[0] = b'-';
+                self.len += usize::from(value.is_negative());
+                self.push_number(value.unsigned_abs(), end);
+            }
+            return;
+        }
+        let (room, mut length) = (self.room(8 * N + 8), 0);
+        for (&value, &end) in values.iter().zip(ends).take(count) {
+            let line = &LINES[value as usize % TABLE_LEN];
+            room[length..length + 8].copy_from_slice(line);
+            length += usize::from(line[7] & 7);
+            room[length - 1] = end;
+        }
+        self.len += length;
+    }
+
+    /// Adds each of at most 64 numbers on a line of its own, if they are all in the table.
     #[inline]
     #[cfg_attr(not(target_arch = "x86_64"), allow(dead_code))]
-    pub(crate) fn push_lines(&mut self, numbers: &[u32]) {
+    pub(crate) fn push_short_lines(&mut self, numbers: &[u32]) -> bool {
         const ROOM: usize = 512;
         assert!(numbers.len() * size_of_val(&LINES[0]) <= ROOM);
         if numbers.iter().fold(0, |bits, number| bits | number) >= TABLE_LEN as u32 {
-            return numbers.iter().for_each(|&number| self.push_number(number.into(), b'\n'));
+            return false;
         }
         let (room, mut length) = (self.room(ROOM + 8), 0);
         for line in numbers.iter().map(|&number| &LINES[number as usize % TABLE_LEN]) {
@@ -107,6 +143,7 @@ impl Text {
             length += usize::from(line[7]);
         }
         self.len += length;
+        true
     }
 }
 
@@ -127,8 +164,12 @@ mod tests {
         let (mut text, mut expected) = (Text::default(), String::new());
         for number in (0..30_000).chain(around_powers).chain([u64::MAX]) {
             text.push_number(number, b' ');
-            text.push_lines(&[7, number as u32]);
-            expected += &format!("{number} 7\n{}\n", number as u32);
+            expected += &format!("{number} ");
+            text.push_values(&[7, number as i64, 9], b",;!", 2);
+            expected += &format!("7,{};", number as i64);
+            if text.push_short_lines(&[7, number as u32]) {
+                expected += &format!("7\n{}\n", number as u32);
+            }
         }
         assert_eq!(text.to_string(), expected);
     }

@@ -21,36 +21,46 @@ pub(super) fn scan(text: &[u8], values: &mut Values) -> bool {
     let (mut tally, mut end) = (Tally::START, values.start);
     let is_plain = strips::all(text, |strip| {
         let (mut is_plain, mut inner_signs) = (_mm256_set1_epi8(-1), 0);
+        // Locals, so that storing a value cannot be thought to change them.
+        let (wide, line_starts) = (&mut values.wide[..], &mut values.line_starts.bytes[..]);
+        let (mut sums, mut next) = (tally, end);
         for window in strip.windows() {
             let (in_value, line_ends) = classify::<true>(window, &mut is_plain);
-            let edges = tally.add(in_value, line_ends, &mut values.line_starts.bytes);
+            let edges = sums.add(in_value, line_ends, line_starts);
             let signs = |at| bits(equal(cast(bytes_at::<32>(window, at)), b'-'));
             inner_signs |= (signs(BLOCK) | signs(BLOCK + 32) << 32) & !edges.starts;
             let mut ends = edges.ends;
             while ends != 0 {
-                let Some(value) = value_before(window, BLOCK + ends.trailing_zeros() as usize)
-                else {
-                    return false;
+                let end = BLOCK + ends.trailing_zeros() as usize;
+                wide[next] = match value_before(window, end) {
+                    Some(value) => value,
+                    None => {
+                        let Some(value) = unusual_value_before(window, end) else { return false };
+                        value
+                    }
                 };
-                values.wide[end] = value;
-                end += 1;
+                next += 1;
                 ends &= ends - 1;
             }
         }
+        (tally, end) = (sums, next);
         bits(is_plain) == 0xffff_ffff && inner_signs == 0
     });
     tally.finish(values);
     is_plain
 }
 
+/// A value of 1 to 15 digits.
 #[inline]
 #[target_feature(enable = "avx2,lzcnt")]
 fn value_before(window: &Window, end: usize) -> Option<i64> {
+    // This changes nothing, but shows the compiler that every index below is in bounds.
+    let end = BLOCK + end % BLOCK;
     let bytes: __m128i = cast(bytes_at::<16>(window, end - 16));
     let others = _mm_movemask_epi8(_mm_cmpgt_epi8(_mm_set1_epi8(b'0' as i8), bytes)) as u16;
     let length = others.leading_zeros() as usize;
     if !(1..16).contains(&length) {
-        return unusual_value_before(window, end);
+        return None;
     }
     let keep: [u8; 16] = *KEEP_LAST[length..].first_chunk()?;
     let digits = _mm_subs_epu8(bytes, cast(keep));
