@@ -51,6 +51,7 @@ impl Backend {
     }
 
     /// Whether AVX2, BMI1, BMI2, LZCNT and POPCNT may be used.
+    #[cfg_attr(not(target_arch = "x86_64"), allow(dead_code))]
     pub(crate) fn has_avx2(self) -> bool {
         self.0 >= Vectors::Avx2
     }

@@ -6,7 +6,7 @@
 
 use std::ops::Range;
 
-use crate::format::{Dialect, MAX_ARITY, fault::OddLine};
+use crate::format::{Dialect, MAX_ARITY, cause::OddLine};
 use crate::scan::Values;
 
 /// How many cases may pass out of step with the lines before the matter is decided.

@@ -11,7 +11,7 @@ use super::{
     layout::{Future, Layout, Review},
     tokenize::{Flaw, Tokenized},
 };
-use crate::format::{Cause, Fault, Framing, fault::Tally};
+use crate::format::{Cause, Fault, Framing, cause::Tally};
 use crate::scan::Values;
 
 /// How many values past the count are counted for the message, so that an endless input ends too.

@@ -23,10 +23,12 @@ impl<'a> Strip<'a> {
 }
 
 /// Asks for the text a strip ahead. The hardware stops looking ahead at each page border.
-#[inline]
-#[target_feature(enable = "sse")]
+#[inline(always)]
 pub(super) fn prefetch(window: &Window) {
-    _mm_prefetch::<_MM_HINT_T0>(window.as_ptr().wrapping_add(STRIP_BYTES + BLOCK).cast());
+    // SAFETY: every x86-64 processor has SSE, and a prefetch of any address cannot fault.
+    unsafe {
+        _mm_prefetch::<_MM_HINT_T0>(window.as_ptr().wrapping_add(STRIP_BYTES + BLOCK).cast())
+    };
 }
 
 /// `N` bytes of a window. With a constant `at` this is one unchecked load.

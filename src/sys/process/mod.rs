@@ -11,6 +11,7 @@ use std::time::Duration;
 pub(crate) use unix::{run, signal_name};
 
 #[derive(Clone, Copy, Debug)]
+#[cfg_attr(not(unix), allow(dead_code))]
 pub(crate) struct Bounds {
     /// By the clock, so that a program which sleeps or waits is stopped too.
     pub(crate) time: Duration,
