@@ -36,8 +36,8 @@ pub(super) fn flood(
     lists.seed(visit, FromStart, visit.field.start);
     let mut moves = 0;
     while !lists.fronts[FromStart as usize].is_empty() {
-        for patch in &lists.fronts[FromStart as usize] {
-            let corner = visit.field.tiling.corner_of(patch.tile);
+        for &patch in &lists.fronts[FromStart as usize] {
+            let corner = visit.field.tiling.corner_of(patch);
             for bit in (0..64).filter(|bit| patch.squares >> bit & 1 == 1) {
                 reach(Square::new(corner.x + bit % 8, corner.y + bit / 8), moves);
             }

@@ -43,13 +43,13 @@ impl Scope {
     }
 }
 
-/// Keeps the patches whose tile's first square passes the test, without a branch on each.
+/// Keeps the patches whose corner passes the test, without a branch on each.
 #[inline]
 fn keep(front: &mut Vec<Patch>, field: &Field<'_>, test: impl Fn(Square) -> bool) {
     let mut kept = 0;
     for index in 0..front.len() {
         front[kept] = front[index];
-        kept += usize::from(test(field.tiling.corner_of(front[index].tile)));
+        kept += usize::from(test(field.tiling.corner_of(front[index])));
     }
     front.truncate(kept);
 }

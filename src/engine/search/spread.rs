@@ -2,7 +2,7 @@
 
 use super::{
     Field,
-    field::{Patch, first_columns},
+    field::{Patch, first_columns, stagger},
     grid::Tile,
     terrain::Exits,
 };
@@ -48,7 +48,7 @@ impl Touched<'_> {
     }
 }
 
-/// The knight, whose moves from a tile land in the 3x3 tiles around it.
+/// The knight, whose moves from a tile land in a 2x2 block of tiles.
 pub(super) struct KnightSpread {
     stride: usize,
 }
@@ -64,26 +64,23 @@ impl KnightSpread {
 
 impl Spread for KnightSpread {
     #[inline(always)]
-    fn spread(
-        &self,
-        Patch { tile, squares }: Patch,
-        tiles: &mut [Tile],
-        touched: &mut Touched<'_>,
-    ) {
-        // The squares that go one column across, and two, as they fall left, here and right.
-        let (first, first_two) = (squares & first_columns(1), squares & first_columns(2));
-        let (last, last_two) = (squares & !first_columns(7), squares & !first_columns(6));
-        let ones = [first << 7, (squares ^ first) >> 1 | (squares ^ last) << 1, last >> 7];
-        let twos =
-            [first_two << 6, (squares ^ first_two) >> 2 | (squares ^ last_two) << 2, last_two >> 6];
-        // Those that went one column go two rows, and the other way round.
-        for row in 0..3 {
-            let left = tile - 1 - self.stride + row * self.stride;
-            for (column, tile) in tiles[left..left + 3].iter_mut().enumerate() {
+    fn spread(&self, patch: Patch, tiles: &mut [Tile], touched: &mut Touched<'_>) {
+        // Within the block, the stagger makes steps of 1 go 3 or 5 further, and steps of 2, 2 or 6.
+        let across = |near: u32, far: u32| {
+            let staying = [near, far].map(|columns| patch.squares & first_columns(8 - columns));
+            let leaving = staying.map(|staying| patch.squares ^ staying);
+            [staying[0] << near | staying[1] << far, leaving[0] >> far | leaving[1] >> near]
+        };
+        let (ones, twos) = (across(3, 5), across(2, 6));
+        let block = patch.tile - usize::from(patch.is_odd()) * (self.stride + 1);
+        for row in 0..2 {
+            let left = block + row * self.stride;
+            for (column, tile) in tiles[left..left + 2].iter_mut().enumerate() {
+                // Those that went one column go two rows, and the other way round.
                 let (one, two) = (ones[column], twos[column]);
-                let above = one << 48 | two << 56;
-                let level = one << 16 | one >> 16 | two << 8 | two >> 8;
-                touched.land(tile, left + column, [above, level, one >> 48 | two >> 56][row]);
+                let upper = one << 16 | one << 48 | two << 24 | two << 40;
+                let lower = one >> 48 | one >> 16 | two >> 40 | two >> 24;
+                touched.land(tile, left + column, [upper, lower][row]);
             }
         }
     }
@@ -91,8 +88,8 @@ impl Spread for KnightSpread {
 
 /// Any piece. Each leap moves a tile onto a 2x2 block of tiles.
 pub(super) struct LeaperSpread<'a> {
-    /// `None` for a leap that is longer than the board.
-    shifts: [Option<Shift>; 8],
+    /// From even squares, and from odd. `None` for a leap that is longer than the board.
+    shifts: [[Option<Shift>; 8]; 2],
     exits: Option<&'a Exits>,
     stride: usize,
 }
@@ -108,15 +105,18 @@ struct Shift {
 impl<'a> LeaperSpread<'a> {
     pub(super) fn new(field: &Field<'a>, direction: Direction) -> Self {
         let tiling = field.tiling;
-        let shift = |Leap { dx, dy }| {
+        let shift = |Leap { dx, dy }, from_odd: bool| {
+            let step = stagger(from_odd ^ ((dx ^ dy) & 1 == 1)) - stagger(from_odd);
+            let (right, down) = (dx + step, dy + step);
             (dx.abs() < tiling.width && dy.abs() < tiling.height).then(|| Shift {
-                tiles: ((dy >> 3) * tiling.stride + (dx >> 3)) as isize,
-                columns: (dx & 7) as u32,
-                rows: (dy & 7) as u32,
+                tiles: ((down >> 3) * tiling.stride + (right >> 3)) as isize,
+                columns: (right & 7) as u32,
+                rows: (down & 7) as u32,
             })
         };
+        let shifts = [false, true].map(|odd| field.piece.leaps().map(|leap| shift(leap, odd)));
         let exits = field.terrain.and_then(|terrain| terrain.exits(direction));
-        Self { shifts: field.piece.leaps().map(shift), exits, stride: tiling.stride as usize }
+        Self { shifts, exits, stride: tiling.stride as usize }
     }
 }
 
@@ -124,7 +124,7 @@ impl Spread for LeaperSpread<'_> {
     #[inline(always)]
     fn spread(&self, patch: Patch, tiles: &mut [Tile], touched: &mut Touched<'_>) {
         let exits = self.exits.map_or(&[u64::MAX; 8], |exits| &exits[patch.tile]);
-        for (shift, exit) in self.shifts.iter().zip(exits) {
+        for (shift, exit) in self.shifts[usize::from(patch.is_odd())].iter().zip(exits) {
             let Some(Shift { tiles: offset, columns, rows }) = *shift else { continue };
             let squares = patch.squares & exit;
             let staying = squares & first_columns(8 - columns);
