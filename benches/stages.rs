@@ -67,7 +67,7 @@ fn pipeline(criterion: &mut Criterion) {
     std::fs::write(&file, &text).unwrap();
     let mut group = criterion.benchmark_group("pipeline");
     group.throughput(Throughput::Bytes(text.len() as u64));
-    for (name, batch) in
+    for (name, mut batch) in
         [("one job", Batch::new().jobs(NonZeroUsize::MIN)), ("every core", Batch::new())]
     {
         group.bench_function(format!("mapped/{name}"), |bencher| {

@@ -11,6 +11,11 @@
 //! let case = Case::new(board, Square::new(0, 1), Square::new(2, 1)).unwrap();
 //! assert_eq!(distance(&case), Some(4));
 //! ```
+//!
+//! The default feature `cli` builds the `knight` binary. The library needs none of its dependencies.
+
+// The layers that the library shares with the binary also hold what only the binary calls.
+#![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
 
 /// Runs the example in the manual.
 #[cfg(doctest)]
@@ -19,19 +24,25 @@ struct Manual;
 
 mod batch;
 mod board;
+#[cfg(feature = "cli")]
 mod cli;
+#[cfg(feature = "cli")]
 mod draw;
 mod engine;
 mod format;
+#[cfg(feature = "cli")]
 mod measure;
 mod scan;
+#[cfg(feature = "cli")]
 mod stress;
 mod sys;
+#[cfg(feature = "cli")]
 mod testset;
 
-pub use batch::{Batch, Error, Summary};
+pub use batch::{Batch, Coordinates, Error, Summary};
 pub use board::{Board, Case, Map, ParsePieceError, Piece, Square};
 /// The `knight` binary's entry point. Not part of the library's interface.
+#[cfg(feature = "cli")]
 #[doc(hidden)]
 pub use cli::main as knight_main;
 pub use engine::{Engine, Refusal, Solver, formula::distance};

@@ -11,8 +11,8 @@ use bytes::Bytes;
 use super::{Error, Pool, Source, Turn, source::Chunk};
 use crate::board::Map;
 use crate::format::{
-    Cause, Conventions, Dialect, Fault, Note,
-    read::{Cases, Head, MAX_HEAD_BYTES, MapReader, Sequencer, tokenize},
+    Conventions, Dialect, Note,
+    read::{Cases, Extent, Head, MAX_HEAD_BYTES, MapReader, Sequencer, tokenize},
 };
 use crate::scan::{Backend, Values, Vectors};
 
@@ -57,8 +57,13 @@ impl Reader {
         let mut size = 16 << 10;
         loop {
             let (text, is_whole) = source.peek(size).map_err(Error::Read)?;
-            if let Some(head) = Head::read(&text, is_whole, &self.conventions)? {
-                head.titles.iter().for_each(|title| watcher.note(title));
+            let extent = match size {
+                _ if is_whole => Extent::Whole,
+                ..MAX_HEAD_BYTES => Extent::Start,
+                _ => Extent::LongestStart,
+            };
+            if let Some(head) = Head::read(&text, extent, &self.conventions)? {
+                head.notes.iter().for_each(|note| watcher.note(note));
                 source.skip(head.length);
                 return Ok(Input {
                     reader: self,
@@ -67,9 +72,6 @@ impl Reader {
                     source,
                     watcher,
                 });
-            }
-            if size >= MAX_HEAD_BYTES {
-                return Err(Fault::new(Cause::HeadTooLong, 1).into());
             }
             size *= 4;
         }

@@ -18,5 +18,5 @@ pub use error::Error;
 pub(crate) use input::{CUT_SHORT, Input, Reader, Silent, Step, Watcher};
 pub(crate) use pool::{Pool, Ticket, Turn};
 pub(crate) use sink::Sink;
-pub use solve::{Batch, Summary};
+pub use solve::{Batch, Coordinates, Summary};
 pub(crate) use source::Source;

@@ -13,8 +13,8 @@ use crate::sys::{cleanup, files, signals};
 /// Dropping a sink without [`Self::commit`] leaves an earlier file as it was.
 #[derive(Debug)]
 pub(crate) enum Sink {
-    Stdout(io::Stdout),
-    /// A FIFO or a device, which a rename would replace.
+    Stdout(File),
+    /// A FIFO, a device or an open descriptor, which a rename would replace.
     Direct(File),
     Staged {
         temporary: NamedTempFile,
@@ -24,9 +24,8 @@ pub(crate) enum Sink {
 }
 
 impl Sink {
-    pub(crate) fn stdout() -> Self {
-        files::widen_pipe(&io::stdout());
-        Self::Stdout(io::stdout())
+    pub(crate) fn stdout() -> io::Result<Self> {
+        files::stdout().inspect(files::widen_pipe).map(Self::Stdout)
     }
 
     pub(crate) fn create(path: &Path) -> io::Result<Self> {
@@ -37,7 +36,7 @@ impl Sink {
                 old if files::identity(&old)
                     .is_some_and(|id| Some(id) == files::stdout_identity()) =>
                 {
-                    return Ok(Self::stdout());
+                    return Self::stdout();
                 }
                 old => Some(old),
             },
@@ -46,15 +45,21 @@ impl Sink {
         };
         let mut target = path.to_owned();
         // A loop of links has already failed to open.
-        while let Ok(link) = fs::read_link(&target) {
+        loop {
+            if files::holds_descriptors(folder_of(&target)) {
+                return File::options().append(true).open(path).map(Self::Direct);
+            }
+            let Ok(link) = fs::read_link(&target) else { break };
             target = folder_of(&target).join(link);
         }
         // Its own error would name the temporary file, which means nothing to the user.
-        let make = || {
-            files::public_tempfiles()
-                .tempfile_in(folder_of(&target))
-                .map_err(|error| error.kind().into())
+        let explain = |error: io::Error| match error.kind() {
+            kind @ io::ErrorKind::NotFound => {
+                io::Error::new(kind, "its folder does not exist; make it first")
+            }
+            kind => kind.into(),
         };
+        let make = || files::public_tempfiles().tempfile_in(folder_of(&target)).map_err(explain);
         let (temporary, _on_signal) = cleanup::guarded(make, |temporary| {
             let path = temporary.path().to_owned();
             move || _ = fs::remove_file(path)
@@ -78,8 +83,7 @@ impl Sink {
 
     fn writer(&mut self) -> &mut dyn Write {
         match self {
-            Self::Stdout(stdout) => stdout,
-            Self::Direct(file) => file,
+            Self::Stdout(file) | Self::Direct(file) => file,
             Self::Staged { temporary, .. } => temporary.as_file_mut(),
         }
     }

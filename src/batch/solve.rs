@@ -4,12 +4,13 @@ use std::{
     io::{Read, Write},
     num::NonZeroUsize,
     path::Path,
+    sync::Mutex,
 };
 
-use super::{Answerer, Compression, Error, Pool, Reader, Silent, Source, Watcher};
+use super::{Answerer, Compression, Error, Pool, Reader, Source, Watcher};
 use crate::board::Map;
 use crate::engine::Solver;
-use crate::format::{Conventions, Format, write::Text};
+use crate::format::{Conventions, Format, Note, write::Text};
 
 /// Answers whole case files on a pool of threads, in input order and in bounded memory.
 ///
@@ -31,8 +32,20 @@ pub struct Batch {
     verify: bool,
 }
 
+/// The coordinates that a side of L has.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Coordinates {
+    /// `0..L`, as `--base 0`.
+    FromZero,
+    /// `1..=L`, as `--base 1`.
+    FromOne,
+    /// `0..=L`, which is L + 1 squares, as `--inclusive`.
+    Inclusive,
+}
+
 /// What a [`Batch`] read.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Summary {
     /// The number of cases answered.
@@ -41,6 +54,18 @@ pub struct Summary {
     pub bytes: u64,
     /// The format that was given or detected.
     pub format: Format,
+    /// What was odd about the file but did not stop it, such as a title that was skipped.
+    pub notes: Vec<String>,
+}
+
+/// Keeps the notes for a [`Summary`].
+#[derive(Default)]
+struct Notes(Mutex<Vec<String>>);
+
+impl Watcher for Notes {
+    fn note(&self, note: &Note) {
+        self.0.lock().iter_mut().for_each(|notes| notes.push(note.to_string()));
+    }
 }
 
 impl Default for Batch {
@@ -66,6 +91,22 @@ impl Batch {
         self
     }
 
+    /// Reads these coordinates, instead of the format's own.
+    #[must_use]
+    pub fn coordinates(mut self, coordinates: Coordinates) -> Self {
+        let conventions = &mut self.reader.conventions;
+        conventions.base = Some((coordinates == Coordinates::FromOne).into());
+        conventions.inclusive = coordinates == Coordinates::Inclusive;
+        self
+    }
+
+    /// Reads bare cases, with no count before them and no need of `END`, as `--no-count`.
+    #[must_use]
+    pub fn no_count(mut self, no_count: bool) -> Self {
+        self.reader.conventions.no_count = no_count;
+        self
+    }
+
     /// Uses this many threads.
     #[must_use]
     pub fn jobs(mut self, jobs: NonZeroUsize) -> Self {
@@ -87,7 +128,7 @@ impl Batch {
         Self { verify, ..self }
     }
 
-    /// Answers a file, which is memory-mapped if it can be.
+    /// Answers a file, which it may map into memory.
     ///
     /// On Unix, a mapped file that another program shortens raises `SIGBUS`. Where that could
     /// happen, open the file and use [`Self::solve`].
@@ -95,12 +136,11 @@ impl Batch {
     /// # Errors
     /// The earliest in the file. The answers before the case that it names have been written.
     pub fn solve_file(
-        &self,
+        &mut self,
         path: impl AsRef<Path>,
         mut output: impl Write + Send,
     ) -> Result<Summary, Error> {
-        let source = Source::open(path.as_ref(), true).map_err(Error::Read)?;
-        self.solve_source(source, &mut output, Compression::None, &Silent)
+        self.solve_noting(Source::open(path.as_ref(), true).map_err(Error::Read)?, &mut output)
     }
 
     /// Answers a stream. Neither end needs a buffer of its own.
@@ -108,14 +148,24 @@ impl Batch {
     /// # Errors
     /// As for [`Self::solve_file`].
     pub fn solve(
-        &self,
+        &mut self,
         input: impl Read + Send,
         mut output: impl Write + Send,
     ) -> Result<Summary, Error> {
-        let source = Source::from_reader(input).map_err(Error::Read)?;
-        self.solve_source(source, &mut output, Compression::None, &Silent)
+        self.solve_noting(Source::from_reader(input).map_err(Error::Read)?, &mut output)
     }
 
+    fn solve_noting(
+        &self,
+        source: Source<'_>,
+        output: &mut (dyn Write + Send),
+    ) -> Result<Summary, Error> {
+        let notes = Notes::default();
+        let summary = self.solve_source(source, output, Compression::None, &notes)?;
+        Ok(Summary { notes: notes.0.into_inner().unwrap_or_default(), ..summary })
+    }
+
+    /// The notes go to `watcher`, not into the summary.
     pub(crate) fn solve_source(
         &self,
         source: Source<'_>,
@@ -151,14 +201,19 @@ impl Batch {
         );
         let flushed = output.flush().map_err(Error::Write);
         let totals = totals?;
-        flushed.map(|()| Summary { cases: totals.cases, bytes: totals.bytes, format })
+        flushed.map(|()| Summary {
+            cases: totals.cases,
+            bytes: totals.bytes,
+            format,
+            notes: Vec::new(),
+        })
     }
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::{Engine, Piece};
+    use crate::{Engine, Piece, batch::Silent};
 
     #[test]
     fn verifying_stops_at_the_case_on_which_the_solvers_differ() {

@@ -67,18 +67,6 @@ impl Source<'static> {
         Self::from_file(File::open(path)?, may_map)
     }
 
-    /// Text that is in memory already, taken as it is.
-    pub(crate) fn from_text(text: impl Into<Bytes>) -> Self {
-        let supply = Supply::Streamed { stream: None, stored_bytes: Arc::default() };
-        Self {
-            pending: text.into(),
-            supply,
-            size: None,
-            is_marked: false,
-            stored_bytes_reported: 0,
-        }
-    }
-
     pub(crate) fn from_file(mut file: File, may_map: bool) -> io::Result<Self> {
         let metadata = file.metadata()?;
         if metadata.is_dir() {

@@ -11,7 +11,7 @@ use super::{
     console::{self, BAD, BOLD, Progress, Unit},
     flags::{FormatFlags, ReadFlags, SideFlags},
     mistakes,
-    paths::In,
+    streams::In,
     units::{self, counted, mebibytes},
 };
 use crate::batch::{Crew, Reader};
@@ -150,10 +150,11 @@ fn text(table: &Table, workload: &Workload, reader: &Reader, args: &Args) -> Str
     for row in &table.rows {
         let (case_rate, byte_rate) = rates(row);
         let notes = [
-            (row.engine == "scan").then(|| "the ceiling: only counts lines".to_owned()),
+            (row.engine == "scan").then(|| "ceiling".to_owned()),
             (row.portion.cases < whole.cases)
                 .then(|| format!("sample of {}", counted(row.portion.cases, "case"))),
             row.peak_bytes.map(|bytes| format!("peak {}", mebibytes(bytes))),
+            row.is_on_copy.then(|| "on a plain copy".to_owned()),
         ];
         let line = format!(
             "{:14}{:>5}{:>15}{:>10.*}{:>8.1} ms{:>8}{:>10}  {}",
@@ -169,10 +170,11 @@ fn text(table: &Table, workload: &Workload, reader: &Reader, args: &Args) -> Str
         );
         _ = writeln!(text, "{}", line.trim_end());
     }
+    text += "\nThe ceiling reads the same bytes, and only counts their lines.\n";
     if !table.skipped.is_empty() {
         _ = writeln!(
             text,
-            "\nNot timed, because the boards are too large to search: {}.",
+            "Not timed, because the boards are too large to search: {}.",
             table.skipped.join(", ")
         );
     }
@@ -200,7 +202,7 @@ fn json(table: &Table, workload: &Workload, reader: &Reader) -> Value {
             "speed_up": row.speed_up,
             "runs": row.times.runs(),
             "cases": row.portion.cases,
-            "is_sample": row.portion.cases < workload.whole.cases,
+            "sampled": row.portion.cases < workload.whole.cases,
             "peak_memory_bytes": row.peak_bytes,
         })
     };

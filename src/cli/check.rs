@@ -1,7 +1,5 @@
 //! `knight check`
 
-use std::path::PathBuf;
-
 use anyhow::{Result, bail, ensure};
 use indicatif::HumanCount;
 use serde_json::json;
@@ -11,7 +9,7 @@ use super::{
     console::{self, BAD, GOOD, Progress, Unit},
     flags::{FormatFlags, PieceFlags, ReadFlags},
     mistakes,
-    paths::{self, In, Out},
+    streams::{self, In, Out},
     units::counted,
 };
 use crate::batch::{Error, Reader};
@@ -39,12 +37,12 @@ pub(super) struct Args {
     /// The jury's answers, which are checked too
     answer: Option<In>,
     /// Write the verdict to this file too, as a testlib checker does
-    #[arg(conflicts_with = "kattis")]
-    report: Option<PathBuf>,
+    #[arg(conflicts_with = "kattis", value_parser = streams::named_file())]
+    report: Option<Out>,
 
     /// Write the failing cases to FILE, as a legal input
-    #[arg(long, value_name = "FILE")]
-    save: Option<PathBuf>,
+    #[arg(long, value_name = "FILE", value_parser = streams::named_file())]
+    save: Option<Out>,
 
     /// Be a problem package's output validator: exit 42 or 43, and write judgemessage.txt
     #[arg(long, requires = "answer")]
@@ -76,26 +74,26 @@ impl Files {
         let (input, second, third) = (args.input.clone(), args.output.clone(), args.answer.clone());
         let (output, answer, report) = match third {
             Some(In::File(folder)) if args.kattis => {
-                (In::Stdin, Some(second), Some(folder.join("judgemessage.txt")))
+                (In::Stdin, Some(second), Some(Out::File(folder.join("judgemessage.txt"))))
             }
             _ if args.kattis => {
                 bail!("with --kattis the third argument is the folder for feedback")
             }
             _ => (second, third, args.report.clone()),
         };
-        let files = Self {
-            input,
-            output,
-            answer,
-            report: report.map(Out::File),
-            saved: args.save.clone().map(Out::File),
-        };
+        let files = Self { input, output, answer, report, saved: args.save.clone() };
         let inputs = || [&files.input, &files.output].into_iter().chain(&files.answer);
         ensure!(
             inputs().filter(|&file| *file == In::Stdin).count() <= 1,
             "only one file can be standard input; name the others"
         );
-        paths::refuse_overlap(inputs(), files.report.iter().chain(&files.saved))?;
+        if let (Some(report), Some(saved)) = (&files.report, &files.saved) {
+            ensure!(
+                !report.is_same(saved),
+                "{saved}: the verdict goes there too; give --save a file of its own"
+            );
+        }
+        streams::refuse_overlap(inputs(), files.report.iter().chain(&files.saved))?;
         Ok(files)
     }
 
@@ -188,6 +186,7 @@ fn conclude(
     text.extend(saved.map(|saved| format!("The failing cases are in {saved}.\n")));
     let json = json!({
         "verdict": verdict,
+        "file": files.answer.as_ref().filter(|_| !is_jury_right).unwrap_or(&files.output).to_string(),
         "format": dialect.format.name(),
         "cases": checked.cases,
         "wrong": findings.wrong,

@@ -2,7 +2,7 @@
 
 use std::{
     fmt::Display,
-    io::{self, IsTerminal, Write},
+    io::{self, BufWriter, IsTerminal, Write},
     sync::{
         OnceLock,
         atomic::{AtomicU64, Ordering::Relaxed},
@@ -10,11 +10,16 @@ use std::{
     time::{Duration, Instant},
 };
 
+use anstream::AutoStream;
 use anstyle::{AnsiColor, Style};
 use anyhow::{Result, anyhow};
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
-use crate::{batch::Watcher, format::Note, sys::signals};
+use crate::{
+    batch::Watcher,
+    format::Note,
+    sys::{files, signals},
+};
 
 pub(super) const GOOD: Style = AnsiColor::Green.on_default().bold();
 pub(super) const BAD: Style = AnsiColor::Red.on_default().bold();
@@ -32,21 +37,28 @@ pub(super) fn stdout_error(error: io::Error) -> anyhow::Error {
     }
 }
 
-/// Prints a report. If nobody reads it, the exit code must still carry its verdict.
-pub(super) fn report(text: impl Display) -> Result<()> {
-    let mut stdout = anstream::stdout();
-    match stdout
-        .write_all(text.to_string().as_bytes())
-        .and_then(|()| stdout.flush())
-        .map_err(stdout_error)
-    {
+/// Writes a report. If nobody reads it, the exit code must still carry its verdict.
+pub(super) fn report_with(write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<()> {
+    let written = files::stdout().and_then(|file| {
+        let mut stdout = BufWriter::new(AutoStream::auto(file));
+        write(&mut stdout).and_then(|()| stdout.flush())
+    });
+    match written.map_err(stdout_error) {
         Err(error) if error.is::<ClosedPipe>() => Ok(()),
         other => other,
     }
 }
 
-pub(super) fn report_json(value: &impl serde::Serialize) -> Result<()> {
-    report(serde_json::to_string(value)? + "\n")
+pub(super) fn report(text: impl Display) -> Result<()> {
+    report_with(|stdout| write!(stdout, "{text}"))
+}
+
+pub(super) fn report_json(value: &serde_json::Value) -> Result<()> {
+    report(format_args!("{value}\n"))
+}
+
+pub(super) fn note(name: impl Display, text: impl Display) {
+    remark(format_args!("{BOLD}note{BOLD:#}: {name}: {text}"));
 }
 
 /// A line on standard error. If that cannot be written, there is nobody left to tell.
@@ -162,7 +174,7 @@ impl Watcher for Progress {
     }
 
     fn note(&self, note: &Note) {
-        let say = || remark(format_args!("{BOLD}note{BOLD:#}: {}: {note}", self.name));
+        let say = || self::note(&self.name, note);
         match self.bar.get() {
             Some(bar) => bar.suspend(say),
             None if self.is_quiet => {}

@@ -1,18 +1,18 @@
 //! `knight gen`
 
 use std::{
-    io::Write,
+    io::{ErrorKind, Write},
     path::{Path, PathBuf},
 };
 
-use anyhow::{Result, bail, ensure};
+use anyhow::{Result, anyhow, bail, ensure};
 use clap::builder::PossibleValue;
 
 use super::{
     Exit,
     console::{self, Progress, Unit},
     flags::{FormatFlags, PieceFlags, PoolFlags, SeedFlags, SideFlags, one_of},
-    paths::{self, Out},
+    streams::{self, Out},
     units::{self, counted},
 };
 use crate::batch::{Crew, Sink};
@@ -108,6 +108,15 @@ fn write_file(args: &Args, series: &Series<'_>) -> Result<()> {
     let outlets =
         outlets.map(|(sink, output)| Outlet { output: sink, compression: output.compression() });
     generate(series, length, outlets.collect(), &progress).map_err(|error| match error {
+        Error::Write(index, error)
+            if error.kind() == ErrorKind::BrokenPipe && outputs.len() > 1 =>
+        {
+            anyhow!(
+                "{} was closed early, so {} is not written in full; ask for fewer cases with -n",
+                outputs[index],
+                outputs[1 - index]
+            )
+        }
         Error::Write(index, error) => outputs[index].blame(error),
         _ => error.into(),
     })?;
@@ -127,7 +136,7 @@ fn write_suite(folder: &Path, setter: &Setter<'_>, seed: u64, is_quiet: bool) ->
     // Every file is staged before any appears, so that a full disk leaves no half of a set.
     let mut staged = Vec::new();
     for file in &files {
-        paths::create_folder(&folder.join(file.folder))?;
+        streams::create_folder(&folder.join(file.folder))?;
         let (input, answers) = Solved::texts(&file.cases, &setter.limits.dialect);
         for (end, text) in [("in", input), ("ans", answers)] {
             let output = Out::File(folder.join(file.folder).join(&file.name).with_extension(end));

@@ -6,7 +6,7 @@ use anyhow::Result;
 use clap::CommandFactory;
 use clap_mangen::Man;
 
-use super::{Cli, Exit, paths::Out};
+use super::{Cli, Exit, streams::Out};
 
 /// Print a shell's completion script
 #[derive(clap::Args)]

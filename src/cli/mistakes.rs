@@ -103,10 +103,20 @@ pub(super) fn excerpt(bytes: &[u8], end: End) -> String {
 }
 
 /// How a program failed on a file: its wrong answers, or the end of its standard error.
-pub(super) fn of_trial(FileTrial { verdict, run, checked }: &FileTrial, solver: &Solver) -> String {
+pub(super) fn of_trial(
+    FileTrial { verdict, run, checked, .. }: &FileTrial,
+    solver: &Solver,
+) -> String {
     let (findings, dialect) = (&checked.output, &checked.dialect);
     match verdict {
-        Verdict::WrongAnswer => list(findings, dialect) + &first_drawing(findings, dialect, solver),
+        Verdict::WrongAnswer => {
+            let mut text = list(findings, dialect) + &first_drawing(findings, dialect, solver);
+            if dialect.format.is_single_case && checked.cases > 1 {
+                text +=
+                    "This format's judge gives one case a file, so a solution may read no more.\n";
+            }
+            text
+        }
         _ if run.errors.is_empty() => String::new(),
         _ => format!("Standard error:\n{}", excerpt(&run.errors, End::Tail)),
     }

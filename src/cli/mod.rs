@@ -8,8 +8,8 @@ mod generate;
 mod manual;
 mod mistakes;
 mod path;
-mod paths;
 mod solve;
+mod streams;
 mod stress;
 mod units;
 mod validate;
@@ -93,7 +93,7 @@ pub fn main() -> ExitCode {
 
 fn run(command: Command) -> Result<Exit> {
     signals::install(|| {
-        console::remark(format_args!("error: {}: {CUT_SHORT}", paths::mapped_names()));
+        console::remark(format_args!("error: {}: {CUT_SHORT}", streams::mapped_names()));
         std::process::exit(Exit::Error as i32)
     })?;
     match command {

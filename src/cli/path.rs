@@ -1,6 +1,6 @@
 //! `knight path`
 
-use std::io::{self, BufWriter, Write};
+use std::io::{self, Write};
 
 use anyhow::{Context, Result, bail, ensure};
 
@@ -8,7 +8,7 @@ use super::{
     Exit,
     console::{self, BAD, BOLD},
     flags::PieceFlags,
-    paths::{self, In, Out},
+    streams::{self, In, Out},
     units,
 };
 use crate::board::{Board, Case, Square};
@@ -42,8 +42,8 @@ pub(super) struct Args {
     base: i64,
 
     /// Draw the route over a heat map of distances from the start
-    #[arg(long, value_name = "FILE")]
-    svg: Option<std::path::PathBuf>,
+    #[arg(long, value_name = "FILE", value_parser = streams::named_file())]
+    svg: Option<Out>,
 
     /// Print one JSON object
     #[arg(long)]
@@ -75,8 +75,8 @@ pub(super) fn run(args: &Args) -> Result<Exit> {
     let labels = if is_chess { Labels::Chess } else { Labels::Numbers(args.base) };
     let survey = solver.survey(&Case { board, start, target })?;
 
-    if let Some(file) = args.svg.clone().map(Out::File) {
-        paths::refuse_overlap(&args.map, [&file])?;
+    if let Some(file) = &args.svg {
+        streams::refuse_overlap(&args.map, [file])?;
         let picture = draw::svg(&survey, labels);
         file.write(
             picture.context(
@@ -84,18 +84,14 @@ pub(super) fn run(args: &Args) -> Result<Exit> {
             )?,
         )?;
     }
-    let mut stdout = BufWriter::new(anstream::stdout().lock());
-    let written = if args.json {
-        write_json(&survey, args.base, &mut stdout)
-    } else {
-        write_text(&survey, labels, &mut stdout)
-    };
-    match written.and_then(|()| stdout.flush()) {
-        Err(error) if error.kind() != io::ErrorKind::BrokenPipe => {
-            Err(console::stdout_error(error))
+    console::report_with(|stdout| {
+        if args.json {
+            write_json(&survey, args.base, stdout)
+        } else {
+            write_text(&survey, labels, stdout)
         }
-        _ => Ok(Exit::verdict(survey.distance().is_some())),
-    }
+    })?;
+    Ok(Exit::verdict(survey.distance().is_some()))
 }
 
 fn parse_board(text: &str) -> Result<Board> {
@@ -118,13 +114,16 @@ fn parse_square(text: &str, board: Board, base: i64) -> Result<Square> {
     };
     let square =
         square.with_context(|| format!("`{text}` is not a square; write x,y as in 0,0, or a1"))?;
-    let way_out =
-        if base == 0 { "x,y counts from 0, or from 1 with --base 1" } else { "x,y counts from 1" };
+    let way_out = match base {
+        _ if !text.contains(',') => "the letter is the column, and the number the row",
+        0 => "x,y counts from 0, or from 1 with --base 1",
+        _ => "x,y counts from 1",
+    };
     ensure!(board.contains(square), "{text} is off the {board} board; {way_out}");
     Ok(square)
 }
 
-fn write_json(survey: &Survey<'_>, base: i64, to: &mut impl Write) -> io::Result<()> {
+fn write_json(survey: &Survey<'_>, base: i64, to: &mut dyn Write) -> io::Result<()> {
     write!(to, r#"{{"distance":{},"path":["#, serde_json::json!(survey.distance()))?;
     for (step, Square { x, y }) in survey.route().enumerate() {
         write!(to, "{}[{},{}]", if step == 0 { "" } else { "," }, x + base, y + base)?;
@@ -132,7 +131,7 @@ fn write_json(survey: &Survey<'_>, base: i64, to: &mut impl Write) -> io::Result
     writeln!(to, "]}}")
 }
 
-fn write_text(survey: &Survey<'_>, labels: Labels, to: &mut impl Write) -> io::Result<()> {
+fn write_text(survey: &Survey<'_>, labels: Labels, to: &mut dyn Write) -> io::Result<()> {
     let (columns, rows) = console::screen();
     let ends = [survey.case.start, survey.case.target];
     if let Some(moves) = survey.distance() {

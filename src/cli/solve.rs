@@ -14,7 +14,7 @@ use super::{
     Exit,
     console::{self, Progress, Unit},
     flags::{FormatFlags, PieceFlags, ReadFlags, one_of},
-    paths::{self, In, Out},
+    streams::{self, In, Out},
 };
 use crate::batch::{Batch, Compression, Error, Sink};
 use crate::engine::Engine;
@@ -104,7 +104,7 @@ pub(super) fn run(args: Args) -> Result<Exit> {
         Some(folder) => outputs_in(folder, &inputs)?,
         None => vec![args.output.clone().unwrap_or_default()],
     };
-    paths::refuse_overlap(inputs.iter().chain(&args.map), &outputs)?;
+    streams::refuse_overlap(inputs.iter().chain(&args.map), &outputs)?;
 
     let solver = match &args.map {
         Some(map) => args.piece.solver_on(map.read_map()?, args.engine)?,
@@ -117,7 +117,7 @@ pub(super) fn run(args: Args) -> Result<Exit> {
 
     let mut exit = Exit::Success;
     if let Some(folder) = &args.out_dir {
-        paths::create_folder(folder)?;
+        streams::create_folder(folder)?;
     }
     for (inputs, output) in inputs.chunks(inputs.len() / outputs.len()).zip(&outputs) {
         match job.solve_into(inputs, output) {

@@ -10,7 +10,7 @@ use super::{
     Exit,
     console::{self, BAD, BOLD, GOOD, Progress, Unit},
     flags::{FormatFlags, ReadFlags, SideFlags},
-    paths::In,
+    streams::In,
     units::counted,
 };
 use crate::batch::{Error, Reader};
@@ -114,6 +114,9 @@ fn examine(file: &In, args: &Args, reader: &Reader, sets: &mut Vec<Set>) -> Resu
         Ok(strength) => strength,
         Err(error) => return rejected(error),
     };
+    if format.is_single_case && strength.cases > 1 && !args.read.pool.quiet {
+        console::note(file, "it has several cases, but this format's judge gives one a file");
+    }
     let index =
         sets.iter().position(|set| set.limits.dialect.format == format).unwrap_or(sets.len());
     sets.extend((index == sets.len()).then(|| Set {
@@ -160,14 +163,15 @@ impl Set {
 
     /// The command that makes every kind of hard case.
     fn remedy(&self, args: &Args) -> String {
-        let words =
-            ["knight", "gen", "-f", self.limits.dialect.format.name(), "--profile", "tricky"];
-        let words = words
-            .map(str::to_owned)
-            .into_iter()
-            .chain(args.side.words())
-            .chain(args.format.words());
-        console::shell_line(words) + " -o tricky.in --answers tricky.ans"
+        let format = self.limits.dialect.format;
+        let words = ["knight", "gen", "-f", format.name()].map(str::to_owned);
+        let words = words.into_iter().chain(args.side.words()).chain(args.format.words());
+        console::shell_line(words)
+            + if format.is_single_case {
+                " --suite tricky"
+            } else {
+                " --profile tricky -o tricky.in --answers tricky.ans"
+            }
     }
 
     fn text(&self, args: &Args) -> String {

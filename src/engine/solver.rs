@@ -128,7 +128,7 @@ impl Solver {
     }
 
     /// The engine in use, with [`Engine::Auto`] resolved to what it picks for distant squares.
-    pub fn engine(&self) -> Engine {
+    pub(crate) fn engine(&self) -> Engine {
         if self.engine == Engine::Auto { Engine::Astar } else { self.engine }
     }
 

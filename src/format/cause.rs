@@ -1,8 +1,11 @@
 //! The things that can be wrong with a file, each with its way out.
 
-use std::fmt;
+use std::{borrow::Cow, fmt};
 
-use super::read::{MAX_COMMENT_BYTES, MAX_HEAD_BYTES, MAX_VALUE_BYTES};
+use super::{
+    Format, Framing,
+    read::{MAX_COMMENT_BYTES, MAX_HEAD_BYTES, MAX_VALUE_BYTES},
+};
 use crate::board::Map;
 
 /// A line that breaks the pattern of those around it.
@@ -34,12 +37,16 @@ fn counted(count: u64, noun: &str) -> String {
 pub(crate) enum Note {
     Title { line: u64, text: String },
     OddLine { line: u64, odd: OddLine },
+    AlsoFits { chosen: &'static str, rival: &'static str },
 }
 
 impl fmt::Display for Note {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Title { line, text } => write!(f, "line {line}: skipped the title \"{text}\""),
+            Self::AlsoFits { chosen, rival } => {
+                write!(f, "read as `{chosen}`, though it fits `{rival}` too; --format settles it")
+            }
             Self::OddLine { line, odd } => {
                 write!(
                     f,
@@ -64,7 +71,7 @@ pub(crate) enum Cause {
     ValueTooLong,
     #[error("this comment is too long: the limit is {MAX_COMMENT_BYTES} bytes")]
     CommentTooLong,
-    #[error("no cases begin within the first {} MiB", MAX_HEAD_BYTES >> 20)]
+    #[error("too few cases lie within the first {} MiB to show the format", MAX_HEAD_BYTES >> 20)]
     HeadTooLong,
     #[error("this looks like a binary file, or text that is neither UTF-8 nor UTF-16")]
     Binary,
@@ -90,7 +97,7 @@ pub(crate) enum Cause {
 
     #[error("the file is empty: it holds no cases and no count")]
     Empty,
-    #[error("the count line is missing; the lines would fit {}", .0.join(", "))]
+    #[error("there is no count line; the lines would fit {}", .0.join(", "))]
     NoCount(Vec<&'static str>),
     #[error("this looks like a count line, but none is expected")]
     UnexpectedCount,
@@ -151,8 +158,8 @@ fn shortfall(count: Option<u64>, whole: u64) -> String {
 }
 
 impl Cause {
-    pub(crate) fn way_out(&self) -> &'static str {
-        match self {
+    pub(crate) fn way_out(&self) -> Cow<'static, str> {
+        Cow::Borrowed(match self {
             Self::StrayWord => {
                 "correct it, or put # before a comment; only lines above the data may be titles"
             }
@@ -183,12 +190,10 @@ impl Cause {
             }
             Self::OffBoard { .. } => "correct the coordinate or the side, or check --format",
             Self::Empty => {
-                "a file with no cases is the count 0; did the program that wrote it fail?"
+                "did the program that wrote it fail? If not, write the count 0, or pass --format and --no-count"
             }
-            Self::NoCount(_) => {
-                "add the count, or pass --no-count, or name the format with --format"
-            }
-            Self::UnexpectedCount => "remove it, drop --no-count, or check --format",
+            Self::NoCount(names) => return ways_without_count(names).into(),
+            Self::UnexpectedCount => "remove it, or check --format and --no-count",
             Self::TooFewCases { .. } | Self::TooManyCases { .. } => {
                 "correct the count, or remove it and pass --no-count"
             }
@@ -212,6 +217,15 @@ impl Cause {
             Self::NotExact { .. } => {
                 "--strict wants single spaces, LF after every line, and no leading zeros"
             }
-        }
+        })
     }
+}
+
+fn ways_without_count(names: &[&str]) -> String {
+    let flags = |format: Format| match format.framing {
+        Framing::ToTheEnd => format!("`--format {format}`"),
+        Framing::CountFirst | Framing::UntilEnd => format!("`--format {format} --no-count`"),
+    };
+    let ways: Vec<_> = names.iter().copied().filter_map(Format::named).map(flags).collect();
+    format!("pass {}; without --no-count, a format needs its count or its END", ways.join(" or "))
 }

@@ -29,6 +29,8 @@ pub(crate) struct Row {
     /// Over one job.
     pub(crate) speed_up: Option<f64>,
     pub(crate) peak_bytes: Option<u64>,
+    /// Whether the user's program got a plain copy of the file.
+    pub(crate) is_on_copy: bool,
 }
 
 #[derive(Default)]
@@ -114,6 +116,7 @@ impl Bench<'_> {
             speed_up: Some(alone.div_duration_f64(times.median())),
             times,
             peak_bytes: None,
+            is_on_copy: false,
         };
         self.job_counts().zip(times).map(row).collect()
     }
@@ -193,8 +196,8 @@ impl Bench<'_> {
 
         let (mut peak_bytes, mut failure) = (trial.run.peak_bytes, None);
         let again = |_| {
-            let run =
-                judge.program.run(&portion.path, &mut io::sink(), judge.bounds(&portion.path))?;
+            let path = &trial.feed.path;
+            let run = judge.program.run(path, &mut io::sink(), judge.bounds(path))?;
             peak_bytes = peak_bytes.max(run.peak_bytes);
             failure = failure.take().or((run.ending != Ending::Exited(0)).then(|| run.clone()));
             Ok(run.time)
@@ -218,6 +221,7 @@ impl Bench<'_> {
                 times,
                 speed_up: None,
                 peak_bytes: Some(peak_bytes),
+                is_on_copy: trial.feed.is_copy(),
             }),
         })
     }

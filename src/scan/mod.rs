@@ -56,9 +56,8 @@ impl Backend {
         self.0 >= Vectors::Avx2
     }
 
-    /// Only the scanner has an AVX-512 form.
     pub(crate) fn name(self) -> &'static str {
-        if self.0 == Vectors::Avx512 { "avx2+avx512" } else { self.0.name() }
+        self.0.name()
     }
 
     /// Replaces `values` by those of `text`. Returns false, leaving them unspecified, if the text

@@ -7,7 +7,7 @@ use std::{
     time::Duration,
 };
 
-use super::{Error, Program, Verdict, judge::SPARE_OUTPUT_BYTES};
+use super::{Error, Program, Verdict, feed::Feed, judge::SPARE_OUTPUT_BYTES};
 use crate::batch::{self, Reader, Silent, Source};
 use crate::engine::Solver;
 use crate::sys::process::{Bounds, Run};
@@ -63,6 +63,7 @@ pub(crate) struct FileTrial {
     pub(crate) verdict: Verdict,
     pub(crate) run: Run,
     pub(crate) checked: Checked,
+    pub(crate) feed: Feed,
 }
 
 impl FileJudge<'_> {
@@ -76,12 +77,14 @@ impl FileJudge<'_> {
     /// A bad input or answer file is an error, whatever the solution made of it.
     pub(crate) fn try_test(&self, test: &Test) -> Result<FileTrial, Error> {
         let bad_input = |error| Error::BadTest(test.input.clone(), error);
-        let source = Source::open(&test.input, false).map_err(batch::Error::Read);
-        let input =
-            source.and_then(|source| self.reader.open(source, &Silent)).map_err(bad_input)?;
+        let open = || {
+            let source = Source::open(&test.input, false).map_err(batch::Error::Read);
+            source.and_then(|source| self.reader.open(source, &Silent)).map_err(bad_input)
+        };
+        let (feed, input) = (Feed::new(&test.input, open()?)?, open()?);
 
         let mut output = tempfile::tempfile().map_err(Error::Scratch)?;
-        let run = self.program.run(&test.input, &mut output, self.bounds(&test.input))?;
+        let run = self.program.run(&feed.path, &mut output, self.bounds(&feed.path))?;
         let output = output.rewind().and_then(|()| Source::from_file(output, false));
         let output = Submission::new(output, input.dialect()).map_err(Error::Scratch)?;
         let answer_path = test.answer.clone().unwrap_or_default();
@@ -104,6 +107,6 @@ impl FileJudge<'_> {
         }
         let by_output =
             if checked.output.is_right() { Verdict::Accepted } else { Verdict::WrongAnswer };
-        Ok(FileTrial { verdict: Verdict::of(run.ending).unwrap_or(by_output), run, checked })
+        Ok(FileTrial { verdict: Verdict::of(run.ending).unwrap_or(by_output), run, checked, feed })
     }
 }

@@ -121,8 +121,7 @@ impl<'a> Judge<'a> {
 
         let (output, mut first_wrong) = (bytes::Bytes::from(output), None);
         let mut compare = || -> io::Result<Verdict> {
-            let mut submission =
-                Submission::new(Ok(Source::from_text(output.clone())), self.dialect)?;
+            let mut submission = Submission::new(Source::from_reader(&output[..]), self.dialect)?;
             submission
                 .compare(expected.as_bytes(), |index, _| _ = first_wrong.get_or_insert(index))?;
             let is_right = first_wrong.is_none() && submission.surplus()?.is_none();

@@ -1,6 +1,7 @@
 //! Running another program under limits, judging it, and shrinking what it fails.
 
 mod existing;
+mod feed;
 mod hunt;
 mod java;
 mod judge;
@@ -35,9 +36,7 @@ pub(crate) enum Error {
     BadVariable(&'static str),
     #[error("{}: does not compile:\n{}", .0.display(), .1)]
     Compile(PathBuf, String),
-    #[error(
-        "cannot run `{0}`: {1}; a program in this folder needs ./ before its name, and no shell is involved"
-    )]
+    #[error("cannot run `{}`: {}; {}", .0, .1, way_to_start(.1))]
     Start(String, io::Error),
     #[error("cannot use a temporary file: {0}; set TMPDIR to a folder with room")]
     Scratch(io::Error),
@@ -49,4 +48,11 @@ pub(crate) enum Error {
     BadAnswer(PathBuf, String),
     #[error(transparent)]
     Cases(#[from] testset::Error),
+}
+
+fn way_to_start(error: &io::Error) -> &'static str {
+    match error.kind() {
+        io::ErrorKind::PermissionDenied => "make it executable, or name its interpreter before it",
+        _ => "a program in this folder needs ./ before its name, and no shell is involved",
+    }
 }

@@ -21,15 +21,15 @@ use crate::sys::{
 #[derive(Debug)]
 pub(crate) struct Program {
     command: Vec<OsString>,
-    /// For the user to do the same by hand: a command that builds it, if any, and one that runs it.
-    pub(crate) by_hand: [Vec<OsString>; 2],
+    /// For the user to do the same by hand: the commands that build it, then the one that runs it.
+    pub(crate) by_hand: Vec<Vec<OsString>>,
     _build: Option<Scratch>,
 }
 
 impl Program {
     /// `command` must not be empty.
     pub(crate) fn command(command: Vec<OsString>) -> Self {
-        Self { by_hand: [Vec::new(), command.clone()], command, _build: None }
+        Self { by_hand: vec![command.clone()], command, _build: None }
     }
 
     pub(crate) fn build(source: &Path) -> Result<Self, Error> {
@@ -66,7 +66,8 @@ impl Program {
         tool.run(&arguments(&binary), source)?;
         let own_binary =
             Path::new(".").join(source.file_name().unwrap_or_default()).with_extension("bin");
-        let by_hand = [[tool.command()?, arguments(&own_binary)].concat(), vec![own_binary.into()]];
+        let by_hand =
+            vec![[tool.command()?, arguments(&own_binary)].concat(), vec![own_binary.into()]];
         Ok(Self { command: vec![binary.into()], by_hand, _build: Some(build) })
     }
 
@@ -79,13 +80,20 @@ impl Program {
         fs::write(&copy, text).map_err(Error::Scratch)?;
         JAVAC.run(&["-d".into(), classes.clone(), copy.into()], source)?;
         JAVA.run(&["-version".into()], source)?;
-        let java = |arguments: Vec<OsString>| Ok::<_, Error>([JAVA.command()?, arguments].concat());
-        let by_hand = [Vec::new(), java(vec![source.into()])?];
-        Ok(Self {
-            command: java(vec!["-cp".into(), classes, main.into()])?,
-            by_hand,
-            _build: Some(build),
-        })
+        let java = |classes: OsString| {
+            Ok::<_, Error>([JAVA.command()?, vec!["-cp".into(), classes, (&main).into()]].concat())
+        };
+        let own_classes =
+            Path::new(".").join(source.file_name().unwrap_or_default()).with_extension("classes");
+        let own_copy = OsString::from(own_classes.join(format!("{file}.java")));
+        let own_classes = OsString::from(own_classes);
+        let by_hand = vec![
+            vec!["mkdir".into(), "-p".into(), own_classes.clone()],
+            vec!["cp".into(), source.into(), own_copy.clone()],
+            [JAVAC.command()?, vec!["-d".into(), own_classes.clone(), own_copy]].concat(),
+            java(own_classes)?,
+        ];
+        Ok(Self { command: java(classes)?, by_hand, _build: Some(build) })
     }
 
     /// Runs it once, with this file as its input.

@@ -19,8 +19,12 @@ pub(super) struct Tool {
     flags: &'static [&'static str],
 }
 
-pub(super) const C: Tool =
-    Tool { variable: "CC", names: &["gcc", "cc"], flags_variable: "CFLAGS", flags: &["-O2"] };
+pub(super) const C: Tool = Tool {
+    variable: "CC",
+    names: &["gcc", "cc"],
+    flags_variable: "CFLAGS",
+    flags: &["-O2", "-DONLINE_JUDGE"],
+};
 pub(super) const CPP: Tool =
     Tool { variable: "CXX", names: &["g++", "c++"], flags_variable: "CXXFLAGS", ..C };
 pub(super) const RUST: Tool = Tool {
@@ -39,7 +43,7 @@ pub(super) const JAVA: Tool = Tool {
     variable: "JAVA",
     names: &["java"],
     flags_variable: "JAVAFLAGS",
-    flags: &["-Xss256m", "-XX:+UseSerialGC"],
+    flags: &["-Xss256m", "-XX:+UseSerialGC", "-DONLINE_JUDGE=true"],
 };
 pub(super) const PYTHON: Tool = Tool {
     variable: "PYTHON",

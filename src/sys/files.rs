@@ -3,6 +3,7 @@
 use std::{
     fs::{File, Metadata},
     io,
+    path::Path,
 };
 
 /// Standard input as a file, so that a redirected one can be mapped.
@@ -12,6 +13,22 @@ pub(crate) fn stdin() -> io::Result<File> {
     #[cfg(windows)]
     let handle = std::os::windows::io::AsHandle::as_handle(&io::stdin()).try_clone_to_owned();
     handle.map(File::from)
+}
+
+/// Standard output as a file, because [`io::stdout`] hides a descriptor that is not for writing.
+pub(crate) fn stdout() -> io::Result<File> {
+    #[cfg(unix)]
+    let handle = std::os::fd::AsFd::as_fd(&io::stdout()).try_clone_to_owned();
+    #[cfg(windows)]
+    let handle = std::os::windows::io::AsHandle::as_handle(&io::stdout()).try_clone_to_owned();
+    handle.map(File::from)
+}
+
+/// Whether the names in this folder stand for open descriptors, as `/dev/fd/3` does.
+pub(crate) fn holds_descriptors(folder: &Path) -> bool {
+    folder.canonicalize().is_ok_and(|folder| {
+        folder == Path::new("/dev/fd") || folder.starts_with("/proc") && folder.ends_with("fd")
+    })
 }
 
 /// Asks for a larger buffer if this is a pipe, so that its two ends wake each other less often.
@@ -57,5 +74,5 @@ pub(crate) fn identity(_metadata: &Metadata) -> Option<(u64, u64)> {
 
 /// The identity of standard output, if that is a regular file.
 pub(crate) fn stdout_identity() -> Option<(u64, u64)> {
-    identity(&same_file::Handle::stdout().ok()?.as_file().metadata().ok()?)
+    identity(&stdout().ok()?.metadata().ok()?)
 }

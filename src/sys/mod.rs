@@ -4,5 +4,6 @@ pub(crate) mod cleanup;
 pub(crate) mod files;
 pub(crate) mod machine;
 pub(crate) mod mapping;
+#[cfg(feature = "cli")]
 pub(crate) mod process;
 pub(crate) mod signals;

@@ -23,13 +23,16 @@ pub(crate) fn install(_on_lost_page: fn() -> !) -> io::Result<()> {
 
 /// Starts a thread that runs the [`super::cleanup`] chores on a fatal signal. It then dies of that
 /// signal or, if a page of a mapped file is gone, calls `on_lost_page`.
-#[cfg(unix)]
+#[cfg(all(unix, feature = "cli"))]
 pub(crate) fn install(on_lost_page: fn() -> !) -> io::Result<()> {
     use libc::{SIGBUS, SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGUSR2, SIGXFSZ};
     use signal_hook::{iterator::Signals, low_level};
 
+    static HAS_LOST_PAGE: AtomicBool = AtomicBool::new(false);
+
     /// Returning would repeat the faulting read, so this thread hands over and sleeps for good.
     extern "C" fn on_bus_error(_: libc::c_int) {
+        HAS_LOST_PAGE.store(true, Ordering::SeqCst);
         // SAFETY: `kill`, `getpid` and `pause` may be called from a signal handler.
         unsafe {
             libc::kill(libc::getpid(), SIGUSR2);
@@ -62,7 +65,7 @@ pub(crate) fn install(on_lost_page: fn() -> !) -> io::Result<()> {
     std::thread::Builder::new().spawn(move || {
         let Some(signal) = signals.forever().next() else { return };
         super::cleanup::run();
-        if signal == SIGUSR2 {
+        if HAS_LOST_PAGE.load(Ordering::SeqCst) {
             on_lost_page();
         }
         _ = low_level::emulate_default_handler(signal);

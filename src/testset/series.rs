@@ -170,7 +170,7 @@ impl<'a> Series<'a> {
             solved.extend(answered.map(|(&case, distance)| Solved { case, distance }));
         } else {
             solved.extend(drawn.map(|number| {
-                let case = profile.draw(&setter.limits, number, &mut Dice::new(*seed, number, 0));
+                let case = draw(number, 0);
                 Solved { case, distance: formula::distance(&case) }
             }));
         }

@@ -21,7 +21,7 @@ fn every_engine_has_a_row_for_each_number_of_jobs() {
             (number("cases_per_second") * number("median_seconds") - number("cases")).abs() < 0.01
         );
         assert!(number("bytes_per_second") > 9.0 * number("cases_per_second"));
-        assert_eq!(row["is_sample"], row["cases"] != 20_000);
+        assert_eq!(row["sampled"], row["cases"] != 20_000);
     }
 }
 

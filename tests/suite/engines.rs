@@ -19,8 +19,8 @@ fn knights(engines: &[Engine]) -> Vec<Solver> {
 
 #[track_caller]
 pub(crate) fn assert_all_say(solvers: &mut [Solver], case: &Case, expected: Option<u64>) {
-    for solver in solvers {
-        assert_eq!(solver.distance(case), Ok(expected), "{} on {case:?}", solver.engine());
+    for (index, solver) in solvers.iter_mut().enumerate() {
+        assert_eq!(solver.distance(case), Ok(expected), "solver {index} on {case:?}");
     }
 }
 

@@ -21,7 +21,7 @@ fn each_fault_is_named_with_its_place_and_its_way_out() {
         ("", &["empty"]),
         (" \n\n", &["empty"]),
         ("2\n8\n0 0\n7 7\n8\n0 0\n7", &["line 7, case 2", "cut off"]),
-        ("8 8 1 1 2 7\n8 8 1 1 2 7\n", &["--no-count", "rect", "grasshopper"]),
+        ("8 8 1 1 2 7\n8 8 1 1 2 7\n", &["`--format rect --no-count` or `--format grasshopper`"]),
         ("2\n10,000 8 0 0 1 7\n8 8 0 0 1 7\n", &["line 2", "thousands"]),
         ("1\n10,000 8 0 0 1 7\n", &["line 2", "thousands"]),
         ("1\n1,000\n0 0\n1 7\n", &["line 2", "thousands"]),
@@ -34,6 +34,12 @@ fn each_fault_is_named_with_its_place_and_its_way_out() {
         ("\x7fELF\x02\x01\x01\0\0\0\0", &["binary"]),
         ("5\n28\n0\n", &["answer file"]),
         ("To get from e2 to e4 takes 2 knight moves.\n", &["answer file"]),
+        ("10,000\n20,000\nEND\n", &["line 1", "thousands"]),
+        ("NaN NaN\n1 2\nEND\n", &["line 1", "not a number"]),
+        ("null 5\n1 2\nEND\n", &["line 1", "not a number"]),
+        ("Case #1: 5 7\n1 2\nEND\n", &["line 1", "not a number"]),
+        ("ez ea\ne2 e4\n", &["line 1"]),
+        ("hello world\n", &["line 1", "not a number"]),
         ("e2 e9\n", &["line 1", "a1 to h8"]),
     ];
     for (input, phrases) in faults {
@@ -47,8 +53,18 @@ fn each_fault_is_named_with_its_place_and_its_way_out() {
     }
     pipe("solve -f trip", "1 2\n").says(2, &["without END"]);
     pipe("solve -f grasshopper", "8 8 0 1 2 2\n").says(2, &["--base 0"]);
+    pipe("solve -f marathon", "900,800,100 700,300,400\n".repeat(3)).says(2, &["thousands"]);
     run("solve .").says(2, &["folder"]);
     run("solve nowhere.in").says(2, &["nowhere.in", "cannot read"]);
+}
+
+#[test]
+fn cases_with_no_count_are_rect_only_if_grasshopper_would_not_differ() {
+    for case in ["8 8 1 1 2 2\n", "3 3 1 1 2 1\n", &"8 8 1 1 2 3\n".repeat(400)] {
+        assert_eq!(pipe("solve --no-count", case).says(2, &["rect and grasshopper"]), "");
+    }
+    assert_eq!(pipe("solve --no-count", "8 8 1 1 2 3\n").says(0, &["note", "grasshopper"]), "1\n");
+    assert_eq!(pipe("solve --no-count", "8 8 0 0 1 1\n").exits(0), "4\n");
 }
 
 #[test]
@@ -99,7 +115,7 @@ fn endless_input_ends_in_an_error() {
         ("{ printf '1\\n8 8 0 0 1 '; tr '\\0' 0 < /dev/zero; }", "too long"),
         ("{ printf '1 #'; tr '\\0' x < /dev/zero; }", "comment is too long"),
         ("cat /dev/zero", "binary"),
-        ("yes ''", "no cases begin"),
+        ("yes ''", "too few cases"),
     ];
     for (source, phrase) in endless {
         Folder::new().shell(&format!("{source} | knight solve")).says(2, &[phrase]);

@@ -2,7 +2,7 @@
 
 use std::io::Write;
 
-use knight_moves::{Batch, Format};
+use knight_moves::{Batch, Coordinates, Format};
 use proptest::{
     prelude::*,
     test_runner::{Config, RngSeed},
@@ -110,7 +110,7 @@ proptest! {
         format in 0..2 * FORMATS.len(),
     ) {
         let format = FORMATS.get(format).and_then(|name| Format::named(name));
-        let (batch, mut output) = (format.map_or_else(Batch::new, |format| Batch::new().format(format)), Vec::new());
+        let (mut batch, mut output) = (format.map_or_else(Batch::new, |format| Batch::new().format(format)), Vec::new());
         match batch.solve(&bytes[..], &mut output) {
             Ok(summary) => prop_assert_eq!(summary.cases as usize, output.iter().filter(|&&byte| byte == b'\n').count()),
             Err(error) => prop_assert!(error.to_string().starts_with("line ") || error.to_string().contains("damaged"), "{error}"),
@@ -134,6 +134,37 @@ fn a_title_is_skipped_with_a_note_and_its_number_is_no_count() {
     let input = "Sample Input 1:\n2\n8\n0 0\n7 0\n8\n0 0\n1 2\n";
     assert_eq!(pipe("solve", input).says(0, &["note", "line 1", "Sample Input 1:"]), "5\n1\n");
     assert_eq!(pipe("solve --quiet", input).stderr, "");
+    assert_eq!(pipe("solve", "L,x1,y1,x2,y2\n1\n8,0,0,7,0\n").exits(0), "5\n");
+    assert_eq!(pipe("solve", "x1,y1,x2,y2\n1\n8\n0,0\n7,0\n").exits(0), "5\n");
+    for title in ["Sample Input", "Test 1", "x,y"] {
+        assert_eq!(pipe("solve", format!("{title}\n1 2\nEND\n")).exits(0), "1\n");
+    }
+}
+
+#[test]
+fn the_library_takes_the_conventions_and_returns_the_notes() {
+    let ways = [
+        (Coordinates::FromZero, "8 8 1 1 2 2", "2\n"),
+        (Coordinates::FromOne, "8 8 1 1 2 2", "4\n"),
+        (Coordinates::Inclusive, "8 8 8 8 7 7", "4\n"),
+    ];
+    for (coordinates, case, answer) in ways {
+        let (mut batch, mut output) =
+            (Batch::new().coordinates(coordinates).no_count(true), Vec::new());
+        let summary = batch.solve(format!("Input:\n{case}\n").as_bytes(), &mut output).unwrap();
+        assert_eq!(output, answer.as_bytes());
+        assert_eq!(summary.notes, ["line 1: skipped the title \"Input:\""]);
+    }
+}
+
+#[test]
+fn a_few_cases_before_long_comments_are_read_only_if_they_show_the_format() {
+    let comments = format!("# {}\n", "x".repeat(9000)).repeat(2000);
+    assert_eq!(
+        pipe("solve", format!("2\n8 8 0 0 7 7\n8 8 0 0 1 2\n{comments}")).exits(0),
+        "6\n1\n"
+    );
+    pipe("solve", format!("1\n{comments}8 8 0 0 7 7\n")).says(2, &["too few cases"]);
 }
 
 #[test]

@@ -52,6 +52,24 @@ fn modes_links_and_fifos_are_kept() {
 }
 
 #[test]
+fn a_descriptor_is_written_and_its_file_is_not_replaced() {
+    let script =
+        "knight solve good.in -o /dev/fd/3 3>> out; knight solve good.in -o /dev/stderr 2>> out";
+    let folder = folder_with_old_output();
+    folder.shell(script).exits(0);
+    assert_eq!(folder.read("out"), "old6\n6\n");
+}
+
+#[test]
+fn two_outputs_never_share_a_file() {
+    let folder = folder_with_old_output();
+    folder.run("check good.in out out report --save ./report").says(2, &["file of its own"]);
+    folder.run("check good.in out --save -").says(2, &["name a file"]);
+    folder.run("path 8 a1 h8 --svg -").says(2, &["name a file"]);
+    assert_eq!(folder.names("."), ["good.in", "out"]);
+}
+
+#[test]
 fn an_output_that_is_the_input_is_refused() {
     let scripts = [
         "knight solve good.in -o ./good.in",
@@ -90,6 +108,13 @@ fn a_closed_pipe_is_quiet_and_any_other_write_error_is_not() {
     let outcome =
         folder.shell("set -o pipefail; knight gen -n 1e15 --seed 1 | knight solve | head -n 1");
     assert_eq!((outcome.code, outcome.stderr.as_str()), (Some(0), ""));
+    for command in ["solve good.in", "validate good.in", "path 8 a1 h8"] {
+        folder.shell(&format!("knight {command} 1< out")).says(2, &["cannot write"]);
+    }
+    folder
+        .shell("set -o pipefail; knight gen -n 1e7 --answers ans | head -n 1")
+        .says(2, &["ans is not written"]);
+    folder.run("solve good.in -o nowhere/out").says(2, &["folder does not exist"]);
     if cfg!(target_os = "linux") {
         folder.shell("knight solve good.in > /dev/full").says(2, &["cannot write"]);
     }

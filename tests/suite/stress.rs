@@ -5,7 +5,7 @@ use std::{fs, process::Command};
 use rayon::prelude::*;
 use serde_json::json;
 
-use crate::support::{Folder, numbers, pipe, run, testdata};
+use crate::support::{Folder, KNIGHT, numbers, pipe, run, testdata};
 
 /// From a line such as `Verdict: WA on 4x4, 2 cases, -f square`.
 struct Expectation<'a> {
@@ -148,7 +148,7 @@ fn sources_are_built_with_the_users_toolchain() {
         (
             "javac",
             "a.java",
-            "public class Main { public static void main(String[] a) { System.out.println(41); } }",
+            "class N { static int n = 41; } public class Main { public static void main(String[] a) { System.out.println(N.n); } }",
         ),
         ("python3", "a.py", "print(41)"),
     ];
@@ -163,7 +163,7 @@ fn sources_are_built_with_the_users_toolchain() {
         folder.write(name, "((").run(&format!("stress '{name}'")).says(2, &["does not compile"]);
     }
     let folder = Folder::new();
-    folder.write("a.cpp", "int main() { return CODE; }");
+    folder.write("a.cpp", "int main() { return CODE * ONLINE_JUDGE; }");
     folder.shell("CXXFLAGS='-DCODE=7' knight stress a.cpp").says(1, &["RE", "exit code 7"]);
     folder.shell("CXX=no-such-compiler knight stress a.cpp").says(2, &["no-such-compiler", "$CXX"]);
     folder.run("stress -- ./nowhere").says(2, &["cannot run `./nowhere`"]);
@@ -191,4 +191,25 @@ fn an_existing_set_gets_a_verdict_for_each_file() {
         .run("stress --tests set -- echo 1")
         .says(2, &["10.ans", "expected 6"]);
     folder.write("none/x", "").run("stress --tests none -- echo 1").says(2, &["no .in files"]);
+}
+
+#[test]
+fn a_file_that_scanf_could_not_read_reaches_the_solution_plain() {
+    let folder = Folder::new();
+    folder
+        .write("set/marked.in", "\u{feff}1\n8\n0 0\n7 7\n")
+        .write("set/titled.in", "Sample Input 1:\n1\n8\n0 0\n7 7\n")
+        .write("set/pasted.in", "1\n8\n(0,0)\n(7,7)\n")
+        .write("plain/crlf.in", "1\r\n8\r\n0 0\r\n7 7\r\n");
+    folder.shell("gzip < plain/crlf.in > set/packed.in").exits(0);
+    let solution = format!("-- sh -c '\"$0\" validate --strict >&2 && echo 6' '{KNIGHT}'");
+    folder.run(&format!("stress --tests set {solution}")).says(0, &["4 of 4", "plain copy"]);
+    folder.run(&format!("bench set/pasted.in --budget 50ms {solution}")).says(0, &["plain copy"]);
+    folder.run(&format!("stress --tests plain {solution}")).says(1, &["carriage return"]);
+}
+
+#[test]
+fn output_is_read_as_check_reads_it() {
+    let script = r"knight stress -f nakanj -- sh -c 'printf \\357\\273\\277; knight solve'";
+    Folder::new().shell(script).says(0, &["AC", "every possible case"]);
 }

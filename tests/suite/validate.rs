@@ -66,3 +66,9 @@ fn the_suggested_command_adds_what_a_set_lacks() {
     folder.run(set["command"].as_str().unwrap().strip_prefix("knight ").unwrap()).exits(0);
     folder.run("validate --side 4..100 a.in tricky.in").says(0, &["Every kind of hard case"]);
 }
+
+#[test]
+fn a_judge_of_one_case_gets_a_note_and_a_suite() {
+    pipe("validate -f marathon", "9 9\n0 0\n1 2\n".repeat(2))
+        .says(0, &["one a file", "knight gen -f marathon --suite"]);
+}

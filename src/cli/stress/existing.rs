@@ -41,6 +41,12 @@ pub(super) fn run(args: &Args, folder: &Path) -> Result<Exit> {
             }
             Err(error) => return Err(error.into()),
         };
+        if trial.feed.is_copy() && !args.pool.quiet {
+            console::note(
+                test.input.display(),
+                "scanf could not read this file, so the solution gets a plain copy",
+            );
+        }
         if args.json {
             rows.push(row_json(test, &trial))
         } else {
@@ -84,7 +90,7 @@ pub(super) fn run(args: &Args, folder: &Path) -> Result<Exit> {
 }
 
 /// What went wrong, if anything did.
-fn reason(FileTrial { verdict, run, checked }: &FileTrial) -> Option<String> {
+fn reason(FileTrial { verdict, run, checked, .. }: &FileTrial) -> Option<String> {
     match verdict {
         Verdict::Accepted => None,
         Verdict::WrongAnswer => checked.output.first_fault(),

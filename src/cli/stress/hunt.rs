@@ -12,7 +12,7 @@ use crate::cli::{
     Exit,
     console::{self, BAD, BOLD, GOOD, Progress, Unit},
     mistakes::{self, End},
-    paths::{self, Out},
+    streams::{self, Out},
     units::counted,
 };
 use crate::engine::Engine;
@@ -22,6 +22,8 @@ use crate::testset::{Limits, Setter, Solved};
 /// The most of a solution's output that goes into JSON, and of an input into a replay command.
 const JSON_OUTPUT_BYTES: usize = 64 << 10;
 const REPLAY_INPUT_BYTES: usize = 400;
+/// A fault that needs more cases than this is more likely an array sized for the judge's files.
+const FEW_CASES: usize = 10;
 
 pub(super) fn run(args: &Args) -> Result<Exit> {
     let (pool, seed) = (args.pool.pool(), args.seed.resolve());
@@ -71,7 +73,7 @@ fn save(
     folder: &Path,
 ) -> Result<()> {
     let (input, expected) = Solved::texts(&trial.cases, &limits.dialect);
-    paths::create_folder(folder)?;
+    streams::create_folder(folder)?;
     let files = [
         ("fail.in", input.as_bytes()),
         ("fail.ans", expected.as_bytes()),
@@ -103,6 +105,13 @@ impl Report<'_> {
         );
         let others = HumanCount(coverage.cases - coverage.in_order);
         match coverage.complete_size.map(|size| limits.as_side(size)) {
+            Some(_) if coverage.complete_size == Some(limits.max) => {
+                if limits.has_sides() {
+                    format!("every pair up to {largest}x{largest}, which is every possible case")
+                } else {
+                    format!("every square up to {largest}, which is every possible case")
+                }
+            }
             Some(side) if limits.has_sides() => format!(
                 "every pair up to {side}x{side} and {others} others, with {noun} up to {largest}"
             ),
@@ -165,6 +174,13 @@ impl Report<'_> {
             text += "The solution is not deterministic: run again on this input, it did something else.\n";
         } else if trial.cases.len() > 1 && !may_shrink_further && verdict != Verdict::TimeLimit {
             text += "It fails only with these cases together: look for state left from an earlier case.\n";
+            if trial.cases.len() > FEW_CASES {
+                text +=
+                    "If your judge allows fewer cases in a file, give that number with --cases.\n";
+            }
+        }
+        if matches!(verdict, Verdict::TimeLimit | Verdict::MemoryLimit) {
+            text += "If your judge's limits differ, give them with --side, --time-limit and --memory-limit.\n";
         }
         if *may_shrink_further {
             text += "Shrinking ran out of time, so a smaller input may fail too.\n";
@@ -185,7 +201,8 @@ impl Report<'_> {
         let line = |words: &Vec<OsString>| {
             console::shell_line(words.iter().map(|word| word.to_string_lossy()))
         };
-        let [build, run] = self.program.by_hand.each_ref().map(line);
+        let mut steps: Vec<_> = self.program.by_hand.iter().map(line).collect();
+        let run = steps.pop()?;
         let run = match &self.args.save {
             Some(folder) => format!("{run} < {}", line(&vec![folder.join("fail.in").into()])),
             None if input.len() > REPLAY_INPUT_BYTES => return None,
@@ -195,7 +212,8 @@ impl Report<'_> {
             }
             None => format!("printf '{}' | {run}", input.replace('\n', "\\n")),
         };
-        Some(if build.is_empty() { run } else { format!("{build} && {run}") })
+        steps.push(run);
+        Some(steps.join(" && "))
     }
 
     fn json(&self, failure: Option<&Counterexample>) -> Value {

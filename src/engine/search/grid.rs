@@ -122,7 +122,8 @@ mod tests {
             let address = grid.tiles.as_ptr();
             assert!((0..=u16::MAX).all(|_| !grid.begin(&field).unwrap().has_seen(patch)));
             assert_eq!(grid.tiles.as_ptr(), address, "the grid is allocated once");
-            assert_eq!(grid.tiles[patch.tile].seen, patch.squares, "and not cleared");
+            let marked = field.walls(patch.tile) | patch.squares;
+            assert_eq!(grid.tiles[patch.tile].seen, marked, "and not cleared");
         }
     }
 }

@@ -1,11 +1,10 @@
 //! Telling the format from the first values of a file, and only where they leave no doubt.
 //!
-//! Each candidate is judged on three things: whether its cases would be on their boards, whether
-//! the count would be right, and whether the lines break where its lines do. For a file that no
-//! format fits, the nearest is chosen, so that the reader can report the real fault.
+//! For a file that no format fits, the nearest is chosen, so that the reader can report the real
+//! fault.
 
-use super::lexer::{Item, Token};
-use crate::format::{Cause, Conventions, Dialect, Format, Framing};
+use super::fit::{Fit, Sample};
+use crate::format::{Cause, Conventions, Dialect, Format, Framing, Note};
 
 /// The formats that a file of numbers with no count line could be in.
 const UNCOUNTED: [Format; 6] = [
@@ -17,113 +16,14 @@ const UNCOUNTED: [Format; 6] = [
     Format::CSES,
 ];
 
-pub(super) struct Sample {
-    values: Vec<i64>,
-    /// How many values each line has. A line that the sample cuts short is left out.
-    lines: Vec<usize>,
-    /// Whether each of the first two values is a chess square.
-    squares: [bool; 2],
-    has_end_word: bool,
-    is_flawed: bool,
-    is_whole: bool,
-}
-
-impl Sample {
-    pub(super) fn new(tokens: &[Token], is_whole: bool) -> Self {
-        let value = |token: &Token| match token.item {
-            Ok(Item::Number(value) | Item::Square(value)) => Some(value),
-            _ => None,
-        };
-        let values: Vec<i64> = tokens.iter().map_while(value).collect();
-        let stop = tokens.get(values.len());
-        let is_flawed = stop.is_some_and(|stop| stop.item.is_err());
-        let lined = if is_flawed { tokens } else { &tokens[..values.len()] };
-        let mut lines: Vec<usize> =
-            lined.chunk_by(|a, b| a.line == b.line).map(<[_]>::len).collect();
-        if !is_whole && stop.is_none() {
-            lines.pop();
-        }
-        let is_square = |index: usize| {
-            tokens.get(index).is_some_and(|token| {
-                matches!(token.item, Ok(Item::Square(_)) | Err(Cause::NotASquare))
-            })
-        };
-        Self {
-            values,
-            lines,
-            squares: [is_square(0), is_square(1)],
-            has_end_word: stop.is_some_and(|stop| stop.item == Ok(Item::End)),
-            is_flawed,
-            is_whole,
-        }
-    }
-}
-
-/// How well a sample fits one reading.
-struct Fit {
-    dialect: Dialect,
-    cases: usize,
-    legal_cases: usize,
-    /// Those before the first illegal one.
-    leading_cases: usize,
-    /// Whether the number of values is right, as far as can be told.
-    adds_up: bool,
-    /// Lines of the right length: 2 points each in the format's own layout, 1 with a case a line.
-    line_score: usize,
-    has_exact_lines: bool,
-}
-
-impl Fit {
-    fn new(sample: &Sample, dialect: Dialect) -> Self {
-        let skip = usize::from(dialect.framing == Framing::CountFirst);
-        let values = sample.values.get(skip..).unwrap_or_default();
-        let legal =
-            values.chunks_exact(dialect.arity).map(|case| dialect.decode_slice(case).is_some());
-        let cases = legal.len();
-        let count = sample.values.first().filter(|_| skip == 1);
-        let adds_up = if sample.is_whole {
-            values.len().is_multiple_of(dialect.arity)
-                && count.is_none_or(|&count| count == cases as i64)
-        } else {
-            count.is_none_or(|&count| count >= cases as i64)
-        };
-        let has_count_line = skip == 0 || sample.lines.first() == Some(&1);
-        let lines = sample.lines.get(skip..).filter(|_| has_count_line).unwrap_or_default();
-        let matching = |shape: &[usize]| {
-            lines.iter().zip(shape.iter().cycle()).filter(|(a, b)| a == b).count()
-        };
-        let (own, flat) = (matching(dialect.format.lines), matching(&[dialect.arity]));
-        Self {
-            cases,
-            legal_cases: legal.clone().filter(|&is_legal| is_legal).count(),
-            leading_cases: legal.take_while(|&is_legal| is_legal).count(),
-            adds_up,
-            line_score: (2 * own).max(flat),
-            has_exact_lines: lines.iter().sum::<usize>() >= dialect.arity
-                && own.max(flat) == lines.len(),
-            dialect,
-        }
-    }
-
-    fn is_legal(&self) -> bool {
-        self.legal_cases == self.cases
-    }
-
-    fn is_clean(&self) -> bool {
-        self.is_legal() && self.adds_up
-    }
-
-    fn name(&self) -> &'static str {
-        self.dialect.format.name
-    }
-}
-
 pub(super) struct Choice {
     pub(super) dialect: Dialect,
     /// Whether the sample reads without fault.
     pub(super) is_clean: bool,
     /// Whether the format was chosen for want of a better.
     pub(super) is_guess: bool,
+    pub(super) has_exact_lines: bool,
+    pub(super) note: Option<Note>,
 }
 
 struct Detector<'a> {
@@ -140,8 +40,15 @@ pub(super) fn choose(sample: &Sample, conventions: &Conventions) -> Result<Choic
     let fit = Fit::new(sample, conventions.dialect(format)?);
     detector.check_framing(&fit)?;
     let is_clean = fit.is_clean();
-    let is_guess = conventions.format.is_none() && !is_clean && fit.line_score == 0;
-    Ok(Choice { dialect: fit.dialect, is_clean, is_guess })
+    let is_guess = conventions.format.is_none() && !is_clean && fit.line_score <= 1;
+    let note = detector.weigh_grasshopper(&fit)?;
+    Ok(Choice {
+        dialect: fit.dialect,
+        is_clean,
+        is_guess,
+        has_exact_lines: fit.has_exact_lines,
+        note,
+    })
 }
 
 impl Detector<'_> {
@@ -226,6 +133,29 @@ impl Detector<'_> {
         }
         names.insert(0, best.name());
         Err(Cause::Ambiguous(names))
+    }
+
+    /// `rect` without its count differs from `grasshopper` only in its base. It stands only if the
+    /// base changes no answer of a knight, which is so where no edge rule can apply.
+    fn weigh_grasshopper(&self, chosen: &Fit) -> Result<Option<Note>, Cause> {
+        let Conventions { format, base, inclusive, no_count, .. } = *self.conventions;
+        let is_open = no_count && format.is_none() && base.is_none() && !inclusive;
+        let rival = self.fit(Format::GRASSHOPPER);
+        let cases = || self.sample.values.as_chunks().0.iter();
+        let is_within = |&[x, y, ..]: &[i64; 6]| x.max(y) <= Format::GRASSHOPPER.limits.1;
+        let is_rect = chosen.dialect.format == Format::RECT && chosen.is_clean();
+        let fits_too = rival.is_clean() && rival.cases > 0 && cases().all(is_within);
+        if !(is_open && is_rect && fits_too) {
+            return Ok(None);
+        }
+        let ignores_edges = |&[x, y, a, b, c, d]: &[i64; 6]| {
+            x.min(y) > 4 && (a.abs_diff(c), b.abs_diff(d)) != (1, 1)
+        };
+        if self.sample.is_whole && cases().all(ignores_edges) {
+            Ok(Some(Note::AlsoFits { chosen: chosen.name(), rival: rival.name() }))
+        } else {
+            Err(Cause::Ambiguous(vec![chosen.name(), rival.name()]))
+        }
     }
 
     fn nearest(&self, fits: Vec<Fit>) -> Result<Format, Cause> {

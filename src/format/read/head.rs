@@ -1,7 +1,8 @@
 //! The top of a file: titles, the format, and the count.
 
 use super::{
-    detect::{Choice, Sample, choose},
+    detect::{Choice, choose},
+    fit::Sample,
     lexer::{Item, Lexer, Token, grouped_numbers},
     title::skip_preamble,
 };
@@ -12,13 +13,23 @@ use crate::scan::MAX_VALUE;
 const SAMPLE_VALUES: usize = 2048;
 const MIN_SAMPLE_VALUES: usize = 128;
 
+/// How much of a file is at hand.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Extent {
+    Whole,
+    /// More can be had.
+    Start,
+    /// There is more, but this much has to do.
+    LongestStart,
+}
+
 #[derive(Clone, Debug)]
 pub(crate) struct Head {
     pub(crate) dialect: Dialect,
     pub(crate) count: Option<u64>,
     /// The bytes before the first case, up to the count's last digit.
     pub(crate) length: usize,
-    pub(crate) titles: Vec<Note>,
+    pub(crate) notes: Vec<Note>,
     /// The line on which the head ends.
     pub(super) line: u64,
     /// The format's name, if the file gave little ground for choosing it.
@@ -29,7 +40,7 @@ impl Head {
     /// Reads the start of a file, cut where a chunk may end. `None` if more of it is needed.
     pub(crate) fn read(
         text: &[u8],
-        is_whole: bool,
+        extent: Extent,
         conventions: &Conventions,
     ) -> Result<Option<Self>, Fault> {
         let preamble = skip_preamble(text);
@@ -46,19 +57,25 @@ impl Head {
             tokens.push(token);
         }
         let is_flawed = flawed_line.is_some();
-        if !is_whole && !is_flawed && tokens.len() < MIN_SAMPLE_VALUES {
+        let is_scant = extent != Extent::Whole && !is_flawed && tokens.len() < MIN_SAMPLE_VALUES;
+        if is_scant && extent == Extent::Start {
             return Ok(None);
         }
-        let is_whole = is_whole && !is_flawed && lexer.next().is_none();
+        let is_whole = extent == Extent::Whole && !is_flawed && lexer.next().is_none();
 
         let line = preamble.line_ends + 1;
         let Some(first) = tokens.first() else {
+            if !is_whole {
+                return Err(Fault::new(Cause::HeadTooLong, 1));
+            } else if let Some(title) = preamble.titles.first() {
+                return Err(title.fault(text));
+            }
             // One of many pieces of a file may well be empty.
             let format = conventions.format.filter(|_| conventions.no_count);
             let dialect = format.ok_or(Cause::Empty).and_then(|format| conventions.dialect(format));
             let dialect = dialect.map_err(|cause| Fault::new(cause, 1))?;
-            let (length, titles) = (preamble.length, preamble.titles);
-            return Ok(Some(Self { dialect, count: None, length, titles, line, guess: None }));
+            let (length, notes) = (preamble.length, Vec::new());
+            return Ok(Some(Self { dialect, count: None, length, notes, line, guess: None }));
         };
         let at = |token: &Token, cause| {
             Fault::new(cause, line + token.line).quoting(data, token.span.clone())
@@ -77,7 +94,7 @@ impl Head {
             choice = Ok(better);
         }
         // A word that cannot be read is a surer fault than any doubt about the format.
-        let Choice { dialect, is_guess, .. } = choice.map_err(|doubt| {
+        let Choice { dialect, is_guess, has_exact_lines, note, .. } = choice.map_err(|doubt| {
             let flaw = tokens.iter().find_map(|token| Some((token, token.item.clone().err()?)));
             match flaw.filter(|(token, _)| conventions.format.is_none() || token.line == first.line)
             {
@@ -85,6 +102,15 @@ impl Head {
                 None => at_first(doubt),
             }
         })?;
+
+        if is_scant && !has_exact_lines {
+            return Err(Fault::new(Cause::HeadTooLong, 1));
+        } else if let Some(title) =
+            preamble.titles.iter().find(|title| title.could_be_case(text, &dialect))
+        {
+            return Err(title.fault(text));
+        }
+        let notes = preamble.titles.iter().map(|title| title.note(text)).chain(note).collect();
 
         let (count, length) = match (&first.item, dialect.framing) {
             (_, Framing::ToTheEnd | Framing::UntilEnd) => (None, preamble.length),
@@ -97,7 +123,7 @@ impl Head {
             (Err(cause), _) => return Err(at_first(cause.clone())),
         };
         let guess = is_guess.then_some(dialect.format.name);
-        Ok(Some(Self { dialect, count, length, titles: preamble.titles, line, guess }))
+        Ok(Some(Self { dialect, count, length, notes, line, guess }))
     }
 }
 

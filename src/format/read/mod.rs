@@ -7,6 +7,7 @@
 mod cases;
 mod cut;
 mod detect;
+mod fit;
 mod head;
 mod layout;
 mod lexer;
@@ -17,7 +18,7 @@ mod tokenize;
 
 pub(crate) use cases::Cases;
 pub(crate) use cut::cut;
-pub(crate) use head::Head;
+pub(crate) use head::{Extent, Head};
 pub(crate) use map::MapReader;
 pub(crate) use sequencer::Sequencer;
 pub(crate) use tokenize::tokenize;

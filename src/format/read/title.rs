@@ -1,7 +1,9 @@
 //! Title lines above the data, such as `Sample Input 1:`.
 
+use std::ops::Range;
+
 use super::lexer::{Lexer, Token, line_around};
-use crate::format::{Cause, Note, escape};
+use crate::format::{Cause, Dialect, Fault, Framing, Geometry, Note, escape};
 
 /// More than this is not a heading but some other kind of file.
 const MAX_TITLES: usize = 20;
@@ -12,7 +14,42 @@ pub(super) struct Preamble {
     /// The start of the first line that is not blank, a comment or a title.
     pub(super) length: usize,
     pub(super) line_ends: u64,
-    pub(super) titles: Vec<Note>,
+    pub(super) titles: Vec<Title>,
+}
+
+pub(super) struct Title {
+    line: u64,
+    bounds: Range<usize>,
+    first_word: Range<usize>,
+}
+
+impl Title {
+    pub(super) fn note(&self, text: &[u8]) -> Note {
+        Note::Title { line: self.line, text: escape(text[self.bounds.clone()].trim_ascii()) }
+    }
+
+    /// The fault that it is, where it cannot be a title.
+    pub(super) fn fault(&self, text: &[u8]) -> Fault {
+        Fault::new(Cause::StrayWord, self.line).quoting(text, self.first_word.clone())
+    }
+
+    /// Whether it is more like a broken first case, such as `NaN NaN`, whose loss no count would show.
+    pub(super) fn could_be_case(&self, text: &[u8], dialect: &Dialect) -> bool {
+        let line = &text[self.bounds.clone()];
+        let tokens: Vec<Token> = Lexer::new(line).collect();
+        let mut words = tokens.iter().map(|token| &line[token.span.clone()]);
+        let lower = String::from_utf8_lossy(line).to_lowercase();
+        let is_heading = !line.is_ascii()
+            || ["input", "sample", "example", "test", "case"].iter().any(|w| lower.contains(w));
+        let is_chess = dialect.format.geometry == Geometry::Chessboard;
+
+        dialect.framing != Framing::CountFirst
+            && !is_heading
+            && [dialect.arity, dialect.format.lines[0]].contains(&tokens.len())
+            && (tokens.iter().any(|token| token.item.is_ok())
+                || tokens.len() > 1 && words.clone().min() == words.clone().max()
+                || is_chess && words.all(|word| word.len() <= 2))
+    }
 }
 
 pub(super) fn skip_preamble(text: &[u8]) -> Preamble {
@@ -22,12 +59,11 @@ pub(super) fn skip_preamble(text: &[u8]) -> Preamble {
             continue;
         }
         let bounds = line_around(text, token.span.start);
-        let line = &text[bounds.clone()];
-        if titles.len() == MAX_TITLES || !is_title(line) {
+        if titles.len() == MAX_TITLES || !is_title(&text[bounds.clone()]) {
             return Preamble { length: bounds.start, line_ends: token.line, titles };
         }
-        titles.push(Note::Title { line: token.line + 1, text: escape(line.trim_ascii()) });
         skipped = bounds.end;
+        titles.push(Title { line: token.line + 1, bounds, first_word: token.span });
     }
     Preamble { length: text.len(), line_ends: lexer.line, titles }
 }
@@ -56,12 +92,19 @@ fn is_title(line: &[u8]) -> bool {
     let is_label = |word: &[u8]| word.ends_with(b":") || word.ends_with("：".as_bytes());
     let labels_data = tokens.last().is_some_and(|token| token.item.is_ok())
         && words.last().is_some_and(|word| is_label(word));
+    // In `Case #1: 5 7` the values would pass for a comment.
+    let comment = &line[memchr::memchr(b'#', line).unwrap_or(line.len())..];
+    let hides_data =
+        comment.split(|byte| !byte.is_ascii_digit()).filter(|run| !run.is_empty()).count() > 2;
+    let names_columns = words.len() > 2 && values == 0 && tokens[0].item == Err(Cause::NotASquare);
 
-    starts_with_word
-        && !labels_data
-        && if words.iter().any(|word| is_long(word)) {
-            values <= 1 || values < words.len()
-        } else {
-            values == 0 && is_bare(words[0])
-        }
+    names_columns
+        || starts_with_word
+            && !labels_data
+            && !hides_data
+            && if words.iter().any(|word| is_long(word)) {
+                values <= 1 || values < words.len()
+            } else {
+                values == 0 && is_bare(words[0])
+            }
 }

@@ -92,23 +92,30 @@ struct Line {
 }
 
 impl Line {
-    /// `100,200` is two values wherever that gives the line as many as it should have. It is
-    /// refused as one number if that would, or if no count could reveal the mistake later.
+    /// `100,200` is two values where only that gives the line as many as it should have. Otherwise
+    /// it is refused as one number, unless a count is there to reveal a mistake.
     fn grouped_number(&self, text: &[u8], end_value: usize, dialect: &Dialect) -> Option<Flaw> {
         let is_usual =
             |count: usize| count == dialect.arity || dialect.format.lines.contains(&count);
         let count = end_value - self.first_value;
-        let bounds = line_around(text, self.comma.filter(|_| !is_usual(count))?);
+        let bounds = line_around(text, self.comma?);
         let line = &text[bounds.clone()];
         let data = &line[..memchr::memchr(b'#', line).unwrap_or(line.len())];
         let (span, _) = grouped_numbers(data).next()?;
         let commas: usize = grouped_numbers(data).map(|(_, commas)| commas).sum();
         let merged = count.saturating_sub(commas);
+        // Values padded to one width would not open with fewer digits, as `10,000` does.
+        let is_unevenly_padded = |(span, _): (Range<usize>, usize)| {
+            let word = &data[span];
+            let word = word.strip_prefix(b"-").unwrap_or(word);
+            word[3] != b',' && memchr::memmem::find(word, b",0").is_some()
+        };
+        let is_one_number = if is_usual(count) {
+            merged > 1 && is_usual(merged) || grouped_numbers(data).any(is_unevenly_padded)
+        } else {
+            is_usual(merged) || merged > 1 && dialect.framing != Framing::CountFirst
+        };
         let span = bounds.start + span.start..bounds.start + span.end;
-        (is_usual(merged) || merged > 1 && dialect.framing != Framing::CountFirst).then_some(Flaw {
-            cause: Cause::Grouped,
-            span,
-            line: self.number,
-        })
+        is_one_number.then_some(Flaw { cause: Cause::Grouped, span, line: self.number })
     }
 }

@@ -10,6 +10,7 @@ use std::{
 };
 
 use anyhow::{Result, anyhow, bail};
+use clap::builder::{OsStringValueParser, TypedValueParser};
 
 use super::console;
 use crate::batch::{Compression, Error, Reader, Sink, Source};
@@ -108,7 +109,7 @@ impl fmt::Display for Out {
 impl Out {
     pub(super) fn create(&self) -> Result<Sink> {
         match self {
-            Self::Stdout => Ok(Sink::stdout()),
+            Self::Stdout => Sink::stdout().map_err(console::stdout_error),
             Self::File(path) => Sink::create(path).map_err(|error| self.blame(error)),
         }
     }
@@ -164,6 +165,14 @@ impl Out {
                 || self.identity().is_some_and(|id| Some(id) == other.identity())
                 || resolved(self).is_some_and(|path| Some(path) == resolved(other)))
     }
+}
+
+/// For an output that cannot share standard output with the report.
+pub(super) fn named_file() -> impl TypedValueParser<Value = Out> {
+    OsStringValueParser::new().try_map(|word| match Out::from(word) {
+        Out::Stdout => Err("the report goes to standard output; name a file"),
+        file => Ok(file),
+    })
 }
 
 pub(super) fn create_folder(path: &Path) -> Result<()> {
