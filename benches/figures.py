@@ -3,7 +3,7 @@
 
 Usage: benches/figures.py [SECTION...]     sections: lead inputs scaling memory tools map
 
-Needs Linux, g++, GNU time and zstd, a quiet machine, about five minutes, and 10 GB in the
+Needs Linux, g++, GNU time and zstd, a quiet machine, about ten minutes, and 10 GB in the
 temporary folder, where the inputs are kept for the next run.
 """
 import json
@@ -53,7 +53,7 @@ def prepare():
 
 
 def seconds(command):
-    words = ["bash", "-c", command] if set(command) & set("|*") else command.split()
+    words = ["bash", "-c", command] if set(command) & set("|*&") else command.split()
     start = time.perf_counter()
     subprocess.run(words, check=True, cwd=WORK, stdout=subprocess.DEVNULL)
     return time.perf_counter() - start
@@ -135,15 +135,16 @@ def inputs():
 
 def scaling():
     def row(name, arguments):
-        one, two = race(*(f"knight solve {arguments} -j {jobs}" for jobs in (1, 2)))
-        return [name, shown(one), shown(two), f"{ratio(one, two):.2f}×"]
+        alone, pooled = (f"knight solve {arguments} -j {jobs}" for jobs in (1, 2))
+        one, two, apart = race(alone, pooled, f"{alone} & {alone}; wait", rounds=31)
+        return [name, shown(one), shown(two), f"{ratio(one, two):.2f}×", f"{2 * ratio(one, apart):.2f}×"]
 
     work = [
         ("20M `rect` cases", "rect.in"),
         ("5,000 cases, `bfs`", "search.in --engine bfs"),
         ("Ten cases across 10000×10000, `bfs`", "huge.in --engine bfs"),
     ]
-    table(["Work", "One job", "Two jobs", "Speed-up"], (row(*entry) for entry in work))
+    table(["Work", "One job", "Two jobs", "Speed-up", "Two processes"], (row(*entry) for entry in work))
 
 
 def memory():

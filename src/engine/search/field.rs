@@ -151,6 +151,12 @@ impl<'a> Field<'a> {
         self.tiling.tile_count()
     }
 
+    /// Whether the two squares are at least half of the longer side apart.
+    pub(super) fn is_long_trip(&self) -> bool {
+        let (dx, dy) = (self.start.x - self.target.x, self.start.y - self.target.y);
+        2 * dx.abs().max(dy.abs()) >= self.tiling.width.max(self.tiling.height)
+    }
+
     /// Whether the formula gives this field's distances exactly.
     pub(super) fn is_open_to_a_knight(&self) -> bool {
         self.piece.leaps_as_knight() && self.terrain.is_none()

@@ -32,13 +32,15 @@ pub(super) struct Grid {
     stamps: Vec<u16>,
     /// The first stamp of the latest search. Stamp 0 belongs to none.
     generation: u16,
+    /// How many tiles, from the first, are known to have real memory behind them.
+    backed_tiles: usize,
 }
 
 impl Grid {
     pub(super) const BYTES_PER_TILE: u128 = (size_of::<Tile>() + size_of::<u16>()) as u128;
 
-    /// Starts a search, growing the grid if the field needs it.
-    pub(super) fn begin<'a>(&'a mut self, field: &'a Field<'a>) -> Result<Visit<'a>, OutOfMemory> {
+    /// Makes room for a field, and returns its number of tiles.
+    fn grow(&mut self, field: &Field<'_>) -> Result<usize, OutOfMemory> {
         let count = u32::try_from(field.tile_count()).map_err(|_| OutOfMemory)? as usize;
         if self.stamps.len() < count {
             // Zeroed pages cost nothing until they are touched, so there is room to spare.
@@ -47,6 +49,12 @@ impl Grid {
             self.tiles = try_zeroed_vec(room).map_err(|()| OutOfMemory)?;
             self.stamps = try_zeroed_vec(room).map_err(|()| OutOfMemory)?;
         }
+        Ok(count)
+    }
+
+    /// Starts a search, growing the grid if the field needs it.
+    pub(super) fn begin<'a>(&'a mut self, field: &'a Field<'a>) -> Result<Visit<'a>, OutOfMemory> {
+        let count = self.grow(field)?;
         if self.generation > u16::MAX - 2 * STAMPS_PER_SEARCH {
             self.stamps.fill(0);
             self.generation = 0;
@@ -54,6 +62,21 @@ impl Grid {
         self.generation += STAMPS_PER_SEARCH;
         let (tiles, stamps) = (&mut self.tiles[..count], &mut self.stamps[..count]);
         Ok(Visit { field, tiles, stamps, generation: self.generation })
+    }
+
+    /// [`Self::begin`], for a search that will cover much of the field. A new page that is read
+    /// before it is written faults twice, and the second fault interrupts every other worker.
+    pub(super) fn begin_wide<'a>(
+        &'a mut self,
+        field: &'a Field<'a>,
+    ) -> Result<Visit<'a>, OutOfMemory> {
+        const TILES_PER_PAGE: usize = 4096 / size_of::<Tile>();
+        let count = self.grow(field)?;
+        for tile in self.tiles[..count].iter_mut().skip(self.backed_tiles).step_by(TILES_PER_PAGE) {
+            tile.arrivals = 0;
+        }
+        self.backed_tiles = self.backed_tiles.max(count);
+        self.begin(field)
     }
 }
 

@@ -47,7 +47,8 @@ impl Workspace {
         match engine {
             Engine::Astar => astar::distance(self, field),
             Engine::Bfs => {
-                let (visit, lists) = (&mut self.grid.begin(field)?, &mut self.waves);
+                let begin = if field.is_long_trip() { Grid::begin_wide } else { Grid::begin };
+                let (visit, lists) = (&mut begin(&mut self.grid, field)?, &mut self.waves);
                 Ok(match KnightSpread::new(field) {
                     Some(knight) => bfs::distance(visit, lists, &knight),
                     None => {
