@@ -37,7 +37,7 @@ pub(crate) fn tokenize(
 
     values.reset(text.len(), true);
     let (mut lexer, mut result) = (Lexer::new(text), Tokenized::default());
-    let mut line = Line { number: 0, first_value: values.end, comma: None };
+    let mut line = Line { first_value: values.end, ..Line::default() };
     let mut last_end = 0;
     loop {
         let token = lexer.next();
@@ -49,7 +49,7 @@ pub(crate) fn tokenize(
             return Tokenized { flaw: Some(flaw), ..result };
         }
         if starts_line {
-            line = Line { number: lexer.line, first_value: values.end, comma: None };
+            line = Line { number: lexer.line, first_value: values.end, ..Line::default() };
         }
         let is_first_in_line = line.number > 0 && values.end == line.first_value;
         values.line_starts.set(values.end, is_first_in_line);
@@ -57,8 +57,12 @@ pub(crate) fn tokenize(
         let cause = match (item, wants_squares) {
             (Ok(Item::Number(_) | Item::Square(_)), _) if result.is_closed => Cause::AfterEnd,
             (Ok(Item::Number(value)), false) | (Ok(Item::Square(value)), true) => {
-                if span.len() == 3 && span.start == last_end + 1 && text[last_end] == b',' {
-                    line.comma = Some(last_end);
+                if span.start == last_end + 1 && text[last_end] == b',' {
+                    line.bare_commas += 1;
+                    if span.len() == 3 {
+                        line.comma = Some(last_end);
+                        line.is_padded |= text[span.start] == b'0';
+                    }
                 }
                 last_end = span.end;
                 values.push(value, is_first_in_line);
@@ -84,11 +88,16 @@ pub(crate) fn tokenize(
 }
 
 /// The line being read.
+#[derive(Default)]
 struct Line {
     number: u64,
     first_value: usize,
     /// A comma in it that three digits follow.
     comma: Option<usize>,
+    /// Whether any such digits begin with 0.
+    is_padded: bool,
+    /// The commas that stand alone between two values.
+    bare_commas: usize,
 }
 
 impl Line {
@@ -98,7 +107,8 @@ impl Line {
         let is_usual =
             |count: usize| count == dialect.arity || dialect.format.lines.contains(&count);
         let count = end_value - self.first_value;
-        let bounds = line_around(text, self.comma?);
+        let is_usual_row = || is_usual(count) && self.bare_commas + 1 == count && !self.is_padded;
+        let bounds = line_around(text, self.comma.filter(|_| !is_usual_row())?);
         let line = &text[bounds.clone()];
         let data = &line[..memchr::memchr(b'#', line).unwrap_or(line.len())];
         let (span, _) = grouped_numbers(data).next()?;
