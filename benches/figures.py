@@ -3,7 +3,7 @@
 
 Usage: benches/figures.py [SECTION...]     sections: lead inputs scaling memory tools map
 
-Needs Linux, g++, GNU time and zstd, a quiet machine, about ten minutes, and 10 GB in the
+Needs Linux, g++, GNU time and zstd, a quiet machine, about 15 minutes, and 10 GB in the
 temporary folder, where the inputs are kept for the next run.
 """
 import json
@@ -26,6 +26,7 @@ INPUTS = {
     "square.in": "./cases square 20000000 4 300",
     "search.in": "./cases square 5000 4 300",
     "crlf.in": r"sed 's/$/ \r/' rect.in",
+    "csv.in": "tr ' ' , < rect.in",
     "ten.in": "./cases rect 8000000 1000000000 9999999999",
     "tiny.in": "./cases rect 20000000 1 8",
     "rect.zst": "zstd -qc rect.in",
@@ -119,7 +120,7 @@ def inputs():
         ("`rect`, trailing spaces and CRLF", "knight solve crlf.in", "crlf.in"),
         ("Ten-digit values", "knight solve ten.in", "ten.in"),
         ("Boards of 1 to 8 a side", "knight solve tiny.in", "tiny.in"),
-        ("`rect`, `--vectors avx2`", "knight solve rect.in --vectors avx2", "rect.in"),
+        ("`rect`, commas for spaces", "knight solve csv.in", "csv.in"),
         ("`rect`, `--vectors portable`", "knight solve rect.in --vectors portable", "rect.in"),
         ("`rect`, `--no-mmap`", "knight solve rect.in --no-mmap", "rect.in"),
         ("`rect`, from `cat`", "cat rect.in | knight solve", "rect.in"),
