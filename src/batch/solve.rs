@@ -7,7 +7,7 @@ use std::{
     sync::Mutex,
 };
 
-use super::{Answerer, Compression, Error, Pool, Reader, Source, Watcher};
+use super::{Answerer, Compression, Error, Pool, Reader, Source, Watcher, pool::lock};
 use crate::board::Map;
 use crate::engine::Solver;
 use crate::format::{Conventions, Format, Note, write::Text};
@@ -64,7 +64,7 @@ struct Notes(Mutex<Vec<String>>);
 
 impl Watcher for Notes {
     fn note(&self, note: &Note) {
-        self.0.lock().iter_mut().for_each(|notes| notes.push(note.to_string()));
+        lock(&self.0).push(note.to_string());
     }
 }
 

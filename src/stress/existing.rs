@@ -81,7 +81,8 @@ impl FileJudge<'_> {
             let source = Source::open(&test.input, false).map_err(batch::Error::Read);
             source.and_then(|source| self.reader.open(source, &Silent)).map_err(bad_input)
         };
-        let (feed, input) = (Feed::new(&test.input, open()?)?, open()?);
+        let input = open()?;
+        let feed = Feed::new(&test.input, &input, open)?;
 
         let mut output = tempfile::tempfile().map_err(Error::Scratch)?;
         let run = self.program.run(&feed.path, &mut output, self.bounds(&feed.path))?;

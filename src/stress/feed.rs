@@ -18,19 +18,23 @@ pub(crate) struct Feed {
 }
 
 impl Feed {
-    /// The file at `path` itself if it is plain, or else the cases of `input` in their exact form.
-    pub(super) fn new(path: &Path, input: Input<'_>) -> Result<Self, Error> {
+    /// The file at `path` itself if it is plain, or else its cases in their exact form. Writing
+    /// those uses up an input, so it takes one from `reopen`.
+    pub(super) fn new<'a>(
+        path: &Path,
+        input: &Input<'_>,
+        reopen: impl FnOnce() -> Result<Input<'a>, Error>,
+    ) -> Result<Self, Error> {
         let has_title = input.head.notes.iter().any(|note| matches!(note, Note::Title { .. }));
         let has_end_word = input.dialect().format.framing == Framing::UntilEnd;
-        let is_plain =
-            has_plain_bytes(path, has_end_word).map_err(|error| Error::Read(path.into(), error))?;
-        if is_plain && !has_title {
+        let unreadable = |error| Error::Read(path.into(), error);
+        if !has_title && has_plain_bytes(path, has_end_word).map_err(unreadable)? {
             return Ok(Self { path: path.into(), copy: None });
         }
         let scratch = Scratch::new().map_err(Error::Scratch)?;
         let copy = scratch.path().join("plain.in");
         let file = File::create(&copy).map_err(Error::Scratch)?;
-        rewrite(input, file).map_err(|error| match error {
+        rewrite(reopen()?, file).map_err(|error| match error {
             batch::Error::Write(error) => Error::Scratch(error),
             _ => Error::BadTest(path.into(), error),
         })?;

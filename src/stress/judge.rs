@@ -83,7 +83,7 @@ pub(crate) struct Trial {
     pub(crate) cases: Vec<Solved>,
     pub(crate) verdict: Verdict,
     pub(crate) run: Run,
-    pub(crate) output: bytes::Bytes,
+    pub(crate) output: Vec<u8>,
     /// The index of the first case with a wrong answer.
     pub(crate) first_wrong: Option<usize>,
 }
@@ -119,7 +119,7 @@ impl<'a> Judge<'a> {
             (Bounds { time, memory_bytes: self.memory_bytes, output_bytes }, Vec::new());
         let run = self.program.run(&path, &mut output, bounds)?;
 
-        let (output, mut first_wrong) = (bytes::Bytes::from(output), None);
+        let mut first_wrong = None;
         let mut compare = || -> io::Result<Verdict> {
             let mut submission = Submission::new(Source::from_reader(&output[..]), self.dialect)?;
             submission

@@ -4,7 +4,7 @@ use std::{
     ffi::OsString,
     fs,
     io::{self, Write},
-    path::Path,
+    path::{Path, PathBuf},
 };
 
 use super::{
@@ -64,8 +64,7 @@ impl Program {
         let build = Scratch::new().map_err(Error::Scratch)?;
         let binary = build.path().join("solution");
         tool.run(&arguments(&binary), source)?;
-        let own_binary =
-            Path::new(".").join(source.file_name().unwrap_or_default()).with_extension("bin");
+        let own_binary = in_this_folder(source, "bin");
         let by_hand =
             vec![[tool.command()?, arguments(&own_binary)].concat(), vec![own_binary.into()]];
         Ok(Self { command: vec![binary.into()], by_hand, _build: Some(build) })
@@ -83,8 +82,7 @@ impl Program {
         let java = |classes: OsString| {
             Ok::<_, Error>([JAVA.command()?, vec!["-cp".into(), classes, (&main).into()]].concat())
         };
-        let own_classes =
-            Path::new(".").join(source.file_name().unwrap_or_default()).with_extension("classes");
+        let own_classes = in_this_folder(source, "classes");
         let own_copy = OsString::from(own_classes.join(format!("{file}.java")));
         let own_classes = OsString::from(own_classes);
         let by_hand = vec![
@@ -111,4 +109,9 @@ impl Program {
             }
         })
     }
+}
+
+/// Where the user's own build of a source goes.
+fn in_this_folder(source: &Path, extension: &str) -> PathBuf {
+    Path::new(".").join(source.file_name().unwrap_or_default()).with_extension(extension)
 }

@@ -103,23 +103,18 @@ impl Report<'_> {
             if limits.has_sides() { "sides" } else { "coordinates" },
             limits.as_side(coverage.largest_size),
         );
-        let others = HumanCount(coverage.cases - coverage.in_order);
-        match coverage.complete_size.map(|size| limits.as_side(size)) {
-            Some(_) if coverage.complete_size == Some(limits.max) => {
-                if limits.has_sides() {
-                    format!("every pair up to {largest}x{largest}, which is every possible case")
-                } else {
-                    format!("every square up to {largest}, which is every possible case")
-                }
-            }
-            Some(side) if limits.has_sides() => format!(
-                "every pair up to {side}x{side} and {others} others, with {noun} up to {largest}"
-            ),
-            Some(size) => format!(
-                "every square up to {size} and {others} others, with {noun} up to {largest}"
-            ),
-            None => format!("{}, with {noun} up to {largest}", counted(coverage.cases, "case")),
+        let Some(complete) = coverage.complete_size else {
+            return format!("{}, with {noun} up to {largest}", counted(coverage.cases, "case"));
+        };
+        let every = match limits.as_side(complete) {
+            side if limits.has_sides() => format!("every pair up to {side}x{side}"),
+            size => format!("every square up to {size}"),
+        };
+        if complete == limits.max {
+            return format!("{every}, which is every possible case");
         }
+        let others = HumanCount(coverage.cases - coverage.in_order);
+        format!("{every} and {others} others, with {noun} up to {largest}")
     }
 
     fn acceptance(&self) -> String {

@@ -13,7 +13,7 @@ use super::{
     grid::{Visit, Visitor::FromStart},
     spread::Direction,
 };
-use crate::board::{Board, Case, Leap, Square};
+use crate::board::{Board, Case, Square};
 use crate::engine::formula;
 
 /// A square of a field, in half the space.
@@ -85,7 +85,6 @@ fn search<const KEEPS_PARITY: bool>(
     let tiling = field.tiling;
     let exits = field.terrain.and_then(|terrain| terrain.exits(Direction::Forward));
     let leaps = field.piece.leaps();
-    let fits = |leap: Leap| leap.dx.abs() < tiling.width && leap.dy.abs() < tiling.height;
 
     // Opens the unseen neighbours whose move adds `rise` to the bound. Lesser rises are done.
     let leave = |visit: &mut Visit<'_>, open: &mut Vec<Node>, from: Square, rise: u64| {
@@ -93,7 +92,9 @@ fn search<const KEEPS_PARITY: bool>(
             exits.map(|exits| (&exits[tiling.patch(from).tile], tiling.patch(from).squares));
         // Which neighbours are new is too irregular for a branch on each.
         let mut unseen = 0_u32;
-        for (index, &leap) in leaps.iter().enumerate().filter(|&(_, &leap)| fits(leap)) {
+        for (index, &leap) in
+            leaps.iter().enumerate().filter(|&(_, &leap)| tiling.has_room_for(leap))
+        {
             let patch = tiling.patch(leap.landing(from));
             visit.enter(patch.tile, FromStart);
             let can_leave = exits.is_none_or(|(exits, square)| exits[index] & square != 0);

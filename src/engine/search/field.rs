@@ -8,7 +8,7 @@
 //! no bounds checks. The border to the right of one row of tiles is that to the left of the next.
 
 use super::Terrain;
-use crate::board::{Case, Extent, Piece, Square};
+use crate::board::{Case, Extent, Leap, Piece, Square};
 
 /// Bit 0 of every row of a tile.
 pub(super) const FIRST_COLUMN: u64 = 0x0101_0101_0101_0101;
@@ -63,6 +63,12 @@ impl Tiling {
     pub(super) fn tile_count(&self) -> u128 {
         let rows = tiles_over(self.height) + 2 * self.border_rows;
         rows as u128 * self.stride as u128 + self.border_columns as u128
+    }
+
+    /// Whether a leap can start and end on the board. The border is wide enough only for these.
+    #[inline]
+    pub(super) fn has_room_for(&self, Leap { dx, dy }: Leap) -> bool {
+        dx.abs() < self.width && dy.abs() < self.height
     }
 
     /// A square of the board or of its border.
@@ -153,8 +159,7 @@ impl<'a> Field<'a> {
 
     /// Whether the two squares are at least half of the longer side apart.
     pub(super) fn is_long_trip(&self) -> bool {
-        let (dx, dy) = (self.start.x - self.target.x, self.start.y - self.target.y);
-        2 * dx.abs().max(dy.abs()) >= self.tiling.width.max(self.tiling.height)
+        2 * self.start.span(self.target).0 >= self.tiling.width.max(self.tiling.height) as u64
     }
 
     /// Whether the formula gives this field's distances exactly.

@@ -105,10 +105,10 @@ struct Shift {
 impl<'a> LeaperSpread<'a> {
     pub(super) fn new(field: &Field<'a>, direction: Direction) -> Self {
         let tiling = field.tiling;
-        let shift = |Leap { dx, dy }, from_odd: bool| {
+        let shift = |leap @ Leap { dx, dy }, from_odd: bool| {
             let step = stagger(from_odd ^ ((dx ^ dy) & 1 == 1)) - stagger(from_odd);
             let (right, down) = (dx + step, dy + step);
-            (dx.abs() < tiling.width && dy.abs() < tiling.height).then(|| Shift {
+            tiling.has_room_for(leap).then(|| Shift {
                 tiles: ((down >> 3) * tiling.stride + (right >> 3)) as isize,
                 columns: (right & 7) as u32,
                 rows: (down & 7) as u32,
