@@ -14,9 +14,10 @@ pub(super) fn peak_bytes(process: libc::pid_t) -> u64 {
     status_bytes(process, "VmHWM:")
 }
 
-/// What a child of ours holds between the fork and starting its program.
-pub(super) fn inherited_bytes() -> u64 {
-    status_bytes("self", "RssAnon:")
+/// The most that a child of ours can have held between the fork and starting its program: all that
+/// we ever held, and any of our code that it ran. The system may map code a megabyte at a time.
+pub(super) fn most_inherited_bytes() -> u64 {
+    ["VmHWM:", "VmExe:", "VmLib:"].into_iter().map(|key| status_bytes("self", key)).sum()
 }
 
 /// What all the members of a process group hold now.

@@ -41,7 +41,7 @@ pub(crate) fn run(
     builder.args(&command[1..]).stdin(input).stdout(Stdio::piped()).stderr(Stdio::piped());
     // SAFETY: `confine` makes only system calls that are safe between `fork` and `exec`.
     unsafe { builder.process_group(0).pre_exec(confine) };
-    let (inherited_bytes, started) = (memory::inherited_bytes(), Instant::now());
+    let started = Instant::now();
     let (mut child, registration) = cleanup::guarded(
         || builder.spawn(),
         |child| {
@@ -64,9 +64,10 @@ pub(crate) fn run(
     let stopped = stopped?;
     while stopped.is_none() && !watch.is_flooded() && watch.pump(Duration::ZERO)? {}
 
-    // The system's figure starts from what the child inherited. It is taken if it is clearly the
-    // child's own, or too small for that to matter; otherwise our samples stand.
-    let is_trusted = reported_bytes > inherited_bytes + (1 << 20) || reported_bytes <= 4 << 20;
+    // The system's figure includes what the child inherited. It is taken only where it must be the
+    // program's own, or is too small to matter; otherwise our samples stand.
+    let is_own = reported_bytes > memory::most_inherited_bytes();
+    let is_trusted = is_own || reported_bytes <= bounds.memory_bytes.min(4 << 20);
     let peak_bytes = watch.peak_bytes.max(if is_trusted { reported_bytes } else { 0 });
     let ending = match stopped {
         _ if peak_bytes > bounds.memory_bytes => Ending::OutOfMemory,
