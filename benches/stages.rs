@@ -7,9 +7,9 @@ use knight_moves::{Batch, Board, Case, Engine, Piece, Solver, Square};
 use rand_pcg::{Pcg64Mcg, rand_core::Rng};
 
 // The scanner is private to the library, and imports nothing from it.
-#[path = "../src/scan/mod.rs"]
+#[path = "../src/simd/mod.rs"]
 #[allow(dead_code, unused_imports)]
-mod scan;
+mod simd;
 
 fn random_cases(count: usize, max_side: i64) -> Vec<Case> {
     let mut random = Pcg64Mcg::new(0xcafe_f00d_d15e_a5e5);
@@ -32,9 +32,9 @@ fn rect_file(count: usize, max_side: i64) -> String {
 }
 
 fn scanners(criterion: &mut Criterion) {
-    let mut backends = Vec::from(scan::Vectors::ALL.map(scan::Backend::detect));
+    let mut backends = Vec::from(simd::Vectors::ALL.map(simd::Backend::detect));
     backends.dedup();
-    let (mut group, mut values) = (criterion.benchmark_group("scanner"), scan::Values::default());
+    let (mut group, mut values) = (criterion.benchmark_group("scanner"), simd::Values::default());
     for (digits, max_side) in [(4, 9_999), (8, 99_999_999), (10, 9_999_999_999)] {
         let text = rect_file(5000, max_side);
         group.throughput(Throughput::Bytes(text.len() as u64));

@@ -22,28 +22,33 @@
 #[doc = include_str!("../docs/solve.md")]
 struct Manual;
 
-mod batch;
+#[cfg(feature = "cli")]
+mod bench;
 mod board;
 #[cfg(feature = "cli")]
 mod cli;
 #[cfg(feature = "cli")]
 mod draw;
 mod engine;
-mod format;
+mod io;
 #[cfg(feature = "cli")]
-mod measure;
-mod scan;
+mod judge;
+mod os;
+mod pipeline;
+mod problem;
+mod simd;
 #[cfg(feature = "cli")]
 mod stress;
-mod sys;
 #[cfg(feature = "cli")]
 mod testset;
+mod text;
 
-pub use batch::{Batch, Coordinates, Error, Summary};
 pub use board::{Board, Case, Map, ParsePieceError, Piece, Square};
 /// The `knight` binary's entry point. Not part of the library's interface.
 #[cfg(feature = "cli")]
 #[doc(hidden)]
 pub use cli::main as knight_main;
 pub use engine::{Engine, Refusal, Solver, formula::distance};
-pub use format::{Fault, Format};
+pub use pipeline::{Batch, Coordinates, Error, Summary};
+pub use problem::Format;
+pub use text::Fault;

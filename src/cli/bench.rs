@@ -14,11 +14,11 @@ use super::{
     streams::In,
     units::{self, counted, mebibytes},
 };
-use crate::batch::{Crew, Reader};
+use crate::bench::{Bench, Error, Row, Table, Workload};
 use crate::engine::Solver;
-use crate::measure::{Bench, Error, Row, Table, Workload};
-use crate::stress::{FileJudge, Program};
-use crate::sys::machine;
+use crate::judge::{FileJudge, Program};
+use crate::os::machine;
+use crate::pipeline::{Crew, Reader};
 use crate::testset::{Profile, Series, Setter};
 
 /// Measure throughput, and compare your own solution

@@ -12,8 +12,8 @@ use super::{
     streams::{self, In, Out},
     units::counted,
 };
-use crate::batch::{Error, Reader};
 use crate::engine::{Engine, Solver};
+use crate::pipeline::{Error, Reader};
 use crate::testset::{Checked, Failure, Role, Submission, check};
 
 /// Judge an output, and show the cases that are wrong

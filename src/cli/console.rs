@@ -16,9 +16,9 @@ use anyhow::{Result, anyhow};
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
 use crate::{
-    batch::Watcher,
-    format::Note,
-    sys::{files, signals},
+    os::{files, signals},
+    pipeline::Watcher,
+    text::Note,
 };
 
 pub(super) const GOOD: Style = AnsiColor::Green.on_default().bold();

@@ -9,11 +9,11 @@ use anyhow::{Result, anyhow, ensure};
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 
 use super::units;
-use crate::batch::{Pool, Reader};
 use crate::board::{Map, Piece};
 use crate::engine::{Engine, Solver};
-use crate::format::{Conventions, Dialect, Format};
-use crate::scan::{Backend, Vectors};
+use crate::pipeline::{Pool, Reader};
+use crate::problem::{Conventions, Dialect, Format};
+use crate::simd::{Backend, Vectors};
 use crate::testset::Limits;
 
 /// A parser that offers each choice by its name.

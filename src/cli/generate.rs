@@ -15,8 +15,9 @@ use super::{
     streams::{self, Out},
     units::{self, counted},
 };
-use crate::batch::{Crew, Sink};
 use crate::engine::Engine;
+use crate::io::Sink;
+use crate::pipeline::Crew;
 use crate::testset::{Error, Outlet, Profile, Series, Setter, Solved, generate, suite};
 
 /// Write a test file, or a whole graded set

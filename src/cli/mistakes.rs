@@ -8,9 +8,10 @@ use super::console::{self, BAD, GOOD};
 use crate::board::Case;
 use crate::draw::{self, Labels};
 use crate::engine::Solver;
-use crate::format::{Dialect, escape};
-use crate::stress::{FileTrial, Verdict};
+use crate::judge::{FileTrial, Verdict};
+use crate::problem::Dialect;
 use crate::testset::{Findings, Mistake};
+use crate::text::escape;
 
 /// The longest side of a board that is drawn beside a mistake.
 const MAX_DRAWN_SIDE: i64 = 20;

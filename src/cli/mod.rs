@@ -19,7 +19,7 @@ use std::process::ExitCode;
 use anyhow::Result;
 use clap::{Parser, Subcommand};
 
-use crate::{batch::CUT_SHORT, sys::signals};
+use crate::{os::signals, pipeline::CUT_SHORT};
 
 /// The fewest knight moves between two squares: solve, generate, check and stress-test judge files
 #[derive(Parser)]

@@ -16,9 +16,10 @@ use super::{
     flags::{FormatFlags, PieceFlags, ReadFlags, one_of},
     streams::{self, In, Out},
 };
-use crate::batch::{Batch, Compression, Error, Sink};
 use crate::engine::Engine;
-use crate::format::{Dialect, Format};
+use crate::io::{Compression, Sink};
+use crate::pipeline::{Batch, Error};
+use crate::problem::{Dialect, Format};
 
 /// Answer case files, a line for each case, in input order
 #[derive(clap::Args)]

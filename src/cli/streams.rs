@@ -13,9 +13,10 @@ use anyhow::{Result, anyhow, bail};
 use clap::builder::{OsStringValueParser, TypedValueParser};
 
 use super::console;
-use crate::batch::{Compression, Error, Reader, Sink, Source};
 use crate::board::Map;
-use crate::sys::files;
+use crate::io::{Compression, Sink, Source};
+use crate::os::files;
+use crate::pipeline::{Error, Reader};
 
 /// The inputs opened last, to name if one is cut short while it is mapped.
 static RECENT: Mutex<Vec<String>> = Mutex::new(Vec::new());

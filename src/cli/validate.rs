@@ -13,9 +13,10 @@ use super::{
     streams::In,
     units::counted,
 };
-use crate::batch::{Error, Reader};
-use crate::format::{Fault, Format};
+use crate::pipeline::{Error, Reader};
+use crate::problem::Format;
 use crate::testset::{Limits, Strength, validate};
+use crate::text::Fault;
 
 /// Say whether inputs are legal, and which hard cases they lack
 #[derive(clap::Args)]

@@ -7,7 +7,8 @@ pub(crate) use svg::svg;
 pub(crate) use text::text;
 
 use crate::board::Square;
-use crate::format::{Dialect, Geometry, write::square_name};
+use crate::problem::{Dialect, Geometry};
+use crate::text::write::square_name;
 
 /// How squares are named.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

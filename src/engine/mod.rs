@@ -1,9 +1,9 @@
 //! A case to its distance: by formula, or by a search on a stamped grid.
 
+mod components;
 pub(crate) mod formula;
 #[cfg(target_arch = "x86_64")]
 pub(crate) mod lanes;
-mod regions;
 mod route;
 mod search;
 mod solver;

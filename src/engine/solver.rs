@@ -3,8 +3,9 @@
 use std::sync::Arc;
 
 use super::{
-    Engine, formula,
-    regions::Link,
+    Engine,
+    components::Link,
+    formula,
     search::{Field, OutOfMemory, Terrain, Workspace},
 };
 use crate::board::{Board, Case, Map, Piece};

@@ -1,58 +1,8 @@
-//! Running another program under limits, judging it, and shrinking what it fails.
+//! Searching for an input that a program fails, and shrinking it.
 
-mod existing;
-mod feed;
-mod hunt;
-mod java;
-mod judge;
-mod pace;
-mod program;
+mod batch_sizer;
+mod run;
 mod shrink;
-mod smaller;
-mod toolchain;
+mod shrink_step;
 
-use std::{io, path::PathBuf};
-
-pub(crate) use existing::{FileJudge, FileTrial, Test, tests_in};
-pub(crate) use hunt::{Counterexample, Coverage, Hunt};
-pub(crate) use judge::{Judge, Verdict};
-pub(crate) use program::Program;
-
-use crate::testset;
-
-/// Why there is no verdict.
-#[derive(Debug, thiserror::Error)]
-pub(crate) enum Error {
-    #[error("{}: cannot read: {}", .0.display(), .1)]
-    Read(PathBuf, io::Error),
-    #[error(
-        "{}: this is not a C, C++, Rust, Java or Python source; to run a program, put -- before it",
-        .0.display()
-    )]
-    UnknownLanguage(PathBuf),
-    #[error("cannot run `{tool}`: {error}; install it, or name another in ${variable}")]
-    NoToolchain { tool: String, variable: &'static str, error: io::Error },
-    #[error("${0} has an unclosed quote")]
-    BadVariable(&'static str),
-    #[error("{}: does not compile:\n{}", .0.display(), .1)]
-    Compile(PathBuf, String),
-    #[error("cannot run `{}`: {}; {}", .0, .1, way_to_start(.1))]
-    Start(String, io::Error),
-    #[error("cannot use a temporary file: {0}; set TMPDIR to a folder with room")]
-    Scratch(io::Error),
-    #[error("{}: holds no .in files; `knight gen --suite` writes a set", .0.display())]
-    NoTests(PathBuf),
-    #[error("{}: {}", .0.display(), .1)]
-    BadTest(PathBuf, crate::batch::Error),
-    #[error("{}: {}; correct this answer file, or check --unreachable and --piece", .0.display(), .1)]
-    BadAnswer(PathBuf, String),
-    #[error(transparent)]
-    Cases(#[from] testset::Error),
-}
-
-fn way_to_start(error: &io::Error) -> &'static str {
-    match error.kind() {
-        io::ErrorKind::PermissionDenied => "make it executable, or name its interpreter before it",
-        _ => "a program in this folder needs ./ before its name, and no shell is involved",
-    }
-}
+pub(crate) use run::{Counterexample, Coverage, Hunt};

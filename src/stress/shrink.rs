@@ -4,11 +4,11 @@
 use std::time::{Duration, Instant};
 
 use super::{
-    Counterexample, Error, Judge, Verdict,
-    judge::Trial,
-    pace::{Pace, Stream},
-    smaller::Dial,
+    Counterexample,
+    batch_sizer::{Pace, Stream},
+    shrink_step::Dial,
 };
+use crate::judge::{Error, Judge, Trial, Verdict};
 use crate::testset::{Exhaustive, Series, Setter, Solved};
 
 /// Shrinking ends after this long.

@@ -5,10 +5,12 @@ use std::io::{self, Seek, Write};
 use tempfile::SpooledTempFile;
 
 use super::Submission;
-use crate::batch::{Answerer, Compression, Error, Input, Step};
 use crate::board::Case;
 use crate::engine::Solver;
-use crate::format::{Dialect, escape, write::Text};
+use crate::io::Compression;
+use crate::pipeline::{Answerer, Error, Input, Step};
+use crate::problem::Dialect;
+use crate::text::{escape, write::Text};
 
 /// How many mistakes are kept in full.
 const SHOWN_MISTAKES: usize = 5;

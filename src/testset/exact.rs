@@ -1,6 +1,6 @@
 //! Whether a file is, byte for byte, what writing its own cases gives.
 
-use crate::format::{Cause, Fault};
+use crate::text::{Cause, Fault};
 
 /// The reader holds back a few dozen cases at most. More text than this with no cases to show for
 /// it cannot be exact, so the difference lies within it and the rest need not be kept.

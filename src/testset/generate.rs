@@ -7,8 +7,9 @@ use std::{
 };
 
 use super::{Error, Series};
-use crate::batch::{Compression, Ticket, Turn, Watcher};
-use crate::format::write::Text;
+use crate::io::Compression;
+use crate::pipeline::{Ticket, Turn, Watcher};
+use crate::text::write::Text;
 
 /// The cases in one job, and in one compressed piece.
 const JOB_CASES: u64 = 8192;

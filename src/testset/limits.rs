@@ -4,7 +4,8 @@ use std::ops::RangeInclusive;
 
 use super::Error;
 use crate::board::{Board, Case, Square};
-use crate::format::{Cause, Dialect, Geometry};
+use crate::problem::{Dialect, Geometry};
+use crate::text::Cause;
 
 /// A dialect, and a range of *sizes*. A size is the side of a board, in squares. Where the board
 /// has no sides and one square is fixed, it is the magnitude of the other's coordinates, from 0.

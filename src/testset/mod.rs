@@ -1,16 +1,16 @@
 //! Test sets: generating cases, validating inputs and checking outputs.
 
 mod check;
-mod dice;
+mod coverage;
+mod edge_case;
 mod exact;
 mod exhaustive;
 mod generate;
-mod hard;
 mod limits;
+mod output_reader;
 mod profile;
+mod rng;
 mod series;
-mod strength;
-mod submission;
 mod suite;
 mod tricky;
 mod validate;
@@ -18,18 +18,20 @@ mod validate;
 use std::io;
 
 pub(crate) use check::{Checked, Failure, Findings, Mistake, Role, check};
+pub(crate) use coverage::Strength;
+pub(crate) use edge_case::Hard;
 pub(crate) use exhaustive::Exhaustive;
 pub(crate) use generate::{Outlet, generate};
-pub(crate) use hard::Hard;
 pub(crate) use limits::Limits;
+pub(crate) use output_reader::Submission;
 pub(crate) use profile::Profile;
 pub(crate) use series::{Series, Setter, Solved};
-pub(crate) use strength::Strength;
-pub(crate) use submission::Submission;
 pub(crate) use suite::suite;
 pub(crate) use validate::validate;
 
-use crate::{batch, engine::Refusal, format::Format};
+use crate::engine::Refusal;
+use crate::pipeline;
+use crate::problem::Format;
 
 /// Why cases could not be made.
 #[derive(Debug, thiserror::Error)]
@@ -59,5 +61,5 @@ pub(crate) enum Error {
     #[error("cannot write: {1}")]
     Write(usize, io::Error),
     #[error(transparent)]
-    Batch(#[from] batch::Error),
+    Batch(#[from] pipeline::Error),
 }

@@ -4,7 +4,7 @@
 
 use std::{fmt, ops::RangeInclusive};
 
-use super::{Limits, dice::Dice, tricky};
+use super::{Limits, rng::Dice, tricky};
 use crate::board::{Board, Case, Square};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

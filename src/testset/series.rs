@@ -2,11 +2,12 @@
 
 use std::ops::Range;
 
-use super::{Error, Exhaustive, Limits, Profile, dice::Dice, tricky};
-use crate::batch::Crew;
+use super::{Error, Exhaustive, Limits, Profile, rng::Dice, tricky};
 use crate::board::Case;
 use crate::engine::formula;
-use crate::format::{Dialect, write::Text};
+use crate::pipeline::Crew;
+use crate::problem::Dialect;
+use crate::text::write::Text;
 
 /// How often one case is drawn again for want of a path.
 const MAX_ATTEMPTS: u64 = 20_000;

@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use super::{Hard, Limits, dice::Dice};
+use super::{Hard, Limits, rng::Dice};
 use crate::board::{Board, Case, Square};
 
 /// In a pattern, the last row or column; and the middle one.

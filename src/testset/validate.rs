@@ -1,8 +1,8 @@
 //! Whether an input is legal within its limits.
 
 use super::{Limits, Strength, exact::Exact};
-use crate::batch::{Error, Input};
-use crate::format::{Cause, Fault, write::Text};
+use crate::pipeline::{Error, Input};
+use crate::text::{Cause, Fault, write::Text};
 
 /// One chunk's findings.
 #[derive(Default)]

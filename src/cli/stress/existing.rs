@@ -6,7 +6,6 @@ use anyhow::Result;
 use serde_json::{Value, json};
 
 use super::Args;
-use crate::batch::Reader;
 use crate::cli::{
     Exit,
     console::{self, BAD, GOOD},
@@ -14,7 +13,8 @@ use crate::cli::{
     units::{counted, mebibytes},
 };
 use crate::engine::Engine;
-use crate::stress::{Error, FileJudge, FileTrial, Test, Verdict, tests_in};
+use crate::judge::{Error, FileJudge, FileTrial, Test, Verdict, tests_in};
+use crate::pipeline::Reader;
 
 pub(super) fn run(args: &Args, folder: &Path) -> Result<Exit> {
     let (tests, solver) = (tests_in(folder)?, &args.piece.solver(Engine::Auto)?);

@@ -1,7 +1,7 @@
 //! `knight stress`
 
 mod existing;
-mod hunt;
+mod search;
 
 use std::{ffi::OsString, path::PathBuf, time::Duration};
 
@@ -12,7 +12,7 @@ use super::{
     flags::{FormatFlags, PieceFlags, PoolFlags, SeedFlags, SideFlags},
     units,
 };
-use crate::stress::Program;
+use crate::judge::Program;
 
 /// Find the smallest input that breaks a solution
 #[derive(clap::Args)]
@@ -90,6 +90,6 @@ impl Args {
 pub(super) fn run(args: &Args) -> Result<Exit> {
     match &args.tests {
         Some(folder) => existing::run(args, folder),
-        None => hunt::run(args),
+        None => search::run(args),
     }
 }

@@ -2,7 +2,7 @@
 
 use super::{
     grid::{Visit, Visitor::FromStart},
-    spread::Spread,
+    tile_moves::Spread,
     wave::Lists,
 };
 use crate::board::Square;

@@ -12,7 +12,7 @@ use super::{
         Visitor::{FromStart, FromTarget},
     },
     scope::Scope,
-    spread::Spread,
+    tile_moves::Spread,
     wave::Lists,
 };
 

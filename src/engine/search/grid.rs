@@ -6,7 +6,7 @@
 
 use bytemuck::{Zeroable, allocation::try_zeroed_vec};
 
-use super::{Field, OutOfMemory, field::Patch};
+use super::{Field, OutOfMemory, area::Patch};
 
 #[derive(Clone, Copy, Debug, Zeroable)]
 pub(super) struct Tile {

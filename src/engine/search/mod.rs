@@ -3,22 +3,22 @@
 mod astar;
 mod bfs;
 mod bidirectional;
-mod dive;
-mod field;
+
+mod area;
 mod grid;
+mod prepared_map;
 mod scope;
-mod spread;
-mod terrain;
+mod tile_moves;
 mod wave;
 
-pub(super) use field::Field;
-pub(super) use terrain::Terrain;
+pub(super) use area::Field;
+pub(super) use prepared_map::Terrain;
 
 use super::Engine;
 use crate::board::Square;
 use grid::Grid;
 use scope::Scope;
-use spread::{Direction, KnightSpread, LeaperSpread};
+use tile_moves::{Direction, KnightSpread, LeaperSpread};
 
 /// The system would not give the memory for a grid.
 #[derive(Debug)]
@@ -29,13 +29,13 @@ pub(super) struct OutOfMemory;
 pub(super) struct Workspace {
     grid: Grid,
     waves: wave::Lists,
-    stacks: dive::Stacks,
+    stacks: astar::Stacks,
 }
 
 impl Workspace {
     /// The most memory that `engine` can take on this field.
     pub(super) fn bytes_needed(engine: Engine, field: &Field<'_>) -> u128 {
-        let stacks = if engine == Engine::Astar { dive::Stacks::bytes_needed(field) } else { 0 };
+        let stacks = if engine == Engine::Astar { astar::Stacks::bytes_needed(field) } else { 0 };
         field.tile_count() * Grid::BYTES_PER_TILE + wave::Lists::bytes_needed(field) + stacks
     }
 

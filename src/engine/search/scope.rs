@@ -1,6 +1,6 @@
 //! Keeping a search from both ends to the tiles that can matter.
 
-use super::{Field, field::Patch, grid::Visitor};
+use super::{Field, area::Patch, grid::Visitor};
 use crate::board::Square;
 
 #[derive(Clone, Copy, Debug)]

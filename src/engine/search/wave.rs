@@ -6,9 +6,9 @@
 
 use super::{
     Field,
-    field::Patch,
+    area::Patch,
     grid::{Visit, Visitor},
-    spread::{Spread, Touched},
+    tile_moves::{Spread, Touched},
 };
 use crate::board::Square;
 

@@ -1,0 +1,250 @@
+//! The rows of the table: the ceiling, each engine, and the user's program.
+
+use std::{
+    hint::black_box,
+    io,
+    num::NonZeroUsize,
+    time::{Duration, Instant},
+};
+
+use super::{Error, Workload, timing::Times, workload::Portion};
+use crate::board::Piece;
+use crate::engine::{Engine, Solver};
+use crate::io::{Compression, Source};
+use crate::judge::{FileJudge, FileTrial, Test, Verdict};
+use crate::os::process::Ending;
+use crate::pipeline::{self, Batch, Pool, Reader, Silent};
+
+/// One search on a larger board could take all the time there is.
+const MAX_SEARCHED_AREA: u128 = 120_000_000;
+/// A sample is sized so that this many rounds fit its row's time.
+const ROUNDS: u32 = 6;
+
+#[derive(Clone, Debug)]
+pub(crate) struct Row {
+    pub(crate) engine: &'static str,
+    /// `None` for the user's program.
+    pub(crate) jobs: Option<usize>,
+    pub(crate) portion: Portion,
+    pub(crate) times: Times,
+    /// Over one job.
+    pub(crate) speed_up: Option<f64>,
+    pub(crate) peak_bytes: Option<u64>,
+    /// Whether the user's program got a plain copy of the file.
+    pub(crate) is_on_copy: bool,
+}
+
+#[derive(Default)]
+pub(crate) struct Table {
+    pub(crate) rows: Vec<Row>,
+    /// The engines that could not be timed, because the first board is too large to search.
+    pub(crate) skipped: Vec<&'static str>,
+    /// The run on which the user's program failed, in which case it has no row.
+    pub(crate) failure: Option<FileTrial>,
+}
+
+pub(crate) struct Bench<'a> {
+    pub(crate) workload: &'a Workload,
+    /// Its number of jobs is the most that is tried.
+    pub(crate) reader: &'a Reader,
+    pub(crate) may_map: bool,
+    /// For the whole table.
+    pub(crate) time: Duration,
+    pub(crate) judge: Option<FileJudge<'a>>,
+    /// Told the share done, and what is being timed.
+    pub(crate) on_progress: &'a dyn Fn(f64, &str),
+}
+
+impl Bench<'_> {
+    pub(crate) fn run(&self) -> Result<Table, Error> {
+        let engines = &Engine::ALL[1..];
+        let parts = 1 + engines.len() as u32 + u32::from(self.judge.is_some());
+        let (allowance, mut table, mut done) = (self.time / parts, Table::default(), 0);
+        let mut begin = |name: &str| {
+            (self.on_progress)(f64::from(done) / f64::from(parts), name);
+            done += 1;
+        };
+
+        let readers = self.readers();
+        begin("scan");
+        let whole = &self.workload.whole;
+        let scan = |variant: usize| timed(|| scan(self.open(whole)?, &readers[variant]));
+        table.rows.extend(self.rows("scan", whole, Times::take(readers.len(), allowance, scan)?));
+        for &engine in engines {
+            begin(engine.name());
+            match self.engine(engine, allowance)? {
+                Some(rows) => table.rows.extend(rows),
+                None => table.skipped.push(engine.name()),
+            }
+        }
+        if let Some(judge) = &self.judge {
+            begin("your program");
+            match self.program(judge, allowance)? {
+                Ok(row) => table.rows.push(row),
+                Err(trial) => table.failure = Some(trial),
+            }
+        }
+        Ok(table)
+    }
+
+    /// 1, 2, 4 and so on, up to the most.
+    fn job_counts(&self) -> impl Iterator<Item = usize> + use<> {
+        let most = self.reader.pool.jobs();
+        std::iter::successors(Some(1), move |&jobs| (jobs < most).then(|| most.min(2 * jobs)))
+    }
+
+    fn readers(&self) -> Vec<Reader> {
+        let mut conventions = self.reader.conventions.clone();
+        conventions.format = Some(self.workload.dialect.format);
+        let reader = |jobs| Reader {
+            conventions: conventions.clone(),
+            pool: Pool::new(NonZeroUsize::new(jobs)),
+            ..*self.reader
+        };
+        self.job_counts().map(reader).collect()
+    }
+
+    fn open(&self, portion: &Portion) -> Result<Source<'static>, pipeline::Error> {
+        Source::open(&portion.path, self.may_map).map_err(pipeline::Error::Read)
+    }
+
+    fn rows(&self, engine: &'static str, portion: &Portion, times: Vec<Times>) -> Vec<Row> {
+        let alone = times[0].median();
+        let row = |(jobs, times): (usize, Times)| Row {
+            engine,
+            jobs: Some(jobs),
+            portion: portion.clone(),
+            speed_up: Some(alone.div_duration_f64(times.median())),
+            times,
+            peak_bytes: None,
+            is_on_copy: false,
+        };
+        self.job_counts().zip(times).map(row).collect()
+    }
+
+    fn engine(&self, engine: Engine, allowance: Duration) -> Result<Option<Vec<Row>>, Error> {
+        let Ok(solver) = Solver::new(engine, Piece::KNIGHT) else { return Ok(None) };
+        let batches: Vec<_> = self
+            .readers()
+            .into_iter()
+            .map(|reader| Batch::reading(reader).solver(solver.clone()))
+            .collect();
+        let solve = |variant: usize, portion: &Portion| {
+            timed(|| {
+                batches[variant].solve_source(
+                    self.open(portion)?,
+                    &mut io::sink(),
+                    Compression::None,
+                    &Silent,
+                )
+            })
+        };
+        let is_searchable =
+            |case: &&_| solver.bytes_needed(case).is_ok() && case.area() <= MAX_SEARCHED_AREA;
+        let portion = match self.workload.leading.iter().take_while(is_searchable).count() {
+            _ if engine == Engine::Formula => self.workload.whole.clone(),
+            0 => return Ok(None),
+            // Each doubling of the jobs halves the time, so a round takes twice the first run at most.
+            most => {
+                self.sized(most, allowance / ROUNDS / 2, |portion| solve(0, portion).map(Some))?
+            }
+        };
+        let times = Times::take(batches.len(), allowance, |variant| solve(variant, &portion))?;
+        Ok(Some(self.rows(engine.name(), &portion, times)))
+    }
+
+    /// A sample of at most `most` cases over which `run` takes about `goal`, or the one on which it
+    /// gives no time.
+    fn sized(
+        &self,
+        most: usize,
+        goal: Duration,
+        mut run: impl FnMut(&Portion) -> Result<Option<Duration>, Error>,
+    ) -> Result<Portion, Error> {
+        let (mut count, mut start_up) = (1, None);
+        loop {
+            let portion = self.workload.sample(count)?;
+            let Some(time) = run(&portion)? else { return Ok(portion) };
+            let work = time.saturating_sub(*start_up.get_or_insert(time.min(goal / 2)));
+            if count == most || work > goal / 2 {
+                return Ok(portion);
+            }
+            count = most.min((count as f64 * goal.div_duration_f64(work).clamp(2.0, 8.0)) as usize);
+        }
+    }
+
+    /// The user's own file is taken whole if the time limit allows, so that every answer is checked.
+    fn program(
+        &self,
+        judge: &FileJudge<'_>,
+        allowance: Duration,
+    ) -> Result<Result<Row, FileTrial>, Error> {
+        let judged =
+            |portion: &Portion| judge.try_test(&Test { input: portion.path.clone(), answer: None });
+        let mut portion = self.workload.whole.clone();
+        let on_whole = (!self.workload.is_generated).then(|| judged(&portion)).transpose()?;
+        let mut trial = on_whole.filter(|trial| trial.verdict != Verdict::TimeLimit);
+        if trial.is_none() {
+            portion = self.sized(self.workload.leading.len(), allowance / 4, |portion| {
+                let trial = trial.insert(judged(portion)?);
+                Ok((trial.verdict == Verdict::Accepted).then_some(trial.run.time))
+            })?;
+        }
+        let trial = trial.ok_or(Error::NoCases)?;
+        if trial.verdict != Verdict::Accepted {
+            return Ok(Err(trial));
+        }
+
+        let (mut peak_bytes, mut failure) = (trial.run.peak_bytes, None);
+        let again = |_| {
+            let path = &trial.feed.path;
+            let run = judge.program.run(path, &mut io::sink(), judge.bounds(path))?;
+            peak_bytes = peak_bytes.max(run.peak_bytes);
+            failure = failure.take().or((run.ending != Ending::Exited(0)).then(|| run.clone()));
+            Ok(run.time)
+        };
+        let is_repeatable = trial.run.time < 2 * allowance;
+        let times = if is_repeatable {
+            Times::take(1, allowance, again)?.remove(0)
+        } else {
+            Times::single(trial.run.time)
+        };
+        Ok(match failure {
+            Some(run) => Err(FileTrial {
+                verdict: Verdict::of(run.ending).unwrap_or(trial.verdict),
+                run,
+                ..trial
+            }),
+            None => Ok(Row {
+                engine: "command",
+                jobs: None,
+                portion,
+                times,
+                speed_up: None,
+                peak_bytes: Some(peak_bytes),
+                is_on_copy: trial.feed.is_copy(),
+            }),
+        })
+    }
+}
+
+fn timed<T>(work: impl FnOnce() -> Result<T, pipeline::Error>) -> Result<Duration, Error> {
+    let started = Instant::now();
+    work()?;
+    Ok(started.elapsed())
+}
+
+/// The ceiling: the same chunks on the same pool, with nothing done but counting their lines.
+fn scan(mut source: Source<'_>, reader: &Reader) -> Result<(), pipeline::Error> {
+    let mut chunks = source.chunks(reader.chunk_bytes);
+    reader.pool.run(
+        reader.pool.jobs(),
+        || chunks.next(),
+        async |(), chunk, _| {
+            black_box(
+                memchr::memchr_iter(b'\n', &chunk.map_err(pipeline::Error::Read)?.text).count(),
+            );
+            Ok(())
+        },
+    )
+}

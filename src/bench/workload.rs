@@ -1,0 +1,103 @@
+//! The file that is timed, and samples of it for what is too slow to take it whole.
+
+use std::{
+    fs::{self, File},
+    io::{self, Read},
+    path::{Path, PathBuf},
+};
+
+use super::Error;
+use crate::board::Case;
+use crate::io::{Compression, Source};
+use crate::os::cleanup::Scratch;
+use crate::pipeline::{self, Reader, Silent};
+use crate::problem::Dialect;
+use crate::testset::{Outlet, Series, generate};
+
+/// The most cases in a sample.
+const SAMPLE_CASES: usize = 500_000;
+
+/// A file of cases.
+#[derive(Clone, Debug)]
+pub(crate) struct Portion {
+    pub(super) path: PathBuf,
+    pub(crate) cases: u64,
+    /// Of text, after any decompression.
+    pub(crate) bytes: u64,
+}
+
+pub(crate) struct Workload {
+    pub(crate) whole: Portion,
+    pub(crate) dialect: Dialect,
+    pub(super) is_generated: bool,
+    /// The first cases.
+    pub(super) leading: Vec<Case>,
+    scratch: Scratch,
+}
+
+impl Workload {
+    pub(crate) fn of_file(path: &Path, reader: &Reader) -> Result<Self, Error> {
+        Self::survey(path.to_owned(), Scratch::new().map_err(Error::scratch)?, reader)
+    }
+
+    /// A stream can be read only once, so it is copied to a file.
+    pub(crate) fn of_stream(mut stream: impl Read, reader: &Reader) -> Result<Self, Error> {
+        Self::written(reader, |file| io::copy(&mut stream, file).map(drop).map_err(Error::scratch))
+    }
+
+    pub(crate) fn generated(
+        series: &Series<'_>,
+        count: u64,
+        reader: &Reader,
+    ) -> Result<Self, Error> {
+        let write = |file: &mut File| {
+            let outlets = vec![Outlet { output: file, compression: Compression::None }];
+            Ok(generate(series, count, outlets, &Silent).map(drop)?)
+        };
+        Ok(Self { is_generated: true, ..Self::written(reader, write)? })
+    }
+
+    fn written(
+        reader: &Reader,
+        write: impl FnOnce(&mut File) -> Result<(), Error>,
+    ) -> Result<Self, Error> {
+        let scratch = Scratch::new().map_err(Error::scratch)?;
+        let path = scratch.path().join("whole.in");
+        write(&mut File::create(&path).map_err(Error::scratch)?)?;
+        Self::survey(path, scratch, reader)
+    }
+
+    /// Reads the file once, which finds any fault in it and brings it into the page cache.
+    fn survey(path: PathBuf, scratch: Scratch, reader: &Reader) -> Result<Self, Error> {
+        let input =
+            reader.open(Source::open(&path, true).map_err(pipeline::Error::Read)?, &Silent)?;
+        let (dialect, mut leading) = (input.dialect().clone(), Vec::new());
+        let totals = input.for_each(
+            reader.pool.jobs(),
+            |(), step| {
+                Ok((0..step.cases.len()).try_for_each(|index| step.cases.get(index).map(drop))?)
+            },
+            |(), step| {
+                let wanted = step.cases.len().min(SAMPLE_CASES - leading.len());
+                leading.extend((0..wanted).map_while(|index| step.cases.get(index).ok()));
+                Ok::<_, pipeline::Error>(())
+            },
+        )?;
+        let whole = Portion { path, cases: totals.cases, bytes: totals.bytes };
+        let workload = Self { whole, dialect, is_generated: false, leading, scratch };
+        (totals.cases > 0).then_some(workload).ok_or(Error::NoCases)
+    }
+
+    /// The first `count` of the leading cases. It replaces the sample before it.
+    pub(super) fn sample(&self, count: usize) -> Result<Portion, Error> {
+        if count as u64 == self.whole.cases {
+            return Ok(self.whole.clone());
+        }
+        let (text, path) = (
+            self.dialect.input_text(&self.leading[..count]),
+            self.scratch.path().join("sample.in"),
+        );
+        fs::write(&path, text.as_bytes()).map_err(Error::scratch)?;
+        Ok(Portion { path, cases: count as u64, bytes: text.as_bytes().len() as u64 })
+    }
+}

@@ -1,0 +1,139 @@
+//! A* square by square, with stacks in place of a priority queue, for as long as it stays narrow.
+//!
+//! The estimate never exceeds the true distance, and a move changes it by at most 1. So a move adds
+//! 0, 1 or 2 to the bound (moves made plus estimate), and squares can be taken one bound at a time:
+//! dive along the moves that keep the bound, and raise it only when none is left. A square is first
+//! reached at its least bound, so the bound at which the target is reached is the distance.
+//!
+//! A knight's estimate is its exact distance on the open board. That has the parity of the true
+//! distance, so the bound rises in twos.
+
+use crate::board::{Board, Case, Square};
+use crate::engine::formula;
+use crate::engine::search::{
+    Field,
+    grid::{Visit, Visitor::FromStart},
+    tile_moves::Direction,
+};
+
+/// A square of a field, in half the space.
+#[derive(Clone, Copy, Debug)]
+struct Node {
+    x: u32,
+    y: u32,
+}
+
+impl Node {
+    fn at(square: Square) -> Self {
+        Self { x: square.x as u32, y: square.y as u32 }
+    }
+
+    fn square(self) -> Square {
+        Square::new(self.x.into(), self.y.into())
+    }
+}
+
+#[derive(Debug, Default)]
+pub(in crate::engine::search) struct Stacks {
+    /// Reached at the current bound, and not yet left.
+    open: Vec<Node>,
+    /// Left at the current bound, and at the one before.
+    closed: [Vec<Node>; 2],
+}
+
+/// How many squares a dive may leave, for each move that it estimates and besides.
+const SQUARES_PER_MOVE: u64 = 2;
+const SPARE_SQUARES: u64 = 32;
+
+impl Stacks {
+    pub(in crate::engine::search) fn bytes_needed(field: &Field<'_>) -> u128 {
+        let (width, height) = (field.tiling.width as u128, field.tiling.height as u128);
+        if width.max(height) > u32::MAX.into() {
+            return u64::MAX.into();
+        }
+        let left = (width + height) * u128::from(SQUARES_PER_MOVE) + u128::from(SPARE_SQUARES);
+        (8 * left).min(width * height) * size_of::<Node>() as u128
+    }
+}
+
+pub(super) enum Dive {
+    Exact(Option<u64>),
+    AtLeast(u64),
+}
+
+/// Both squares must be free.
+pub(super) fn run(visit: &mut Visit<'_>, stacks: &mut Stacks) -> Dive {
+    let Field { piece, start, target, tiling, .. } = *visit.field;
+    if piece.leaps_as_knight() {
+        let board = Board::sized(tiling.width, tiling.height);
+        let on_open_board = |start| formula::distance(&Case { board, start, target });
+        if on_open_board(start).is_none() {
+            return Dive::Exact(None);
+        }
+        search::<true>(visit, stacks, |square| on_open_board(square).unwrap_or(u64::MAX))
+    } else {
+        search::<false>(visit, stacks, |square| piece.least_moves(square.span(target)))
+    }
+}
+
+fn search<const KEEPS_PARITY: bool>(
+    visit: &mut Visit<'_>,
+    Stacks { open, closed: [closed, closed_before] }: &mut Stacks,
+    estimate: impl Fn(Square) -> u64,
+) -> Dive {
+    let field = *visit.field;
+    let tiling = field.tiling;
+    let exits = field.terrain.and_then(|terrain| terrain.exits(Direction::Forward));
+    let leaps = field.piece.leaps();
+
+    // Opens the unseen neighbours whose move adds `rise` to the bound. Lesser rises are done.
+    let leave = |visit: &mut Visit<'_>, open: &mut Vec<Node>, from: Square, rise: u64| {
+        let exits =
+            exits.map(|exits| (&exits[tiling.patch(from).tile], tiling.patch(from).squares));
+        // Which neighbours are new is too irregular for a branch on each.
+        let mut unseen = 0_u32;
+        for (index, &leap) in
+            leaps.iter().enumerate().filter(|&(_, &leap)| tiling.has_room_for(leap))
+        {
+            let patch = tiling.patch(leap.landing(from));
+            visit.enter(patch.tile, FromStart);
+            let can_leave = exits.is_none_or(|(exits, square)| exits[index] & square != 0);
+            unseen |=
+                u32::from(can_leave & (visit.tiles[patch.tile].seen & patch.squares == 0)) << index;
+        }
+        let limit = if rise == 2 { 0 } else { estimate(from) + rise };
+        while unseen != 0 {
+            let to = leaps[unseen.trailing_zeros() as usize % 8].landing(from);
+            unseen &= unseen - 1;
+            if (rise == 2 || estimate(to) < limit) && visit.mark(tiling.patch(to)) != 0 {
+                open.push(Node::at(to));
+            }
+        }
+    };
+
+    [&mut *open, closed, closed_before].into_iter().for_each(Vec::clear);
+    visit.enter(tiling.patch(field.start).tile, FromStart);
+    visit.mark(tiling.patch(field.start));
+    open.push(Node::at(field.start));
+    let mut bound = estimate(field.start);
+    let mut allowance = SQUARES_PER_MOVE * bound + SPARE_SQUARES;
+    while !(open.is_empty() && closed_before.is_empty()) {
+        while let Some(node) = open.pop() {
+            if node.square() == field.target {
+                return Dive::Exact(Some(bound));
+            } else if allowance == 0 {
+                return Dive::AtLeast(bound);
+            }
+            allowance -= 1;
+            leave(visit, open, node.square(), 0);
+            closed.push(node);
+        }
+        bound += 1;
+        closed_before.drain(..).for_each(|node| leave(visit, open, node.square(), 2));
+        if !KEEPS_PARITY {
+            closed.iter().for_each(|node| leave(visit, open, node.square(), 1));
+        }
+        std::mem::swap(closed, closed_before);
+    }
+    Dive::Exact(None)
+}

@@ -1,0 +1,51 @@
+//! Compressed output. Each piece becomes a gzip member or a zstd frame of its own, so the workers
+//! compress side by side, and the pieces joined are one file.
+
+use std::{
+    io::{self, Write},
+    path::Path,
+};
+
+use crate::text::write::Text;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Compression {
+    None,
+    Gzip,
+    Zstd,
+}
+
+impl Compression {
+    /// Higher levels gain little on digits, at several times the cost.
+    const GZIP_LEVEL: u32 = 2;
+    const ZSTD_LEVEL: i32 = 1;
+
+    pub(crate) fn by_name(path: &Path) -> Self {
+        match path.extension() {
+            Some(end) if end.eq_ignore_ascii_case("gz") => Self::Gzip,
+            Some(end) if end.eq_ignore_ascii_case("zst") => Self::Zstd,
+            _ => Self::None,
+        }
+    }
+
+    /// Replaces text by its compressed form.
+    pub(crate) fn pack(self, text: &mut Text) -> io::Result<()> {
+        let packed = match self {
+            Self::None => return Ok(()),
+            Self::Gzip => {
+                let level = flate2::Compression::new(Self::GZIP_LEVEL);
+                let mut member = flate2::write::GzEncoder::new(Vec::new(), level);
+                member.write_all(text.as_bytes())?;
+                member.finish()?
+            }
+            Self::Zstd => {
+                let mut frame = zstd::bulk::Compressor::new(Self::ZSTD_LEVEL)?;
+                frame.include_checksum(true)?;
+                frame.compress(text.as_bytes())?
+            }
+        };
+        text.clear();
+        text.push(&packed);
+        Ok(())
+    }
+}

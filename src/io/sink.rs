@@ -1,0 +1,104 @@
+//! Where results go. A file appears whole or not at all.
+
+use std::{
+    fs::{self, File},
+    io::{self, Write},
+    path::{Path, PathBuf},
+};
+
+use tempfile::NamedTempFile;
+
+use crate::os::{cleanup, files, signals};
+
+/// Dropping a sink without [`Self::commit`] leaves an earlier file as it was.
+#[derive(Debug)]
+pub(crate) enum Sink {
+    Stdout(File),
+    /// A FIFO, a device or an open descriptor, which a rename would replace.
+    Direct(File),
+    Staged {
+        temporary: NamedTempFile,
+        target: PathBuf,
+        _on_signal: cleanup::Registration,
+    },
+}
+
+impl Sink {
+    pub(crate) fn stdout() -> io::Result<Self> {
+        files::stdout().inspect(files::widen_pipe).map(Self::Stdout)
+    }
+
+    pub(crate) fn create(path: &Path) -> io::Result<Self> {
+        // Opening it also refuses what we may not write, which a rename would not.
+        let old = match File::options().write(true).open(path) {
+            Ok(file) => match file.metadata()? {
+                old if !old.is_file() => return Ok(Self::Direct(file)),
+                old if files::identity(&old)
+                    .is_some_and(|id| Some(id) == files::stdout_identity()) =>
+                {
+                    return Self::stdout();
+                }
+                old => Some(old),
+            },
+            Err(error) if error.kind() == io::ErrorKind::NotFound => None,
+            Err(error) => return Err(error),
+        };
+        let mut target = path.to_owned();
+        // A loop of links has already failed to open.
+        loop {
+            if files::holds_descriptors(folder_of(&target)) {
+                return File::options().append(true).open(path).map(Self::Direct);
+            }
+            let Ok(link) = fs::read_link(&target) else { break };
+            target = folder_of(&target).join(link);
+        }
+        // Its own error would name the temporary file, which means nothing to the user.
+        let explain = |error: io::Error| match error.kind() {
+            kind @ io::ErrorKind::NotFound => {
+                io::Error::new(kind, "its folder does not exist; make it first")
+            }
+            kind => kind.into(),
+        };
+        let make = || files::public_tempfiles().tempfile_in(folder_of(&target)).map_err(explain);
+        let (temporary, _on_signal) = cleanup::guarded(make, |temporary| {
+            let path = temporary.path().to_owned();
+            move || _ = fs::remove_file(path)
+        })?;
+        if let Some(old) = old {
+            files::inherit(temporary.as_file(), &old)?;
+        }
+        Ok(Self::Staged { temporary, target, _on_signal })
+    }
+
+    pub(crate) fn commit(mut self) -> io::Result<()> {
+        self.flush()?;
+        signals::halt_if_ending();
+        match self {
+            Self::Staged { temporary, target, _on_signal } => {
+                temporary.persist(target).map(drop).map_err(|error| error.error)
+            }
+            Self::Stdout(_) | Self::Direct(_) => Ok(()),
+        }
+    }
+
+    fn writer(&mut self) -> &mut dyn Write {
+        match self {
+            Self::Stdout(file) | Self::Direct(file) => file,
+            Self::Staged { temporary, .. } => temporary.as_file_mut(),
+        }
+    }
+}
+
+fn folder_of(path: &Path) -> &Path {
+    path.parent().filter(|parent| !parent.as_os_str().is_empty()).unwrap_or(Path::new("."))
+}
+
+impl Write for Sink {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.writer().write(bytes)
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        self.writer().flush()
+    }
+}

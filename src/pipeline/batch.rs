@@ -1,0 +1,237 @@
+//! The main job: a case file in, its answers out.
+
+use std::{
+    io::{Read, Write},
+    num::NonZeroUsize,
+    path::Path,
+    sync::Mutex,
+};
+
+use super::{Answerer, Error, Pool, Reader, Watcher, pool::lock};
+use crate::board::Map;
+use crate::engine::Solver;
+use crate::io::{Compression, Source};
+use crate::problem::{Conventions, Format};
+use crate::text::{Note, write::Text};
+
+/// Answers whole case files on a pool of threads, in input order and in bounded memory.
+///
+/// The format is detected unless it is given. Input may be compressed with gzip or zstd.
+///
+/// ```
+/// use knight_moves::Batch;
+///
+/// let mut answers = Vec::new();
+/// let summary = Batch::new().solve("2\n10 10 3 4 7 6\n3 3 0 0 1 1\n".as_bytes(), &mut answers)?;
+/// assert_eq!(answers, b"2\n-1\n");
+/// assert_eq!((summary.cases, summary.format.name()), (2, "rect"));
+/// # Ok::<(), knight_moves::Error>(())
+/// ```
+#[derive(Debug)]
+pub struct Batch {
+    reader: Reader,
+    solver: Solver,
+    verify: bool,
+}
+
+/// The coordinates that a side of L has.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Coordinates {
+    /// `0..L`, as `--base 0`.
+    FromZero,
+    /// `1..=L`, as `--base 1`.
+    FromOne,
+    /// `0..=L`, which is L + 1 squares, as `--inclusive`.
+    Inclusive,
+}
+
+/// What a [`Batch`] read.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Summary {
+    /// The number of cases answered.
+    pub cases: u64,
+    /// The length of the text, after any decompression.
+    pub bytes: u64,
+    /// The format that was given or detected.
+    pub format: Format,
+    /// What was odd about the file but did not stop it, such as a title that was skipped.
+    pub notes: Vec<String>,
+}
+
+/// Keeps the notes for a [`Summary`].
+#[derive(Default)]
+struct Notes(Mutex<Vec<String>>);
+
+impl Watcher for Notes {
+    fn note(&self, note: &Note) {
+        lock(&self.0).push(note.to_string());
+    }
+}
+
+impl Default for Batch {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
+impl Batch {
+    /// The knight, by formula, on every core.
+    pub fn new() -> Self {
+        Self::reading(Reader::new(Conventions::default(), Pool::new(None)))
+    }
+
+    pub(crate) fn reading(reader: Reader) -> Self {
+        Self { reader, solver: Solver::default(), verify: false }
+    }
+
+    /// Reads this format, instead of detecting one.
+    #[must_use]
+    pub fn format(mut self, format: Format) -> Self {
+        self.reader.conventions.format = Some(format);
+        self
+    }
+
+    /// Reads these coordinates, instead of the format's own.
+    #[must_use]
+    pub fn coordinates(mut self, coordinates: Coordinates) -> Self {
+        let conventions = &mut self.reader.conventions;
+        conventions.base = Some((coordinates == Coordinates::FromOne).into());
+        conventions.inclusive = coordinates == Coordinates::Inclusive;
+        self
+    }
+
+    /// Reads bare cases, with no count before them and no need of `END`, as `--no-count`.
+    #[must_use]
+    pub fn no_count(mut self, no_count: bool) -> Self {
+        self.reader.conventions.no_count = no_count;
+        self
+    }
+
+    /// Uses this many threads.
+    #[must_use]
+    pub fn jobs(mut self, jobs: NonZeroUsize) -> Self {
+        self.reader.pool = Pool::new(Some(jobs));
+        self
+    }
+
+    /// Gives each thread a clone of this solver. Its memory limit holds for all of them together.
+    /// If it has a map, the format is [`Format::PAIRS`].
+    #[must_use]
+    pub fn solver(mut self, solver: Solver) -> Self {
+        self.reader.conventions.map = solver.map().map(Map::board);
+        Self { solver, ..self }
+    }
+
+    /// Answers every case by a second algorithm too, and stops at one on which they differ.
+    #[must_use]
+    pub fn verify(self, verify: bool) -> Self {
+        Self { verify, ..self }
+    }
+
+    /// Answers a file, which it may map into memory.
+    ///
+    /// On Unix, a mapped file that another program shortens raises `SIGBUS`. Where that could
+    /// happen, open the file and use [`Self::solve`].
+    ///
+    /// # Errors
+    /// The earliest in the file. The answers before the case that it names have been written.
+    pub fn solve_file(
+        &mut self,
+        path: impl AsRef<Path>,
+        mut output: impl Write + Send,
+    ) -> Result<Summary, Error> {
+        self.solve_noting(Source::open(path.as_ref(), true).map_err(Error::Read)?, &mut output)
+    }
+
+    /// Answers a stream. Neither end needs a buffer of its own.
+    ///
+    /// # Errors
+    /// As for [`Self::solve_file`].
+    pub fn solve(
+        &mut self,
+        input: impl Read + Send,
+        mut output: impl Write + Send,
+    ) -> Result<Summary, Error> {
+        self.solve_noting(Source::from_reader(input).map_err(Error::Read)?, &mut output)
+    }
+
+    fn solve_noting(
+        &self,
+        source: Source<'_>,
+        output: &mut (dyn Write + Send),
+    ) -> Result<Summary, Error> {
+        let notes = Notes::default();
+        let summary = self.solve_source(source, output, Compression::None, &notes)?;
+        Ok(Summary { notes: notes.0.into_inner().unwrap_or_default(), ..summary })
+    }
+
+    /// The notes go to `watcher`, not into the summary.
+    pub(crate) fn solve_source(
+        &self,
+        source: Source<'_>,
+        output: &mut (dyn Write + Send),
+        compression: Compression,
+        watcher: &dyn Watcher,
+    ) -> Result<Summary, Error> {
+        let answerer = if self.verify {
+            Answerer::verified(&self.reader, &self.solver, self.solver.second_opinion())
+        } else {
+            Answerer::new(&self.reader, &self.solver)
+        };
+        self.answer_with(&answerer, source, output, compression, watcher)
+    }
+
+    fn answer_with(
+        &self,
+        answerer: &Answerer<'_>,
+        source: Source<'_>,
+        output: &mut (dyn Write + Send),
+        compression: Compression,
+        watcher: &dyn Watcher,
+    ) -> Result<Summary, Error> {
+        let input = self.reader.open(source, watcher)?;
+        let format = input.dialect().format;
+        let totals = input.for_each(
+            answerer.workers(),
+            |text: &mut Text, step| {
+                let answered = answerer.answer(step, text);
+                compression.pack(text).map_err(Error::Write).and(answered)
+            },
+            |text, _| output.write_all(text.as_bytes()).map_err(Error::Write),
+        );
+        let flushed = output.flush().map_err(Error::Write);
+        let totals = totals?;
+        flushed.map(|()| Summary {
+            cases: totals.cases,
+            bytes: totals.bytes,
+            format,
+            notes: Vec::new(),
+        })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::{Engine, Piece, pipeline::Silent};
+
+    #[test]
+    fn verifying_stops_at_the_case_on_which_the_solvers_differ() {
+        let batch = Batch::new();
+        let wrong = Solver::new(Engine::Bfs, Piece::ZEBRA).unwrap();
+        let answerer = Answerer::verified(&batch.reader, &batch.solver, wrong);
+        let source =
+            Source::from_reader(&b"3\n8 8 1 1 1 1\n8 8 0 0 2 3\n8 8 1 1 1 1\n"[..]).unwrap();
+        let mut output = Vec::new();
+        let error = batch
+            .answer_with(&answerer, source, &mut output, Compression::None, &Silent)
+            .unwrap_err();
+        assert_eq!(output, b"0\n");
+        assert_eq!(
+            error.to_string(),
+            "line 3, case 2: the engines disagree on `8 8 0 0 2 3`: formula says 3, bfs says 1; this is a bug in knight"
+        );
+    }
+}

@@ -1,0 +1,46 @@
+//! Why a file was not answered to its end.
+
+use std::io;
+
+use crate::engine::Refusal;
+use crate::text::Fault;
+
+/// Why a file was not answered to its end. It does not name the file, which the caller knows.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum Error {
+    /// The input could not be opened, read or decompressed.
+    #[error("cannot read: {0}")]
+    Read(io::Error),
+    /// The output could not be written.
+    #[error("cannot write: {0}")]
+    Write(io::Error),
+    /// The worker threads could not be started.
+    #[error("cannot start the workers: {0}; try fewer --jobs")]
+    Threads(io::Error),
+    /// The input is not legal. This is its earliest fault.
+    #[error(transparent)]
+    Input(#[from] Fault),
+    /// A legal case that the solver will not answer.
+    #[error("line {line}, case {case}: {reason}")]
+    #[non_exhaustive]
+    Refused {
+        /// The line on which the case begins, counted from 1.
+        line: u64,
+        /// The case, counted from 1.
+        case: u64,
+        /// The solver's reason.
+        reason: Refusal,
+    },
+    /// Two engines gave different answers under [`crate::Batch::verify`].
+    #[error("line {line}, case {case}: the engines disagree on {details}; this is a bug in knight")]
+    #[non_exhaustive]
+    Disagreement {
+        /// The line on which the case begins, counted from 1.
+        line: u64,
+        /// The case, counted from 1.
+        case: u64,
+        /// The case, and both answers.
+        details: String,
+    },
+}

@@ -1,0 +1,230 @@
+//! The forgiving reader: words as people type and paste them.
+
+use std::ops::Range;
+
+use super::{MAX_COMMENT_BYTES, MAX_VALUE_BYTES};
+use crate::simd::MAX_VALUE;
+use crate::text::Cause;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Item {
+    Number(i64),
+    /// A chess square, as `8 * x + y`.
+    Square(i64),
+    /// The word `END`.
+    End,
+    ControlZ,
+}
+
+#[derive(Clone, Debug)]
+pub(super) struct Token {
+    pub(super) item: Result<Item, Cause>,
+    pub(super) span: Range<usize>,
+    /// The line ends before it in the text.
+    pub(super) line: u64,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Class {
+    Separator,
+    LineEnd,
+    Comment,
+    ControlZ,
+    Word,
+}
+
+/// Stands for bytes that are not UTF-8.
+const INVALID: char = char::REPLACEMENT_CHARACTER;
+
+/// The character at the start of `text`, with look-alikes folded to ASCII, and its length.
+#[inline]
+fn fold(text: &[u8]) -> (char, usize) {
+    if text[0].is_ascii() { (text[0].into(), 1) } else { fold_wide(text) }
+}
+
+fn fold_wide(text: &[u8]) -> (char, usize) {
+    let first = text[..text.len().min(4)].utf8_chunks().next();
+    let Some(character) = first.and_then(|chunk| chunk.valid().chars().next()) else {
+        return (INVALID, 1);
+    };
+    let folded = match character {
+        '＃' | '｀' => character,
+        '！'..='～' => char::from((u32::from(character) - 0xfee0) as u8),
+        '、' => ',',
+        '−' => '-',
+        '“' | '”' => '"',
+        _ if character.is_whitespace() => ' ',
+        _ => character,
+    };
+    (folded, character.len_utf8())
+}
+
+#[inline]
+fn class(character: char) -> Class {
+    match character {
+        ' ' | '\t' | '\x0b' | '\x0c' | ',' | ';' | '(' | ')' | '[' | ']' | '"' => Class::Separator,
+        '\n' | '\r' => Class::LineEnd,
+        // A backtick opens or closes the fence around text pasted from Markdown.
+        '#' | '`' => Class::Comment,
+        '\x1a' => Class::ControlZ,
+        _ => Class::Word,
+    }
+}
+
+/// Whether `text` starts with something that only separates values.
+pub(super) fn starts_with_separator(text: &[u8]) -> bool {
+    class(fold(text).0) == Class::Separator
+}
+
+/// A byte-order mark or a zero-width space: harmless beside a value, but not inside one.
+fn is_invisible(character: char) -> bool {
+    matches!(character, '\u{feff}' | '\u{200b}')
+}
+
+/// A spreadsheet's failed cell. Taken for a comment, it would hide the rest of its row.
+fn is_error_cell(text: &[u8]) -> bool {
+    let cells = ["#N/A", "#VALUE!", "#REF!", "#DIV/0!", "#NUM!", "#NAME?", "#NULL!"];
+    cells.iter().any(|cell| text.starts_with(cell.as_bytes()))
+}
+
+/// Yields every word of a text, legal or not.
+pub(super) struct Lexer<'a> {
+    text: &'a [u8],
+    at: usize,
+    /// The line ends passed so far.
+    pub(super) line: u64,
+}
+
+impl<'a> Lexer<'a> {
+    pub(super) fn new(text: &'a [u8]) -> Self {
+        Self { text, at: 0, line: 0 }
+    }
+
+    fn token(&mut self, length: usize, item: Result<Item, Cause>) -> Option<Token> {
+        self.at += length;
+        Some(Token { item, span: self.at - length..self.at, line: self.line })
+    }
+}
+
+impl Iterator for Lexer<'_> {
+    type Item = Token;
+
+    #[inline]
+    fn next(&mut self) -> Option<Token> {
+        while let rest @ [_, ..] = &self.text[self.at..] {
+            let (character, length) = fold(rest);
+            match class(character) {
+                Class::Separator => self.at += length,
+                Class::LineEnd => {
+                    self.at += 1 + usize::from(rest.starts_with(b"\r\n"));
+                    self.line += 1;
+                }
+                Class::ControlZ => return self.token(1, Ok(Item::ControlZ)),
+                Class::Comment => {
+                    let length = memchr::memchr2(b'\n', b'\r', rest).unwrap_or(rest.len());
+                    if length > MAX_COMMENT_BYTES {
+                        return self.token(length, Err(Cause::CommentTooLong));
+                    }
+                    let is_fence =
+                        rest.starts_with(b"```") && !rest[..length].iter().any(u8::is_ascii_digit);
+                    if is_error_cell(rest) || character == '`' && !is_fence {
+                        return self.token(length, Err(Cause::StrayWord));
+                    }
+                    self.at += length;
+                }
+                Class::Word if is_invisible(character) => self.at += length,
+                Class::Word => {
+                    let (length, item) = short_word(rest).unwrap_or_else(|| any_word(rest));
+                    return self.token(length, item);
+                }
+            }
+        }
+        None
+    }
+}
+
+/// The usual words, in ASCII and without a copy.
+#[inline]
+fn short_word(text: &[u8]) -> Option<(usize, Result<Item, Cause>)> {
+    let (mut length, mut number) = (0, 0);
+    while let (0..18, Some(digit @ b'0'..=b'9')) = (length, text.get(length)) {
+        number = number * 10 + i64::from(digit - b'0');
+        length += 1;
+    }
+    let (length, item) =
+        if length > 0 { (length, Item::Number(number)) } else { (2, square(text.get(..2)?)?) };
+    let ends_there = text.get(length).is_none_or(|&next| class(next.into()) != Class::Word);
+    ends_there.then_some((length, Ok(item)))
+}
+
+#[inline]
+fn square(word: &[u8]) -> Option<Item> {
+    let &[file, rank @ b'1'..=b'8'] = word else { return None };
+    let file @ b'a'..=b'h' = file.to_ascii_lowercase() else { return None };
+    Some(Item::Square(i64::from(file - b'a') * 8 + i64::from(rank - b'1')))
+}
+
+fn any_word(text: &[u8]) -> (usize, Result<Item, Cause>) {
+    let (mut word, mut length) = (String::new(), 0);
+    while length < text.len() && length <= MAX_VALUE_BYTES {
+        let (character, bytes) = fold(&text[length..]);
+        if class(character) != Class::Word {
+            break;
+        }
+        word.push(character);
+        length += bytes;
+    }
+    if word.contains(|character: char| character == INVALID || character.is_control()) {
+        (length, Err(Cause::Binary))
+    } else if length > MAX_VALUE_BYTES {
+        (length, Err(Cause::ValueTooLong))
+    } else if text.starts_with(b"To get from ") || word == "impossible" {
+        (length, Err(Cause::AnswerFile))
+    } else {
+        (length, meaning(word.trim_end_matches(is_invisible)))
+    }
+}
+
+fn meaning(word: &str) -> Result<Item, Cause> {
+    let is_digits = |text: &str| !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_digit());
+    let unsigned = word.strip_prefix(['+', '-']).unwrap_or(word);
+    if is_digits(unsigned) {
+        let number = word.parse().ok().filter(|number| (-MAX_VALUE..=MAX_VALUE).contains(number));
+        number.map(Item::Number).ok_or(Cause::TooLarge)
+    } else if let Some(square) = square(word.as_bytes()) {
+        Ok(square)
+    } else if word.eq_ignore_ascii_case("END") {
+        Ok(Item::End)
+    } else if word.strip_prefix(|file: char| file.is_ascii_alphabetic()).is_some_and(is_digits) {
+        Err(Cause::NotASquare)
+    } else if word.parse::<f64>().is_ok()
+        && word.contains(|character: char| character.is_ascii_digit())
+    {
+        Err(Cause::Decimal)
+    } else {
+        Err(Cause::StrayWord)
+    }
+}
+
+/// The words of a line that look like `10,000`, each with its number of commas.
+pub(super) fn grouped_numbers(line: &[u8]) -> impl Iterator<Item = (Range<usize>, usize)> {
+    let mut start = 0;
+    line.split(|byte| byte.is_ascii_whitespace() || b";\"".contains(byte)).filter_map(move |word| {
+        let span = start..start + word.len();
+        start = span.end + 1;
+        let word = word.strip_suffix(b",").unwrap_or(word);
+        let mut groups = word.strip_prefix(b"-").unwrap_or(word).split(|&byte| byte == b',');
+        let is_digits = |group: &[u8]| group.iter().all(u8::is_ascii_digit);
+        let first =
+            groups.next().filter(|first| matches!(first, [b'1'..=b'9', ..]) && first.len() <= 3)?;
+        let commas = groups.clone().count();
+        (is_digits(first) && commas > 0 && groups.all(|group| group.len() == 3 && is_digits(group)))
+            .then_some((span, commas))
+    })
+}
+
+/// The line of `text` that holds the byte `at`, without its line end.
+pub(super) fn line_around(text: &[u8], at: usize) -> Range<usize> {
+    let start = memchr::memrchr2(b'\n', b'\r', &text[..at]).map_or(0, |end| end + 1);
+    start..memchr::memchr2(b'\n', b'\r', &text[at..]).map_or(text.len(), |end| at + end)
+}

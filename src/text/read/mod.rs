@@ -1,0 +1,30 @@
+//! Text to cases.
+//!
+//! [`Head`] reads the top of a file once. The rest is [`cut`] into chunks. Any thread turns a chunk
+//! into values ([`tokenize`]); the [`Sequencer`] then takes the chunks in order, joins each to what
+//! the one before left over, and hands back whole [`Cases`]. No case boundary is ever guessed.
+
+mod cases;
+mod cut;
+mod detect;
+mod format_match;
+mod head;
+mod layout;
+mod lexer;
+mod map;
+mod sequencer;
+mod title;
+mod tokenize;
+
+pub(crate) use cases::Cases;
+pub(crate) use cut::cut;
+pub(crate) use head::{Extent, Head};
+pub(crate) use map::MapReader;
+pub(crate) use sequencer::Sequencer;
+pub(crate) use tokenize::tokenize;
+
+/// The longest value, with its sign and leading zeros.
+pub(super) const MAX_VALUE_BYTES: usize = 1024;
+pub(super) const MAX_COMMENT_BYTES: usize = 64 << 10;
+/// How much text may come before the first cases.
+pub(crate) const MAX_HEAD_BYTES: usize = 16 << 20;
