@@ -13,7 +13,7 @@ use crate::engine::{Engine, Solver};
 use crate::io::{Compression, Source};
 use crate::judge::{FileJudge, FileTrial, Test, Verdict};
 use crate::os::process::Ending;
-use crate::pipeline::{self, Batch, Pool, Reader, Silent};
+use crate::pipeline::{self, Batch, Pool, ReadOptions, Silent};
 
 /// One search on a larger board could take all the time there is.
 const MAX_SEARCHED_AREA: u128 = 120_000_000;
@@ -46,7 +46,7 @@ pub(crate) struct Table {
 pub(crate) struct Bench<'a> {
     pub(crate) workload: &'a Workload,
     /// Its number of jobs is the most that is tried.
-    pub(crate) reader: &'a Reader,
+    pub(crate) reader: &'a ReadOptions,
     pub(crate) may_map: bool,
     /// For the whole table.
     pub(crate) time: Duration,
@@ -93,11 +93,11 @@ impl Bench<'_> {
         std::iter::successors(Some(1), move |&jobs| (jobs < most).then(|| most.min(2 * jobs)))
     }
 
-    fn readers(&self) -> Vec<Reader> {
-        let mut conventions = self.reader.conventions.clone();
-        conventions.format = Some(self.workload.dialect.format);
-        let reader = |jobs| Reader {
-            conventions: conventions.clone(),
+    fn readers(&self) -> Vec<ReadOptions> {
+        let mut overrides = self.reader.overrides.clone();
+        overrides.format = Some(self.workload.problem.format);
+        let reader = |jobs| ReadOptions {
+            overrides: overrides.clone(),
             pool: Pool::new(NonZeroUsize::new(jobs)),
             ..*self.reader
         };
@@ -235,7 +235,7 @@ fn timed<T>(work: impl FnOnce() -> Result<T, pipeline::Error>) -> Result<Duratio
 }
 
 /// The ceiling: the same chunks on the same pool, with nothing done but counting their lines.
-fn scan(mut source: Source<'_>, reader: &Reader) -> Result<(), pipeline::Error> {
+fn scan(mut source: Source<'_>, reader: &ReadOptions) -> Result<(), pipeline::Error> {
     let mut chunks = source.chunks(reader.chunk_bytes);
     reader.pool.run(
         reader.pool.jobs(),

@@ -10,8 +10,8 @@ use super::Error;
 use crate::board::Case;
 use crate::io::{Compression, Source};
 use crate::os::cleanup::Scratch;
-use crate::pipeline::{self, Reader, Silent};
-use crate::problem::Dialect;
+use crate::pipeline::{self, ReadOptions, Silent};
+use crate::problem::Problem;
 use crate::testset::{Outlet, Series, generate};
 
 /// The most cases in a sample.
@@ -28,7 +28,7 @@ pub(crate) struct Portion {
 
 pub(crate) struct Workload {
     pub(crate) whole: Portion,
-    pub(crate) dialect: Dialect,
+    pub(crate) problem: Problem,
     pub(super) is_generated: bool,
     /// The first cases.
     pub(super) leading: Vec<Case>,
@@ -36,19 +36,19 @@ pub(crate) struct Workload {
 }
 
 impl Workload {
-    pub(crate) fn of_file(path: &Path, reader: &Reader) -> Result<Self, Error> {
+    pub(crate) fn of_file(path: &Path, reader: &ReadOptions) -> Result<Self, Error> {
         Self::survey(path.to_owned(), Scratch::new().map_err(Error::scratch)?, reader)
     }
 
     /// A stream can be read only once, so it is copied to a file.
-    pub(crate) fn of_stream(mut stream: impl Read, reader: &Reader) -> Result<Self, Error> {
+    pub(crate) fn of_stream(mut stream: impl Read, reader: &ReadOptions) -> Result<Self, Error> {
         Self::written(reader, |file| io::copy(&mut stream, file).map(drop).map_err(Error::scratch))
     }
 
     pub(crate) fn generated(
         series: &Series<'_>,
         count: u64,
-        reader: &Reader,
+        reader: &ReadOptions,
     ) -> Result<Self, Error> {
         let write = |file: &mut File| {
             let outlets = vec![Outlet { output: file, compression: Compression::None }];
@@ -58,7 +58,7 @@ impl Workload {
     }
 
     fn written(
-        reader: &Reader,
+        reader: &ReadOptions,
         write: impl FnOnce(&mut File) -> Result<(), Error>,
     ) -> Result<Self, Error> {
         let scratch = Scratch::new().map_err(Error::scratch)?;
@@ -68,10 +68,10 @@ impl Workload {
     }
 
     /// Reads the file once, which finds any fault in it and brings it into the page cache.
-    fn survey(path: PathBuf, scratch: Scratch, reader: &Reader) -> Result<Self, Error> {
+    fn survey(path: PathBuf, scratch: Scratch, reader: &ReadOptions) -> Result<Self, Error> {
         let input =
             reader.open(Source::open(&path, true).map_err(pipeline::Error::Read)?, &Silent)?;
-        let (dialect, mut leading) = (input.dialect().clone(), Vec::new());
+        let (problem, mut leading) = (input.problem().clone(), Vec::new());
         let totals = input.for_each(
             reader.pool.jobs(),
             |(), step| {
@@ -84,7 +84,7 @@ impl Workload {
             },
         )?;
         let whole = Portion { path, cases: totals.cases, bytes: totals.bytes };
-        let workload = Self { whole, dialect, is_generated: false, leading, scratch };
+        let workload = Self { whole, problem, is_generated: false, leading, scratch };
         (totals.cases > 0).then_some(workload).ok_or(Error::NoCases)
     }
 
@@ -94,7 +94,7 @@ impl Workload {
             return Ok(self.whole.clone());
         }
         let (text, path) = (
-            self.dialect.input_text(&self.leading[..count]),
+            self.problem.input_text(&self.leading[..count]),
             self.scratch.path().join("sample.in"),
         );
         fs::write(&path, text.as_bytes()).map_err(Error::scratch)?;

@@ -8,18 +8,18 @@ use serde_json::{Value, json};
 
 use super::{
     Exit,
-    console::{self, BAD, BOLD, Progress, Unit},
+    console::{self, BAD, BOLD, Meter, Unit},
     flags::{FormatFlags, ReadFlags, SideFlags},
     mistakes,
-    streams::In,
+    streams::InputPath,
     units::{self, counted, mebibytes},
 };
 use crate::bench::{Bench, Error, Row, Table, Workload};
 use crate::engine::Solver;
 use crate::judge::{FileJudge, Program};
 use crate::os::machine;
-use crate::pipeline::{Crew, Reader};
-use crate::testset::{Profile, Series, Setter};
+use crate::pipeline::{Crew, ReadOptions};
+use crate::testset::{Oracle, Profile, Series};
 
 /// Measure throughput, and compare your own solution
 #[derive(clap::Args)]
@@ -33,7 +33,7 @@ Examples:
 pub(super) struct Args {
     /// The cases to time [default: random ones]
     #[arg(conflicts_with_all = ["count", "side", "seed"])]
-    file: Option<In>,
+    file: Option<InputPath>,
 
     /// Your solution, which reads standard input; its answers are checked first
     #[arg(last = true)]
@@ -75,9 +75,9 @@ pub(super) struct Args {
 pub(super) fn run(args: &Args) -> Result<Exit> {
     const STEPS: f64 = 1000.0;
     let mut reader = args.read.reader(&args.format)?;
-    let progress = Progress::new("bench", Unit::Share, Some(STEPS as u64), args.read.pool.quiet);
+    let progress = Meter::new("bench", Unit::Share, Some(STEPS as u64), args.read.pool.quiet);
     let workload = workload(args, &mut reader)?;
-    reader.conventions.format = Some(workload.dialect.format);
+    reader.overrides.format = Some(workload.problem.format);
 
     let (reader, solver) = (&reader, &Solver::default());
     let program = (!args.command.is_empty()).then(|| Program::command(args.command.clone()));
@@ -105,18 +105,18 @@ pub(super) fn run(args: &Args) -> Result<Exit> {
     Ok(Exit::verdict(table.failure.is_none()))
 }
 
-fn workload(args: &Args, reader: &mut Reader) -> Result<Workload> {
+fn workload(args: &Args, reader: &mut ReadOptions) -> Result<Workload> {
     let Some(file) = &args.file else {
-        let limits = args.side.limits(args.format.dialect()?)?;
-        reader.conventions.format = Some(limits.dialect.format);
+        let limits = args.side.limits(args.format.problem()?)?;
+        reader.overrides.format = Some(limits.problem.format);
         let crew = &Crew::new(&reader.pool, Solver::default());
-        let series = Series::new(&Setter { limits, crew }, Profile::Random, args.seed)?;
+        let series = Series::new(&Oracle { limits, crew }, Profile::Random, args.seed)?;
         return Ok(Workload::generated(&series, args.count, reader)?);
     };
     let workload = match file {
-        In::Stdin => Workload::of_stream(std::io::stdin(), reader),
-        In::File(path) if path.is_file() || path.is_dir() => Workload::of_file(path, reader),
-        In::File(path) => File::open(path)
+        InputPath::Stdin => Workload::of_stream(std::io::stdin(), reader),
+        InputPath::File(path) if path.is_file() || path.is_dir() => Workload::of_file(path, reader),
+        InputPath::File(path) => File::open(path)
             .map_err(|error| Error::Input(crate::Error::Read(error)))
             .and_then(|stream| Workload::of_stream(stream, reader)),
     };
@@ -128,14 +128,14 @@ fn rates(Row { portion, times, .. }: &Row) -> (f64, f64) {
     (portion.cases as f64 / seconds, portion.bytes as f64 / seconds)
 }
 
-fn text(table: &Table, workload: &Workload, reader: &Reader, args: &Args) -> String {
+fn text(table: &Table, workload: &Workload, reader: &ReadOptions, args: &Args) -> String {
     let (whole, name) =
-        (&workload.whole, args.file.as_ref().map_or("generated".to_owned(), In::to_string));
+        (&workload.whole, args.file.as_ref().map_or("generated".to_owned(), InputPath::to_string));
     let mut text = format!(
         "Processor: {}; vector path: {}\nInput: {name}, {}, {}, {}\n\n{BOLD}{:14}{:>5}{:>15}{:>10}{:>11}{:>8}{:>10}{BOLD:#}\n",
         machine::processor(),
         reader.backend.name(),
-        workload.dialect.format,
+        workload.problem.format,
         counted(whole.cases, "case"),
         DecimalBytes(whole.bytes),
         "engine",
@@ -189,7 +189,7 @@ fn text(table: &Table, workload: &Workload, reader: &Reader, args: &Args) -> Str
     text
 }
 
-fn json(table: &Table, workload: &Workload, reader: &Reader) -> Value {
+fn json(table: &Table, workload: &Workload, reader: &ReadOptions) -> Value {
     let row = |row: &Row| {
         let (case_rate, byte_rate) = rates(row);
         json!({
@@ -207,12 +207,12 @@ fn json(table: &Table, workload: &Workload, reader: &Reader) -> Value {
         })
     };
     let failure = table.failure.as_ref().map(|trial| {
-        json!({ "verdict": trial.verdict.code(), "mistakes": mistakes::json(&trial.checked.output, &workload.dialect) })
+        json!({ "verdict": trial.verdict.code(), "mistakes": mistakes::json(&trial.checked.output, &workload.problem) })
     });
     json!({
         "processor": machine::processor(),
         "vector_path": reader.backend.name(),
-        "format": workload.dialect.format.name(),
+        "format": workload.problem.format.name(),
         "cases": workload.whole.cases,
         "bytes": workload.whole.bytes,
         "rows": table.rows.iter().map(row).collect::<Vec<_>>(),

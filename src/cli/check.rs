@@ -6,15 +6,15 @@ use serde_json::json;
 
 use super::{
     Exit,
-    console::{self, BAD, GOOD, Progress, Unit},
+    console::{self, BAD, GOOD, Meter, Unit},
     flags::{FormatFlags, PieceFlags, ReadFlags},
     mistakes,
-    streams::{self, In, Out},
+    streams::{self, InputPath, OutputPath},
     units::counted,
 };
 use crate::engine::{Engine, Solver};
-use crate::pipeline::{Error, Reader};
-use crate::testset::{Checked, Failure, Role, Submission, check};
+use crate::pipeline::{Error, ReadOptions};
+use crate::testset::{Checked, Failure, OutputReader, Role, check};
 
 /// Judge an output, and show the cases that are wrong
 #[derive(clap::Args)]
@@ -31,18 +31,18 @@ Examples:
 )]
 pub(super) struct Args {
     /// The cases
-    input: In,
+    input: InputPath,
     /// The output to judge; - is standard input
-    output: In,
+    output: InputPath,
     /// The jury's answers, which are checked too
-    answer: Option<In>,
+    answer: Option<InputPath>,
     /// Write the verdict to this file too, as a testlib checker does
     #[arg(conflicts_with = "kattis", value_parser = streams::named_file())]
-    report: Option<Out>,
+    report: Option<OutputPath>,
 
     /// Write the failing cases to FILE, as a legal input
     #[arg(long, value_name = "FILE", value_parser = streams::named_file())]
-    save: Option<Out>,
+    save: Option<OutputPath>,
 
     /// Be a problem package's output validator: exit 42 or 43, and write judgemessage.txt
     #[arg(long, requires = "answer")]
@@ -62,20 +62,22 @@ pub(super) struct Args {
 
 /// The files, whichever convention named them.
 struct Files {
-    input: In,
-    output: In,
-    answer: Option<In>,
-    report: Option<Out>,
-    saved: Option<Out>,
+    input: InputPath,
+    output: InputPath,
+    answer: Option<InputPath>,
+    report: Option<OutputPath>,
+    saved: Option<OutputPath>,
 }
 
 impl Files {
     fn new(args: &Args) -> Result<Self> {
         let (input, second, third) = (args.input.clone(), args.output.clone(), args.answer.clone());
         let (output, answer, report) = match third {
-            Some(In::File(folder)) if args.kattis => {
-                (In::Stdin, Some(second), Some(Out::File(folder.join("judgemessage.txt"))))
-            }
+            Some(InputPath::File(folder)) if args.kattis => (
+                InputPath::Stdin,
+                Some(second),
+                Some(OutputPath::File(folder.join("judgemessage.txt"))),
+            ),
             _ if args.kattis => {
                 bail!("with --kattis the third argument is the folder for feedback")
             }
@@ -84,7 +86,7 @@ impl Files {
         let files = Self { input, output, answer, report, saved: args.save.clone() };
         let inputs = || [&files.input, &files.output].into_iter().chain(&files.answer);
         ensure!(
-            inputs().filter(|&file| *file == In::Stdin).count() <= 1,
+            inputs().filter(|&file| *file == InputPath::Stdin).count() <= 1,
             "only one file can be standard input; name the others"
         );
         if let (Some(report), Some(saved)) = (&files.report, &files.saved) {
@@ -136,13 +138,18 @@ pub(super) fn run(args: &Args) -> Result<Exit> {
     Ok(exit.for_kattis(args.kattis))
 }
 
-fn judge(files: &Files, args: &Args, reader: &Reader, solver: &Solver) -> Result<Checked, Failure> {
+fn judge(
+    files: &Files,
+    args: &Args,
+    reader: &ReadOptions,
+    solver: &Solver,
+) -> Result<Checked, Failure> {
     let may_map = args.read.may_map();
     let source = files.input.open(may_map)?;
-    let progress = Progress::new(&files.input, Unit::Bytes, source.size(), args.read.pool.quiet);
+    let progress = Meter::new(&files.input, Unit::Bytes, source.size(), args.read.pool.quiet);
     let input = reader.open(source, &progress)?;
-    let open = |file: &In, role| {
-        Submission::new(file.open_too(may_map), input.dialect())
+    let open = |file: &InputPath, role| {
+        OutputReader::new(file.open_too(may_map), input.problem())
             .map_err(|error| Failure(role, Error::Read(error)))
     };
     let answer = files.answer.as_ref().map(|file| open(file, Role::Answer)).transpose()?;
@@ -161,8 +168,8 @@ fn conclude(
     if let Some(saved) = saved {
         saved.write_with(|sink| checked.write_failing(sink, saved.compression()))?;
     }
-    let (findings, dialect) =
-        (if is_jury_right { &checked.output } else { &checked.answer }, &checked.dialect);
+    let (findings, problem) =
+        (if is_jury_right { &checked.output } else { &checked.answer }, &checked.problem);
     let cases = counted(checked.cases, "case");
     let tally = match findings.wrong {
         0 => format!("more output than the {cases} should have"),
@@ -181,16 +188,16 @@ fn conclude(
         }
         _ => (Exit::Negative, "WA", format!("{BAD}wrong answer{BAD:#}: {tally}\n")),
     };
-    text += &mistakes::list(findings, dialect);
-    text += &mistakes::first_drawing(findings, dialect, solver);
+    text += &mistakes::list(findings, problem);
+    text += &mistakes::first_drawing(findings, problem, solver);
     text.extend(saved.map(|saved| format!("The failing cases are in {saved}.\n")));
     let json = json!({
         "verdict": verdict,
         "file": files.answer.as_ref().filter(|_| !is_jury_right).unwrap_or(&files.output).to_string(),
-        "format": dialect.format.name(),
+        "format": problem.format.name(),
         "cases": checked.cases,
         "wrong": findings.wrong,
-        "mistakes": mistakes::json(findings, dialect),
+        "mistakes": mistakes::json(findings, problem),
         "extra_output": findings.surplus,
     });
     Ok((exit, text, json))

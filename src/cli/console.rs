@@ -17,7 +17,7 @@ use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
 use crate::{
     os::{files, signals},
-    pipeline::Watcher,
+    pipeline::Progress,
     text::Note,
 };
 
@@ -101,7 +101,7 @@ pub(super) enum Unit {
 
 /// Progress and notes for one piece of work. The bar appears only on a terminal, and only once the
 /// work has taken a moment.
-pub(super) struct Progress {
+pub(super) struct Meter {
     name: String,
     unit: Unit,
     total: Option<u64>,
@@ -112,7 +112,7 @@ pub(super) struct Progress {
     bar: OnceLock<ProgressBar>,
 }
 
-impl Progress {
+impl Meter {
     const DELAY: Duration = Duration::from_millis(100);
 
     pub(super) fn new(name: impl Display, unit: Unit, total: Option<u64>, is_quiet: bool) -> Self {
@@ -163,7 +163,7 @@ impl Progress {
     }
 }
 
-impl Watcher for Progress {
+impl Progress for Meter {
     fn advance(&self, amount: u64) {
         if self.may_draw {
             let done = self.done.fetch_add(amount, Relaxed) + amount;

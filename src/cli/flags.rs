@@ -11,8 +11,8 @@ use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 use super::units;
 use crate::board::{Map, Piece};
 use crate::engine::{Engine, Solver};
-use crate::pipeline::{Pool, Reader};
-use crate::problem::{Conventions, Dialect, Format};
+use crate::pipeline::{Pool, ReadOptions};
+use crate::problem::{Format, Overrides, Problem};
 use crate::simd::{Backend, Vectors};
 use crate::testset::Limits;
 
@@ -61,13 +61,13 @@ fn answer_text(text: &str) -> Result<String, &'static str> {
 }
 
 impl FormatFlags {
-    pub(super) fn conventions(&self) -> Result<Conventions> {
+    pub(super) fn overrides(&self) -> Result<Overrides> {
         ensure!(
             !(self.inclusive && self.base == Some(1)),
             "--base 1 (coordinates 1..=L) and --inclusive (0..=L) contradict each other; pass one of them"
         );
         let &Self { format, base, inclusive, no_count, .. } = self;
-        Ok(Conventions {
+        Ok(Overrides {
             format,
             base,
             inclusive,
@@ -78,9 +78,9 @@ impl FormatFlags {
     }
 
     /// The dialect in which to write cases.
-    pub(super) fn dialect(&self) -> Result<Dialect> {
-        let dialect = self.conventions()?.dialect(self.format.unwrap_or(Format::SQUARE));
-        dialect.map_err(|cause| anyhow!("{cause}; {}", cause.way_out()))
+    pub(super) fn problem(&self) -> Result<Problem> {
+        let problem = self.overrides()?.problem(self.format.unwrap_or(Format::SQUARE));
+        problem.map_err(|cause| anyhow!("{cause}; {}", cause.hint()))
     }
 
     /// These flags again, to put in a suggested command. `--format` is left to the caller.
@@ -103,8 +103,8 @@ pub(super) struct SideFlags {
 }
 
 impl SideFlags {
-    pub(super) fn limits(&self, dialect: Dialect) -> Result<Limits> {
-        Ok(Limits::new(dialect, self.side)?)
+    pub(super) fn limits(&self, problem: Problem) -> Result<Limits> {
+        Ok(Limits::new(problem, self.side)?)
     }
 
     /// The flag again, to put in a suggested command.
@@ -198,14 +198,14 @@ impl ReadFlags {
         !self.no_mmap
     }
 
-    pub(super) fn reader(&self, format: &FormatFlags) -> Result<Reader> {
-        Ok(Reader {
-            conventions: format.conventions()?,
+    pub(super) fn reader(&self, format: &FormatFlags) -> Result<ReadOptions> {
+        Ok(ReadOptions {
+            overrides: format.overrides()?,
             pool: self.pool.pool(),
             backend: Backend::detect(self.vectors),
             chunk_bytes: self
                 .chunk_size
-                .map_or(Reader::DEFAULT_CHUNK_BYTES, |bytes| bytes as usize),
+                .map_or(ReadOptions::DEFAULT_CHUNK_BYTES, |bytes| bytes as usize),
         })
     }
 }

@@ -10,15 +10,15 @@ use clap::builder::PossibleValue;
 
 use super::{
     Exit,
-    console::{self, Progress, Unit},
+    console::{self, Meter, Unit},
     flags::{FormatFlags, PieceFlags, PoolFlags, SeedFlags, SideFlags, one_of},
-    streams::{self, Out},
+    streams::{self, OutputPath},
     units::{self, counted},
 };
 use crate::engine::Engine;
 use crate::io::Sink;
 use crate::pipeline::Crew;
-use crate::testset::{Error, Outlet, Profile, Series, Setter, Solved, generate, suite};
+use crate::testset::{Error, Oracle, Outlet, Profile, Series, Solved, generate, suite};
 
 /// Write a test file, or a whole graded set
 #[derive(clap::Args)]
@@ -44,11 +44,11 @@ pub(super) struct Args {
 
     /// Write the cases to FILE, which appears whole or not at all; .gz and .zst are compressed
     #[arg(short, long, value_name = "FILE")]
-    output: Option<Out>,
+    output: Option<OutputPath>,
 
     /// Write their answers to FILE
     #[arg(long, value_name = "FILE")]
-    answers: Option<Out>,
+    answers: Option<OutputPath>,
 
     /// Write a graded set of .in and .ans files to DIR/sample and DIR/secret
     #[arg(long, value_name = "DIR", conflicts_with_all = ["count", "profile", "output", "answers"])]
@@ -80,14 +80,14 @@ fn describe(profile: Profile) -> PossibleValue {
 pub(super) fn run(args: &Args) -> Result<Exit> {
     let (pool, seed) = (args.pool.pool(), args.seed.resolve());
     let crew = Crew::new(&pool, args.piece.solver(Engine::Auto)?);
-    let setter = Setter { limits: args.side.limits(args.format.dialect()?)?, crew: &crew };
+    let oracle = Oracle { limits: args.side.limits(args.format.problem()?)?, crew: &crew };
     // Even under --quiet: without it the file could never be made again.
     if args.seed.seed.is_none() && args.profile != Profile::Exhaustive {
         console::remark(format_args!("seed {seed}"));
     }
     match &args.suite {
-        Some(folder) => write_suite(folder, &setter, seed, args.pool.quiet)?,
-        None => write_file(args, &Series::new(&setter, args.profile, seed)?)?,
+        Some(folder) => write_suite(folder, &oracle, seed, args.pool.quiet)?,
+        None => write_file(args, &Series::new(&oracle, args.profile, seed)?)?,
     }
     Ok(Exit::Success)
 }
@@ -102,8 +102,8 @@ fn write_file(args: &Args, series: &Series<'_>) -> Result<()> {
             "{answers}: the cases go there too; give --answers a file of its own"
         );
     }
-    let mut sinks = outputs.iter().map(Out::create).collect::<Result<Vec<_>>>()?;
-    let progress = Progress::new(&outputs[0], Unit::Cases, Some(length), args.pool.quiet)
+    let mut sinks = outputs.iter().map(OutputPath::create).collect::<Result<Vec<_>>>()?;
+    let progress = Meter::new(&outputs[0], Unit::Cases, Some(length), args.pool.quiet)
         .beside(sinks.iter().any(|sink| matches!(sink, Sink::Stdout(_))));
     let outlets = sinks.iter_mut().zip(&outputs);
     let outlets =
@@ -124,7 +124,7 @@ fn write_file(args: &Args, series: &Series<'_>) -> Result<()> {
     outputs.iter().zip(sinks).try_for_each(|(output, sink)| output.commit(sink))
 }
 
-fn write_suite(folder: &Path, setter: &Setter<'_>, seed: u64, is_quiet: bool) -> Result<()> {
+fn write_suite(folder: &Path, oracle: &Oracle<'_>, seed: u64, is_quiet: bool) -> Result<()> {
     for part in ["sample", "secret"].map(|part| folder.join(part)) {
         if part.read_dir().is_ok_and(|mut entries| entries.next().is_some()) {
             bail!(
@@ -133,14 +133,15 @@ fn write_suite(folder: &Path, setter: &Setter<'_>, seed: u64, is_quiet: bool) ->
             );
         }
     }
-    let files = suite(setter, seed)?;
+    let files = suite(oracle, seed)?;
     // Every file is staged before any appears, so that a full disk leaves no half of a set.
     let mut staged = Vec::new();
     for file in &files {
         streams::create_folder(&folder.join(file.folder))?;
-        let (input, answers) = Solved::texts(&file.cases, &setter.limits.dialect);
+        let (input, answers) = Solved::texts(&file.cases, &oracle.limits.problem);
         for (end, text) in [("in", input), ("ans", answers)] {
-            let output = Out::File(folder.join(file.folder).join(&file.name).with_extension(end));
+            let output =
+                OutputPath::File(folder.join(file.folder).join(&file.name).with_extension(end));
             let mut sink = output.create()?;
             sink.write_all(text.as_bytes()).map_err(|error| output.blame(error))?;
             staged.push((output, sink));

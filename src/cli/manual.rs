@@ -6,7 +6,7 @@ use anyhow::Result;
 use clap::CommandFactory;
 use clap_mangen::Man;
 
-use super::{Cli, Exit, streams::Out};
+use super::{Cli, Exit, streams::OutputPath};
 
 /// Print a shell's completion script
 #[derive(clap::Args)]
@@ -30,7 +30,7 @@ pub(super) fn completions(args: &CompletionsArgs) -> Result<Exit> {
     // The generator panics on a write error, so it never gets the real output.
     let mut script = Vec::new();
     clap_complete::generate(args.shell, &mut Cli::command(), "knight", &mut script);
-    Out::Stdout.write(script)?;
+    OutputPath::Stdout.write(script)?;
     Ok(Exit::Success)
 }
 
@@ -38,7 +38,7 @@ pub(super) fn completions(args: &CompletionsArgs) -> Result<Exit> {
 pub(super) fn man() -> Result<Exit> {
     let mut root = Cli::command().disable_help_subcommand(true);
     root.build();
-    Out::Stdout.write_with(|page| {
+    OutputPath::Stdout.write_with(|page| {
         let man = Man::new(root.clone());
         man.render_title(page)?;
         man.render_name_section(page)?;

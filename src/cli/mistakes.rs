@@ -9,7 +9,7 @@ use crate::board::Case;
 use crate::draw::{self, Labels};
 use crate::engine::Solver;
 use crate::judge::{FileTrial, Verdict};
-use crate::problem::Dialect;
+use crate::problem::Problem;
 use crate::testset::{Findings, Mistake};
 use crate::text::escape;
 
@@ -17,11 +17,11 @@ use crate::text::escape;
 const MAX_DRAWN_SIDE: i64 = 20;
 
 /// A line for each of the first mistakes.
-pub(super) fn list(findings: &Findings, dialect: &Dialect) -> String {
+pub(super) fn list(findings: &Findings, problem: &Problem) -> String {
     let mut text = String::new();
     for Mistake { number, line, case, expected, got } in &findings.mistakes {
         let (case, got) = (
-            dialect.case_in_brief(case),
+            problem.case_in_brief(case),
             got.as_deref().unwrap_or("nothing (the output has ended)"),
         );
         _ = writeln!(
@@ -38,8 +38,8 @@ pub(super) fn list(findings: &Findings, dialect: &Dialect) -> String {
     text
 }
 
-pub(super) fn json(findings: &Findings, dialect: &Dialect) -> Vec<Value> {
-    let entry = |Mistake { number, line, case, expected, got }: &Mistake| json!({ "case": number, "line": line, "input": dialect.case_in_brief(case), "expected": expected, "actual": got });
+pub(super) fn json(findings: &Findings, problem: &Problem) -> Vec<Value> {
+    let entry = |Mistake { number, line, case, expected, got }: &Mistake| json!({ "case": number, "line": line, "input": problem.case_in_brief(case), "expected": expected, "actual": got });
     findings.mistakes.iter().map(entry).collect()
 }
 
@@ -47,16 +47,16 @@ pub(super) fn json(findings: &Findings, dialect: &Dialect) -> Vec<Value> {
 pub(super) fn drawing(
     number: u64,
     case: &Case,
-    dialect: &Dialect,
+    problem: &Problem,
     solver: &Solver,
 ) -> Option<String> {
     let (width, height) = case.spread();
     let mut solver = (width.max(height) <= MAX_DRAWN_SIDE).then(|| solver.clone())?;
-    let (survey, labels) = (solver.survey(case).ok()?, Labels::of(dialect));
+    let (distances, labels) = (solver.distance_map(case).ok()?, Labels::of(problem));
     let board =
-        draw::text(&survey, labels, (console::screen().0.saturating_sub(2), usize::MAX >> 1))?;
+        draw::text(&distances, labels, (console::screen().0.saturating_sub(2), usize::MAX >> 1))?;
     let axes = if labels == Labels::Chess { "" } else { " (first coordinate across, second down)" };
-    let heading = match survey.distance() {
+    let heading = match distances.distance() {
         Some(_) => format!("A shortest route for case {number}{axes}:"),
         None => format!("In case {number} no path leads from S to T{axes}:"),
     };
@@ -64,10 +64,10 @@ pub(super) fn drawing(
 }
 
 /// The drawing for the first of the mistakes that has one.
-pub(super) fn first_drawing(findings: &Findings, dialect: &Dialect, solver: &Solver) -> String {
+pub(super) fn first_drawing(findings: &Findings, problem: &Problem, solver: &Solver) -> String {
     let mut mistakes = findings.mistakes.iter();
     mistakes
-        .find_map(|mistake| drawing(mistake.number, &mistake.case, dialect, solver))
+        .find_map(|mistake| drawing(mistake.number, &mistake.case, problem, solver))
         .unwrap_or_default()
 }
 
@@ -108,11 +108,11 @@ pub(super) fn of_trial(
     FileTrial { verdict, run, checked, .. }: &FileTrial,
     solver: &Solver,
 ) -> String {
-    let (findings, dialect) = (&checked.output, &checked.dialect);
+    let (findings, problem) = (&checked.output, &checked.problem);
     match verdict {
         Verdict::WrongAnswer => {
-            let mut text = list(findings, dialect) + &first_drawing(findings, dialect, solver);
-            if dialect.format.is_single_case && checked.cases > 1 {
+            let mut text = list(findings, problem) + &first_drawing(findings, problem, solver);
+            if problem.format.is_single_case && checked.cases > 1 {
                 text +=
                     "This format's judge gives one case a file, so a solution may read no more.\n";
             }

@@ -8,12 +8,12 @@ use super::{
     Exit,
     console::{self, BAD, BOLD},
     flags::PieceFlags,
-    streams::{self, In, Out},
+    streams::{self, InputPath, OutputPath},
     units,
 };
 use crate::board::{Board, Case, Square};
 use crate::draw::{self, Labels};
-use crate::engine::{Engine, Survey};
+use crate::engine::{DistanceMap, Engine};
 
 /// Show a shortest route
 #[derive(clap::Args)]
@@ -35,7 +35,7 @@ pub(super) struct Args {
 
     /// Move on this map of . and # (x is the column, y the row)
     #[arg(long, value_name = "FILE")]
-    map: Option<In>,
+    map: Option<InputPath>,
 
     /// The number of the first row and column
     #[arg(long, value_name = "0|1", default_value_t = 0, value_parser = clap::value_parser!(i64).range(0..=1))]
@@ -43,7 +43,7 @@ pub(super) struct Args {
 
     /// Draw the route over a heat map of distances from the start
     #[arg(long, value_name = "FILE", value_parser = streams::named_file())]
-    svg: Option<Out>,
+    svg: Option<OutputPath>,
 
     /// Print one JSON object
     #[arg(long)]
@@ -73,11 +73,11 @@ pub(super) fn run(args: &Args) -> Result<Exit> {
         && args.map.is_none()
         && board.sides().is_some_and(|(width, _)| width <= 26);
     let labels = if is_chess { Labels::Chess } else { Labels::Numbers(args.base) };
-    let survey = solver.survey(&Case { board, start, target })?;
+    let distances = solver.distance_map(&Case { board, start, target })?;
 
     if let Some(file) = &args.svg {
         streams::refuse_overlap(&args.map, [file])?;
-        let picture = draw::svg(&survey, labels);
+        let picture = draw::svg(&distances, labels);
         file.write(
             picture.context(
                 "a route of more than ten million moves is too long to draw; drop --svg",
@@ -86,12 +86,12 @@ pub(super) fn run(args: &Args) -> Result<Exit> {
     }
     console::report_with(|stdout| {
         if args.json {
-            write_json(&survey, args.base, stdout)
+            write_json(&distances, args.base, stdout)
         } else {
-            write_text(&survey, labels, stdout)
+            write_text(&distances, labels, stdout)
         }
     })?;
-    Ok(Exit::verdict(survey.distance().is_some()))
+    Ok(Exit::verdict(distances.distance().is_some()))
 }
 
 fn parse_board(text: &str) -> Result<Board> {
@@ -114,30 +114,30 @@ fn parse_square(text: &str, board: Board, base: i64) -> Result<Square> {
     };
     let square =
         square.with_context(|| format!("`{text}` is not a square; write x,y as in 0,0, or a1"))?;
-    let way_out = match base {
+    let hint = match base {
         _ if !text.contains(',') => "the letter is the column, and the number the row",
         0 => "x,y counts from 0, or from 1 with --base 1",
         _ => "x,y counts from 1",
     };
-    ensure!(board.contains(square), "{text} is off the {board} board; {way_out}");
+    ensure!(board.contains(square), "{text} is off the {board} board; {hint}");
     Ok(square)
 }
 
-fn write_json(survey: &Survey<'_>, base: i64, to: &mut dyn Write) -> io::Result<()> {
-    write!(to, r#"{{"distance":{},"path":["#, serde_json::json!(survey.distance()))?;
-    for (step, Square { x, y }) in survey.route().enumerate() {
+fn write_json(distances: &DistanceMap<'_>, base: i64, to: &mut dyn Write) -> io::Result<()> {
+    write!(to, r#"{{"distance":{},"path":["#, serde_json::json!(distances.distance()))?;
+    for (step, Square { x, y }) in distances.route().enumerate() {
         write!(to, "{}[{},{}]", if step == 0 { "" } else { "," }, x + base, y + base)?;
     }
     writeln!(to, "]}}")
 }
 
-fn write_text(survey: &Survey<'_>, labels: Labels, to: &mut dyn Write) -> io::Result<()> {
+fn write_text(distances: &DistanceMap<'_>, labels: Labels, to: &mut dyn Write) -> io::Result<()> {
     let (columns, rows) = console::screen();
-    let ends = [survey.case.start, survey.case.target];
-    if let Some(moves) = survey.distance() {
+    let ends = [distances.case.start, distances.case.target];
+    if let Some(moves) = distances.distance() {
         writeln!(to, "{BOLD}{moves} move{}{BOLD:#}", if moves == 1 { "" } else { "s" })?;
         let mut used = 0;
-        for name in survey.route().map(|square| labels.square(square)) {
+        for name in distances.route().map(|square| labels.square(square)) {
             let gap = if used == 0 {
                 ""
             } else if used + 1 + name.len() > columns {
@@ -150,11 +150,12 @@ fn write_text(survey: &Survey<'_>, labels: Labels, to: &mut dyn Write) -> io::Re
         }
         writeln!(to)?;
     } else {
-        let blocked = ends.into_iter().find(|&end| survey.map.is_some_and(|map| !map.is_free(end)));
+        let blocked =
+            ends.into_iter().find(|&end| distances.map.is_some_and(|map| !map.is_free(end)));
         let reason =
             blocked.map(|end| format!(": {} is blocked", labels.square(end))).unwrap_or_default();
         let [start, target] = ends.map(|end| labels.square(end));
         writeln!(to, "{BAD}no path{BAD:#} from {start} to {target}{reason}")?;
     }
-    draw::text(survey, labels, (columns, rows)).map_or(Ok(()), |board| write!(to, "\n{board}"))
+    draw::text(distances, labels, (columns, rows)).map_or(Ok(()), |board| write!(to, "\n{board}"))
 }

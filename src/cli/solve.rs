@@ -12,14 +12,14 @@ use clap::builder::PossibleValue;
 
 use super::{
     Exit,
-    console::{self, Progress, Unit},
+    console::{self, Meter, Unit},
     flags::{FormatFlags, PieceFlags, ReadFlags, one_of},
-    streams::{self, In, Out},
+    streams::{self, InputPath, OutputPath},
 };
 use crate::engine::Engine;
 use crate::io::{Compression, Sink};
 use crate::pipeline::{Batch, Error};
-use crate::problem::{Dialect, Format};
+use crate::problem::{Format, Problem};
 
 /// Answer case files, a line for each case, in input order
 #[derive(clap::Args)]
@@ -27,11 +27,11 @@ use crate::problem::{Dialect, Format};
 pub(super) struct Args {
     /// Case files, plain or compressed; none, or -, is standard input
     #[arg(value_name = "FILE")]
-    files: Vec<In>,
+    files: Vec<InputPath>,
 
     /// Write the answers to FILE, which appears whole or not at all; .gz and .zst are compressed
     #[arg(short, long, value_name = "FILE")]
-    output: Option<Out>,
+    output: Option<OutputPath>,
 
     /// Write DIR/NAME.out for each input, carrying on past a bad one
     #[arg(long, value_name = "DIR", conflicts_with = "output")]
@@ -43,7 +43,7 @@ pub(super) struct Args {
 
     /// Answer on this map of . and # (x is the column, y the row); the format is then pairs
     #[arg(long, value_name = "BOARD")]
-    map: Option<In>,
+    map: Option<InputPath>,
 
     /// Answer every case by two algorithms, and exit 1 if they ever differ
     #[arg(long)]
@@ -74,8 +74,8 @@ fn describe(engine: Engine) -> PossibleValue {
 fn after_help() -> String {
     let mut help = "Formats, each with an example (/ is a line break):\n".to_owned();
     for format in Format::ALL {
-        let dialect = Dialect::plain(format);
-        let example = dialect.input_text(&dialect.sample()[..1]).to_string();
+        let problem = Problem::plain(format);
+        let example = problem.input_text(&problem.sample()[..1]).to_string();
         _ = writeln!(
             help,
             "  {format:12} {:28} {}",
@@ -100,7 +100,7 @@ struct Job<'a> {
 
 pub(super) fn run(args: Args) -> Result<Exit> {
     let started = Instant::now();
-    let inputs = In::or_stdin(args.files.clone());
+    let inputs = InputPath::or_stdin(args.files.clone());
     let outputs = match &args.out_dir {
         Some(folder) => outputs_in(folder, &inputs)?,
         None => vec![args.output.clone().unwrap_or_default()],
@@ -143,14 +143,13 @@ pub(super) fn run(args: Args) -> Result<Exit> {
 }
 
 impl Job<'_> {
-    fn solve_into(&mut self, inputs: &[In], output: &Out) -> Result<()> {
+    fn solve_into(&mut self, inputs: &[InputPath], output: &OutputPath) -> Result<()> {
         let mut sink = output.create()?;
         for input in inputs {
             let source =
                 input.open(self.args.read.may_map()).map_err(|error| input.blame(error))?;
-            let progress =
-                Progress::new(input, Unit::Bytes, source.size(), self.args.read.pool.quiet)
-                    .beside(matches!(sink, Sink::Stdout(_)));
+            let progress = Meter::new(input, Unit::Bytes, source.size(), self.args.read.pool.quiet)
+                .beside(matches!(sink, Sink::Stdout(_)));
             let summary = self
                 .batch
                 .solve_source(source, &mut sink, output.compression(), &progress)
@@ -166,10 +165,10 @@ impl Job<'_> {
 }
 
 /// `folder/NAME.out` for each input: `a/1.in` and `1.in.gz` both have the name `1`.
-fn outputs_in<'a>(folder: &Path, inputs: &'a [In]) -> Result<Vec<Out>> {
+fn outputs_in<'a>(folder: &Path, inputs: &'a [InputPath]) -> Result<Vec<OutputPath>> {
     let mut owners = HashMap::new();
-    let output_for = |input: &'a In| {
-        let In::File(path) = input else {
+    let output_for = |input: &'a InputPath| {
+        let InputPath::File(path) = input else {
             bail!("--out-dir needs named files; for standard input use -o")
         };
         let is_compressed = Compression::by_name(path) != Compression::None;
@@ -184,7 +183,7 @@ fn outputs_in<'a>(folder: &Path, inputs: &'a [In]) -> Result<Vec<Out>> {
                 output.display()
             );
         }
-        Ok(Out::File(output))
+        Ok(OutputPath::File(output))
     };
     inputs.iter().map(output_for).collect()
 }

@@ -16,7 +16,7 @@ use super::console;
 use crate::board::Map;
 use crate::io::{Compression, Sink, Source};
 use crate::os::files;
-use crate::pipeline::{Error, Reader};
+use crate::pipeline::{Error, ReadOptions};
 
 /// The inputs opened last, to name if one is cut short while it is mapped.
 static RECENT: Mutex<Vec<String>> = Mutex::new(Vec::new());
@@ -26,18 +26,18 @@ pub(super) fn mapped_names() -> String {
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub(super) enum In {
+pub(super) enum InputPath {
     Stdin,
     File(PathBuf),
 }
 
-impl From<OsString> for In {
+impl From<OsString> for InputPath {
     fn from(word: OsString) -> Self {
         if word == "-" { Self::Stdin } else { Self::File(word.into()) }
     }
 }
 
-impl fmt::Display for In {
+impl fmt::Display for InputPath {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Stdin => f.write_str("standard input"),
@@ -46,7 +46,7 @@ impl fmt::Display for In {
     }
 }
 
-impl In {
+impl InputPath {
     /// The files, or standard input if there are none.
     pub(super) fn or_stdin(files: Vec<Self>) -> Vec<Self> {
         if files.is_empty() { vec![Self::Stdin] } else { files }
@@ -68,7 +68,7 @@ impl In {
     }
 
     pub(super) fn read_map(&self) -> Result<Map> {
-        self.open(true).and_then(Reader::read_map).map_err(|error| self.blame(error))
+        self.open(true).and_then(ReadOptions::read_map).map_err(|error| self.blame(error))
     }
 
     /// An error, under this file's name.
@@ -86,19 +86,19 @@ impl In {
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub(super) enum Out {
+pub(super) enum OutputPath {
     #[default]
     Stdout,
     File(PathBuf),
 }
 
-impl From<OsString> for Out {
+impl From<OsString> for OutputPath {
     fn from(word: OsString) -> Self {
         if word == "-" { Self::Stdout } else { Self::File(word.into()) }
     }
 }
 
-impl fmt::Display for Out {
+impl fmt::Display for OutputPath {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Stdout => f.write_str("standard output"),
@@ -107,7 +107,7 @@ impl fmt::Display for Out {
     }
 }
 
-impl Out {
+impl OutputPath {
     pub(super) fn create(&self) -> Result<Sink> {
         match self {
             Self::Stdout => Sink::stdout().map_err(console::stdout_error),
@@ -169,9 +169,9 @@ impl Out {
 }
 
 /// For an output that cannot share standard output with the report.
-pub(super) fn named_file() -> impl TypedValueParser<Value = Out> {
-    OsStringValueParser::new().try_map(|word| match Out::from(word) {
-        Out::Stdout => Err("the report goes to standard output; name a file"),
+pub(super) fn named_file() -> impl TypedValueParser<Value = OutputPath> {
+    OsStringValueParser::new().try_map(|word| match OutputPath::from(word) {
+        OutputPath::Stdout => Err("the report goes to standard output; name a file"),
         file => Ok(file),
     })
 }
@@ -183,8 +183,8 @@ pub(super) fn create_folder(path: &Path) -> Result<()> {
 
 /// Refuses an output that is one of the inputs, under any name.
 pub(super) fn refuse_overlap<'a>(
-    inputs: impl IntoIterator<Item = &'a In>,
-    outputs: impl IntoIterator<Item = &'a Out>,
+    inputs: impl IntoIterator<Item = &'a InputPath>,
+    outputs: impl IntoIterator<Item = &'a OutputPath>,
 ) -> Result<()> {
     let inputs: HashMap<_, _> =
         inputs.into_iter().filter_map(|input| Some((input.identity()?, input))).collect();

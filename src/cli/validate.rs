@@ -8,14 +8,14 @@ use serde_json::{Value, json};
 
 use super::{
     Exit,
-    console::{self, BAD, BOLD, GOOD, Progress, Unit},
+    console::{self, BAD, BOLD, GOOD, Meter, Unit},
     flags::{FormatFlags, ReadFlags, SideFlags},
-    streams::In,
+    streams::InputPath,
     units::counted,
 };
-use crate::pipeline::{Error, Reader};
+use crate::pipeline::{Error, ReadOptions};
 use crate::problem::Format;
-use crate::testset::{Limits, Strength, validate};
+use crate::testset::{Coverage, Limits, validate};
 use crate::text::Fault;
 
 /// Say whether inputs are legal, and which hard cases they lack
@@ -30,7 +30,7 @@ Examples:
 pub(super) struct Args {
     /// Case files, plain or compressed; none, or -, is standard input
     #[arg(value_name = "FILE")]
-    files: Vec<In>,
+    files: Vec<InputPath>,
 
     #[command(flatten)]
     side: SideFlags,
@@ -62,12 +62,13 @@ enum Finding {
 /// The legal files of one format.
 struct Set {
     limits: Limits,
-    strength: Strength,
+    coverage: Coverage,
     files: u64,
 }
 
 pub(super) fn run(args: &Args) -> Result<Exit> {
-    let (reader, inputs) = (args.read.reader(&args.format)?, In::or_stdin(args.files.clone()));
+    let (reader, inputs) =
+        (args.read.reader(&args.format)?, InputPath::or_stdin(args.files.clone()));
     let (mut sets, mut files, mut exit) = (Vec::new(), Vec::new(), Exit::Success);
     for input in &inputs {
         let finding = examine(input, args, &reader, &mut sets).unwrap_or_else(Finding::Unread);
@@ -98,40 +99,45 @@ pub(super) fn run(args: &Args) -> Result<Exit> {
 }
 
 /// Validates one file, and adds it to its set if it is legal.
-fn examine(file: &In, args: &Args, reader: &Reader, sets: &mut Vec<Set>) -> Result<Finding> {
+fn examine(
+    file: &InputPath,
+    args: &Args,
+    reader: &ReadOptions,
+    sets: &mut Vec<Set>,
+) -> Result<Finding> {
     let rejected = |error| match error {
         Error::Input(fault) => Ok(Finding::Illegal(fault)),
         _ => Err(file.blame(error)),
     };
     let source = file.open(args.read.may_map()).map_err(|error| file.blame(error))?;
-    let progress = Progress::new(file, Unit::Bytes, source.size(), args.read.pool.quiet);
+    let progress = Meter::new(file, Unit::Bytes, source.size(), args.read.pool.quiet);
     let input = match reader.open(source, &progress) {
         Ok(input) => input,
         Err(error) => return rejected(error),
     };
-    let limits = args.side.limits(input.dialect().clone())?;
-    let format = limits.dialect.format;
-    let strength = match validate(input, &limits, args.strict) {
-        Ok(strength) => strength,
+    let limits = args.side.limits(input.problem().clone())?;
+    let format = limits.problem.format;
+    let coverage = match validate(input, &limits, args.strict) {
+        Ok(coverage) => coverage,
         Err(error) => return rejected(error),
     };
-    if format.is_single_case && strength.cases > 1 && !args.read.pool.quiet {
+    if format.is_single_case && coverage.cases > 1 && !args.read.pool.quiet {
         console::note(file, "it has several cases, but this format's judge gives one a file");
     }
     let index =
-        sets.iter().position(|set| set.limits.dialect.format == format).unwrap_or(sets.len());
+        sets.iter().position(|set| set.limits.problem.format == format).unwrap_or(sets.len());
     sets.extend((index == sets.len()).then(|| Set {
         limits,
-        strength: Strength::default(),
+        coverage: Coverage::default(),
         files: 0,
     }));
-    sets[index].strength.merge(&strength);
+    sets[index].coverage.merge(&coverage);
     sets[index].files += 1;
-    Ok(Finding::Legal(format, strength.cases))
+    Ok(Finding::Legal(format, coverage.cases))
 }
 
 impl Finding {
-    fn text(&self, file: &In) -> String {
+    fn text(&self, file: &InputPath) -> String {
         match self {
             Self::Legal(format, cases) => {
                 format!("{GOOD}valid{GOOD:#}: {file}: {}, {format}\n", counted(*cases, "case"))
@@ -141,7 +147,7 @@ impl Finding {
         }
     }
 
-    fn json(&self, file: &In) -> Value {
+    fn json(&self, file: &InputPath) -> Value {
         let file = file.to_string();
         match self {
             Self::Legal(format, cases) => {
@@ -159,12 +165,12 @@ impl Finding {
 
 impl Set {
     fn sides(&self) -> Option<[i64; 2]> {
-        self.strength.sizes.map(|(min, max)| [min, max].map(|size| self.limits.as_side(size)))
+        self.coverage.sizes.map(|(min, max)| [min, max].map(|size| self.limits.as_side(size)))
     }
 
     /// The command that makes every kind of hard case.
     fn remedy(&self, args: &Args) -> String {
-        let format = self.limits.dialect.format;
+        let format = self.limits.problem.format;
         let words = ["knight", "gen", "-f", format.name()].map(str::to_owned);
         let words = words.into_iter().chain(args.side.words()).chain(args.format.words());
         console::shell_line(words)
@@ -176,9 +182,9 @@ impl Set {
     }
 
     fn text(&self, args: &Args) -> String {
-        let Self { limits, strength, files } = self;
-        let (cases, files) = (counted(strength.cases, "case"), counted(*files, "valid file"));
-        let mut text = format!("\n{BOLD}{cases} in {files}{BOLD:#}, {}", limits.dialect.format);
+        let Self { limits, coverage, files } = self;
+        let (cases, files) = (counted(coverage.cases, "case"), counted(*files, "valid file"));
+        let mut text = format!("\n{BOLD}{cases} in {files}{BOLD:#}, {}", limits.problem.format);
         if let Some([min, max]) = self.sides() {
             _ = write!(
                 text,
@@ -186,17 +192,17 @@ impl Set {
                 if limits.has_sides() { "sides" } else { "coordinates" }
             );
         }
-        if let Some((min, max)) = strength.answers {
+        if let Some((min, max)) = coverage.answers {
             _ = write!(text, "; answers {min}..{max}");
         }
-        if strength.without_path > 0 {
-            _ = write!(text, "; {} with no path", HumanCount(strength.without_path));
-            if limits.dialect.unreachable.is_none() {
+        if coverage.without_path > 0 {
+            _ = write!(text, "; {} with no path", HumanCount(coverage.without_path));
+            if limits.problem.unreachable.is_none() {
                 text += ", for which the statement gives no answer";
             }
         }
         text += "\n";
-        for (kind, count) in strength.present() {
+        for (kind, count) in coverage.present() {
             _ = writeln!(
                 text,
                 "  present  {} ({})",
@@ -204,7 +210,7 @@ impl Set {
                 HumanCount(count)
             );
         }
-        let missing = strength.missing(limits);
+        let missing = coverage.missing(limits);
         for kind in &missing {
             _ = writeln!(text, "  {BAD}missing{BAD:#}  {}", kind.names(limits.has_sides()).1);
         }
@@ -218,20 +224,20 @@ impl Set {
     }
 
     fn json(&self, args: &Args) -> Value {
-        let Self { limits, strength, files } = self;
-        let present: serde_json::Map<_, _> = strength
+        let Self { limits, coverage, files } = self;
+        let present: serde_json::Map<_, _> = coverage
             .present()
             .map(|(kind, count)| (kind.names(true).0.to_owned(), count.into()))
             .collect();
         let missing: Vec<_> =
-            strength.missing(limits).iter().map(|kind| kind.names(true).0).collect();
+            coverage.missing(limits).iter().map(|kind| kind.names(true).0).collect();
         json!({
-            "format": limits.dialect.format.name(),
+            "format": limits.problem.format.name(),
             "files": files,
-            "cases": strength.cases,
+            "cases": coverage.cases,
             "sides": self.sides(),
-            "answers": strength.answers,
-            "no_path": strength.without_path,
+            "answers": coverage.answers,
+            "no_path": coverage.without_path,
             "present": present,
             "command": (!missing.is_empty()).then(|| self.remedy(args)),
             "missing": missing,

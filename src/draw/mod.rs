@@ -7,7 +7,7 @@ pub(crate) use svg::svg;
 pub(crate) use text::text;
 
 use crate::board::Square;
-use crate::problem::{Dialect, Geometry};
+use crate::problem::{Geometry, Problem};
 use crate::text::write::square_name;
 
 /// How squares are named.
@@ -20,11 +20,11 @@ pub(crate) enum Labels {
 }
 
 impl Labels {
-    pub(crate) fn of(dialect: &Dialect) -> Self {
-        if dialect.format.geometry == Geometry::Chessboard {
+    pub(crate) fn of(problem: &Problem) -> Self {
+        if problem.format.geometry == Geometry::Chessboard {
             Self::Chess
         } else {
-            Self::Numbers(dialect.base)
+            Self::Numbers(problem.base)
         }
     }
 

@@ -4,7 +4,7 @@ use std::fmt::{self, Write};
 
 use super::Labels;
 use crate::board::Square;
-use crate::engine::Survey;
+use crate::engine::DistanceMap;
 
 /// The longest route that is drawn. It has to be walked, though not every step is shown.
 const MAX_MOVES: u64 = 10_000_000;
@@ -27,17 +27,19 @@ const RAMP: [[f64; 3]; 4] =
     [[255., 252., 214.], [178., 226., 182.], [84., 186., 196.], [62., 122., 190.]];
 
 /// `None` if the board has no sides, or the route more than ten million moves.
-pub(crate) fn svg(survey: &Survey<'_>, labels: Labels) -> Option<String> {
-    let (width, height) = survey.case.board.sides()?;
+pub(crate) fn svg(distance_map: &DistanceMap<'_>, labels: Labels) -> Option<String> {
+    let (width, height) = distance_map.case.board.sides()?;
     let stride = (width.max(height) + MAX_CELLS - 1) / MAX_CELLS;
     let (columns, rows) = ((width + stride - 1) / stride, (height + stride - 1) / stride);
     let cell = (BOARD / columns.max(rows)).min(LARGEST_CELL);
-    let mut picture = Picture { survey, labels, stride, columns, rows, cell, text: String::new() };
-    (survey.distance().unwrap_or(0) <= MAX_MOVES && picture.draw().is_ok()).then_some(picture.text)
+    let mut picture =
+        Picture { distance_map, labels, stride, columns, rows, cell, text: String::new() };
+    (distance_map.distance().unwrap_or(0) <= MAX_MOVES && picture.draw().is_ok())
+        .then_some(picture.text)
 }
 
 struct Picture<'a> {
-    survey: &'a Survey<'a>,
+    distance_map: &'a DistanceMap<'a>,
     labels: Labels,
     /// Squares to a cell, each way.
     stride: i64,
@@ -59,13 +61,14 @@ fn heat(share: f64) -> String {
 
 impl Picture<'_> {
     fn draw(&mut self) -> fmt::Result {
-        let (case, labels) = (self.survey.case, self.labels);
-        let result = match self.survey.distance() {
+        let (case, labels) = (self.distance_map.case, self.labels);
+        let result = match self.distance_map.distance() {
             None => "no path".to_owned(),
             Some(moves) => format!("{moves} move{}", if moves == 1 { "" } else { "s" }),
         };
         let (from, to) = (labels.square(case.start), labels.square(case.target));
-        let title = format!("{from} to {to} on {} ({}): {result}", case.board, self.survey.piece);
+        let title =
+            format!("{from} to {to} on {} ({}): {result}", case.board, self.distance_map.piece);
         let width =
             (self.columns * self.cell).max(KEY_WIDTH).max(9 * title.len() as i64) + 2 * MARGIN;
         let height = self.rows * self.cell + 3 * MARGIN + 16;
@@ -111,18 +114,20 @@ impl Picture<'_> {
 
     /// Returns the greatest distance shown.
     fn heat_map(&mut self) -> Result<u64, fmt::Error> {
-        let (survey, cell, stride) = (self.survey, self.cell, self.stride);
+        let (distance_map, cell, stride) = (self.distance_map, self.cell, self.stride);
         let row =
             |row| (0..self.columns).map(move |column| Square::new(column * stride, row * stride));
         let squares: Vec<_> =
-            (0..self.rows).flat_map(row).map(|at| (at, survey.distance_to(at))).collect();
+            (0..self.rows).flat_map(row).map(|at| (at, distance_map.distance_to(at))).collect();
         let farthest = squares.iter().filter_map(|&(_, distance)| distance).max().unwrap_or(0);
         let grid = if self.is_legible() { r##" stroke="#fff""## } else { "" };
         writeln!(self.text, r#"<g shape-rendering="crispEdges"{grid}>"#)?;
         for &(square, distance) in &squares {
             let fill = match distance {
                 Some(moves) => heat(moves as f64 / farthest.max(1) as f64),
-                None if survey.map.is_some_and(|map| !map.is_free(square)) => BLOCKED.to_owned(),
+                None if distance_map.map.is_some_and(|map| !map.is_free(square)) => {
+                    BLOCKED.to_owned()
+                }
                 None => UNREACHED.to_owned(),
             };
             let (x, y) =
@@ -147,7 +152,7 @@ impl Picture<'_> {
 
     /// Every row and column is named where there is room, and otherwise the first and the last.
     fn axes(&mut self) -> fmt::Result {
-        let (width, height) = self.survey.case.spread();
+        let (width, height) = self.distance_map.case.spread();
         let named = |side: i64| match self.is_legible() {
             true => (0..side).collect(),
             false if side < 8 * self.stride => vec![0],
@@ -173,10 +178,10 @@ impl Picture<'_> {
     }
 
     fn route(&mut self) -> fmt::Result {
-        let (case, moves) = (self.survey.case, self.survey.distance());
+        let (case, moves) = (self.distance_map.case, self.distance_map.distance());
         let every = moves.unwrap_or(0).div_ceil(MAX_POINTS).max(1);
         let shown = (0..)
-            .zip(self.survey.route())
+            .zip(self.distance_map.route())
             .filter(|&(step, _)| step % every == 0 || Some(step) == moves);
         let shown: Vec<(u64, Square)> = shown.collect();
         let points = shown.iter().map(|&(_, square)| self.centre(square));

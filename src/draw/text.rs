@@ -6,7 +6,7 @@ use anstyle::{AnsiColor, Style};
 
 use super::Labels;
 use crate::board::{Board, Square};
-use crate::engine::Survey;
+use crate::engine::DistanceMap;
 
 const FAINT: Style = Style::new().dimmed();
 const START: Style = AnsiColor::Green.on_default().bold();
@@ -16,15 +16,15 @@ const TARGET: Style = AnsiColor::Red.on_default().bold();
 /// The drawing, with colour codes, or `None` if it needs more than so many columns and rows.
 /// Of a board without sides it shows the part around the route.
 pub(crate) fn text(
-    survey: &Survey<'_>,
+    distance_map: &DistanceMap<'_>,
     labels: Labels,
     (columns, rows): (usize, usize),
 ) -> Option<String> {
-    let (case, (width, height)) = (survey.case, survey.case.spread());
+    let (case, (width, height)) = (distance_map.case, distance_map.case.spread());
     if width > columns as i64 || height > rows as i64 {
         return None;
     }
-    let steps: HashMap<Square, u64> = survey.route().zip(0..).collect();
+    let steps: HashMap<Square, u64> = distance_map.route().zip(0..).collect();
     let extent = |coordinate: fn(&Square) -> i64, side: i64| {
         let used = || steps.keys().chain([&case.start, &case.target]).map(coordinate);
         match case.board {
@@ -34,7 +34,7 @@ pub(crate) fn text(
         }
     };
     let (xs, ys) = (extent(|square| square.x, width)?, extent(|square| square.y, height)?);
-    let last_step = survey.distance().unwrap_or(0);
+    let last_step = distance_map.distance().unwrap_or(0);
     let cell = 1 + xs
         .clone()
         .map(|x| labels.column(x).len())
@@ -51,7 +51,7 @@ pub(crate) fn text(
     for y in (0..height as i64).map(|index| ys.start() + labels.row_at(index, height as i64)) {
         _ = write!(drawing, "{FAINT}{:>margin$}{FAINT:#}", labels.row(y) + " |");
         for square in xs.clone().map(|x| Square::new(x, y)) {
-            let is_blocked = survey.map.is_some_and(|map| !map.is_free(square));
+            let is_blocked = distance_map.map.is_some_and(|map| !map.is_free(square));
             let (style, mark) = match steps.get(&square) {
                 _ if is_blocked => (Style::new(), "#".to_owned()),
                 step if square == case.start => {

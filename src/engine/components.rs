@@ -13,14 +13,14 @@ pub(super) enum Link {
 
 /// A label for each square, row by row; 0 where it is blocked.
 #[derive(Debug)]
-pub(super) struct Regions {
+pub(super) struct Components {
     /// Equal where moves join two squares, whichever way they go.
     islands: Vec<u32>,
     /// For a horse: equal where two squares reach each other. No move leads to a lower label.
     ranks: Option<Vec<u32>>,
 }
 
-impl Regions {
+impl Components {
     pub(super) fn new(map: &Map, piece: Piece) -> Self {
         let graph = Graph { map, piece, leaps: piece.leaps() };
         let either_way = |from, leap| graph.can_leave(from, leap) || graph.can_return(from, leap);

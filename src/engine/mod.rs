@@ -10,7 +10,7 @@ mod solver;
 
 use std::fmt;
 
-pub(crate) use route::Survey;
+pub(crate) use route::DistanceMap;
 pub use solver::{Refusal, Solver};
 
 /// The algorithm behind a [`Solver`]. Each is exact, or refuses the work.

@@ -5,13 +5,13 @@
 use super::{
     Refusal, Solver, formula,
     search::{OutOfMemory, Workspace},
-    solver::field,
+    solver::area,
 };
 use crate::board::{Case, Leap, Map, Piece, Square};
 use crate::engine::Engine;
 
 /// How far every square is from a case's start.
-pub(crate) struct Survey<'a> {
+pub(crate) struct DistanceMap<'a> {
     pub(crate) case: Case,
     pub(crate) map: Option<&'a Map>,
     pub(crate) piece: Piece,
@@ -29,31 +29,32 @@ struct Flooded {
 
 impl Solver {
     /// Costs nothing for a knight on an open board; otherwise floods the board.
-    pub(crate) fn survey(&mut self, case: &Case) -> Result<Survey<'_>, Refusal> {
+    pub(crate) fn distance_map(&mut self, case: &Case) -> Result<DistanceMap<'_>, Refusal> {
         let flooded = if self.has_formula() { None } else { Some(self.flood(case)?) };
-        Ok(Survey { case: *case, map: self.map(), piece: self.piece, flooded })
+        Ok(DistanceMap { case: *case, map: self.map(), piece: self.piece, flooded })
     }
 
     fn flood(&mut self, case: &Case) -> Result<Flooded, Refusal> {
-        let field = field(case, self.piece, &self.terrain)?;
-        let (origin, width, height) = field.window();
-        let area = width as u128 * height as u128;
-        let bytes = Workspace::bytes_needed(Engine::Bfs, &field) + area * size_of::<u32>() as u128;
+        let area = area(case, self.piece, &self.prepared_map)?;
+        let (origin, width, height) = area.window();
+        let squares = width as u128 * height as u128;
+        let bytes =
+            Workspace::bytes_needed(Engine::Bfs, &area) + squares * size_of::<u32>() as u128;
         let needed = self.within_limit(case, bytes)?;
-        let mut steps =
-            bytemuck::try_zeroed_vec(area as usize).map_err(|()| self.too_large(case, needed))?;
+        let mut steps = bytemuck::try_zeroed_vec(squares as usize)
+            .map_err(|()| self.too_large(case, needed))?;
         if self.map().is_none_or(|map| map.is_free(case.start)) {
             let record =
                 |at: Square, moves| steps[(at.y * width + at.x) as usize] = moves as u32 + 1;
             self.workspace
-                .flood(&field, record)
+                .flood(&area, record)
                 .map_err(|OutOfMemory| self.too_large(case, needed))?;
         }
         Ok(Flooded { origin, width, height, steps })
     }
 }
 
-impl Survey<'_> {
+impl DistanceMap<'_> {
     pub(crate) fn distance_to(&self, square: Square) -> Option<u64> {
         let Some(Flooded { origin, width, height, steps }) = &self.flooded else {
             return formula::distance(&Case::new(self.case.board, self.case.start, square)?);

@@ -6,7 +6,7 @@ use super::{
     Engine,
     components::Link,
     formula,
-    search::{Field, OutOfMemory, Terrain, Workspace},
+    search::{OutOfMemory, PreparedMap, SearchArea, Workspace},
 };
 use crate::board::{Board, Case, Map, Piece};
 
@@ -54,13 +54,13 @@ fn too_large(board: Board, needed_bytes: u64, limit_bytes: u64, has_formula: boo
     } else {
         "the system would not give it".to_owned()
     };
-    let way_out = if has_formula {
+    let hint = if has_formula {
         "--engine formula is exact and needs none"
     } else {
         "raise it, or use a smaller board"
     };
     format!(
-        "searching this {board} board needs memory, {}, and {obstacle}; {way_out}",
+        "searching this {board} board needs memory, {}, and {obstacle}; {hint}",
         size(needed_bytes)
     )
 }
@@ -84,7 +84,7 @@ pub struct Solver {
     /// `Auto` only where there is no formula, and the search is chosen case by case.
     engine: Engine,
     pub(super) piece: Piece,
-    pub(super) terrain: Option<Arc<Terrain>>,
+    pub(super) prepared_map: Option<Arc<PreparedMap>>,
     max_memory: u64,
     pub(super) workspace: Workspace,
 }
@@ -118,8 +118,8 @@ impl Solver {
         if engine == Engine::Formula {
             return Err(Refusal::NoFormulaForMap);
         }
-        let terrain = Some(Arc::new(Terrain::new(map, piece)));
-        Ok(Self { engine, piece, terrain, ..Self::default() })
+        let prepared_map = Some(Arc::new(PreparedMap::new(map, piece)));
+        Ok(Self { engine, piece, prepared_map, ..Self::default() })
     }
 
     /// Refuses any search that could take more than `bytes`, not counting the map.
@@ -135,7 +135,7 @@ impl Solver {
 
     /// The map, if the solver has one.
     pub fn map(&self) -> Option<&Map> {
-        self.terrain.as_ref().map(|terrain| &terrain.map)
+        self.prepared_map.as_ref().map(|prepared_map| &prepared_map.map)
     }
 
     /// The fewest moves, or `None` if there is no path. A blocked start or target has none.
@@ -149,18 +149,20 @@ impl Solver {
 
     fn search(&mut self, case: &Case) -> Result<Option<u64>, Refusal> {
         let Some(engine) = self.engine_for(case)? else { return Ok(None) };
-        let field = field(case, self.piece, &self.terrain)?;
-        let needed = self.within_limit(case, Workspace::bytes_needed(engine, &field))?;
-        self.workspace.distance(engine, &field).map_err(|OutOfMemory| self.too_large(case, needed))
+        let area = area(case, self.piece, &self.prepared_map)?;
+        let needed = self.within_limit(case, Workspace::bytes_needed(engine, &area))?;
+        self.workspace.distance(engine, &area).map_err(|OutOfMemory| self.too_large(case, needed))
     }
 
     /// The engine to search a case with, or `None` if it plainly has no path.
     fn engine_for(&self, case: &Case) -> Result<Option<Engine>, Refusal> {
-        let link = match &self.terrain {
-            Some(terrain) if terrain.map.board() != case.board => {
+        let link = match &self.prepared_map {
+            Some(prepared_map) if prepared_map.map.board() != case.board => {
                 return Err(Refusal::NotOnMap(case.board));
             }
-            Some(terrain) => terrain.regions.link(&terrain.map, case.start, case.target),
+            Some(prepared_map) => {
+                prepared_map.components.link(&prepared_map.map, case.start, case.target)
+            }
             None if is_on_lattice(case, self.piece) => Link::Joined,
             None => Link::Apart,
         };
@@ -179,8 +181,8 @@ impl Solver {
         match self.engine_for(case)? {
             None | Some(Engine::Formula) => Ok(0),
             Some(engine) => {
-                let field = field(case, self.piece, &self.terrain)?;
-                self.within_limit(case, Workspace::bytes_needed(engine, &field))
+                let area = area(case, self.piece, &self.prepared_map)?;
+                self.within_limit(case, Workspace::bytes_needed(engine, &area))
             }
         }
     }
@@ -197,7 +199,7 @@ impl Solver {
     }
 
     pub(crate) fn has_formula(&self) -> bool {
-        self.piece.leaps_as_knight() && self.terrain.is_none()
+        self.piece.leaps_as_knight() && self.prepared_map.is_none()
     }
 
     pub(crate) fn max_memory(&self) -> u64 {
@@ -216,12 +218,12 @@ impl Solver {
     }
 }
 
-pub(super) fn field<'a>(
+pub(super) fn area<'a>(
     case: &Case,
     piece: Piece,
-    terrain: &'a Option<Arc<Terrain>>,
-) -> Result<Field<'a>, Refusal> {
-    Field::new(case, piece, terrain.as_deref()).ok_or(Refusal::Unbounded(piece))
+    prepared_map: &'a Option<Arc<PreparedMap>>,
+) -> Result<SearchArea<'a>, Refusal> {
+    SearchArea::new(case, piece, prepared_map.as_deref()).ok_or(Refusal::Unbounded(piece))
 }
 
 /// Whether the piece could join the squares if the board had no edges. Every move is a multiple of
@@ -242,7 +244,7 @@ impl Default for Solver {
         Self {
             engine: Engine::Formula,
             piece: Piece::KNIGHT,
-            terrain: None,
+            prepared_map: None,
             max_memory: Self::DEFAULT_MAX_MEMORY,
             workspace: Workspace::default(),
         }
@@ -251,6 +253,6 @@ impl Default for Solver {
 
 impl Clone for Solver {
     fn clone(&self) -> Self {
-        Self { terrain: self.terrain.clone(), workspace: Workspace::default(), ..*self }
+        Self { prepared_map: self.prepared_map.clone(), workspace: Workspace::default(), ..*self }
     }
 }

@@ -6,7 +6,7 @@ use std::{
     path::Path,
 };
 
-use crate::text::write::Text;
+use crate::text::write::OutputBuffer;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Compression {
@@ -29,7 +29,7 @@ impl Compression {
     }
 
     /// Replaces text by its compressed form.
-    pub(crate) fn pack(self, text: &mut Text) -> io::Result<()> {
+    pub(crate) fn pack(self, text: &mut OutputBuffer) -> io::Result<()> {
         let packed = match self {
             Self::None => return Ok(()),
             Self::Gzip => {

@@ -11,8 +11,8 @@ use super::{Error, Program, Verdict, feed::Feed, trial::SPARE_OUTPUT_BYTES};
 use crate::engine::Solver;
 use crate::io::Source;
 use crate::os::process::{Bounds, Run};
-use crate::pipeline::{self, Reader, Silent};
-use crate::testset::{Checked, Failure, Role, Submission, check};
+use crate::pipeline::{self, ReadOptions, Silent};
+use crate::testset::{Checked, Failure, OutputReader, Role, check};
 
 #[derive(Clone, Debug)]
 pub(crate) struct Test {
@@ -54,7 +54,7 @@ fn natural_key(path: &Path) -> Vec<(usize, Vec<u8>)> {
 
 pub(crate) struct FileJudge<'a> {
     pub(crate) program: &'a Program,
-    pub(crate) reader: &'a Reader,
+    pub(crate) reader: &'a ReadOptions,
     pub(crate) solver: &'a Solver,
     pub(crate) time_limit: Duration,
     pub(crate) memory_bytes: u64,
@@ -88,12 +88,12 @@ impl FileJudge<'_> {
         let mut output = tempfile::tempfile().map_err(Error::Scratch)?;
         let run = self.program.run(&feed.path, &mut output, self.bounds(&feed.path))?;
         let output = output.rewind().and_then(|()| Source::from_file(output, false));
-        let output = Submission::new(output, input.dialect()).map_err(Error::Scratch)?;
+        let output = OutputReader::new(output, input.problem()).map_err(Error::Scratch)?;
         let answer_path = test.answer.clone().unwrap_or_default();
         let answer = test
             .answer
             .as_ref()
-            .map(|path| Submission::new(Source::open(path, false), input.dialect()));
+            .map(|path| OutputReader::new(Source::open(path, false), input.problem()));
         let answer = answer.transpose().map_err(|error| Error::Read(answer_path.clone(), error))?;
 
         let checked =

@@ -9,9 +9,9 @@ use std::{
 
 use super::Error;
 use crate::os::cleanup::Scratch;
-use crate::pipeline::{self, Input};
+use crate::pipeline::{self, CaseFile};
 use crate::problem::Framing;
-use crate::text::{Note, write::Text};
+use crate::text::{Note, write::OutputBuffer};
 
 pub(crate) struct Feed {
     pub(crate) path: PathBuf,
@@ -23,11 +23,11 @@ impl Feed {
     /// those uses up an input, so it takes one from `reopen`.
     pub(super) fn new<'a>(
         path: &Path,
-        input: &Input<'_>,
-        reopen: impl FnOnce() -> Result<Input<'a>, Error>,
+        input: &CaseFile<'_>,
+        reopen: impl FnOnce() -> Result<CaseFile<'a>, Error>,
     ) -> Result<Self, Error> {
         let has_title = input.head.notes.iter().any(|note| matches!(note, Note::Title { .. }));
-        let has_end_word = input.dialect().format.framing == Framing::UntilEnd;
+        let has_end_word = input.problem().format.framing == Framing::UntilEnd;
         let unreadable = |error| Error::Read(path.into(), error);
         if !has_title && has_plain_bytes(path, has_end_word).map_err(unreadable)? {
             return Ok(Self { path: path.into(), copy: None });
@@ -64,20 +64,21 @@ fn has_plain_bytes(path: &Path, has_end_word: bool) -> io::Result<bool> {
     }
 }
 
-fn rewrite(input: Input<'_>, mut file: File) -> Result<(), pipeline::Error> {
-    let mut write = |text: &Text| file.write_all(text.as_bytes()).map_err(pipeline::Error::Write);
-    let (dialect, workers) = (input.dialect().clone(), input.reader.pool.jobs());
-    let (mut header, mut footer) = (Text::default(), Text::default());
-    dialect.write_header(input.head.count.unwrap_or(0), &mut header);
-    dialect.write_footer(&mut footer);
+fn rewrite(input: CaseFile<'_>, mut file: File) -> Result<(), pipeline::Error> {
+    let mut write =
+        |text: &OutputBuffer| file.write_all(text.as_bytes()).map_err(pipeline::Error::Write);
+    let (problem, workers) = (input.problem().clone(), input.reader.pool.jobs());
+    let (mut header, mut footer) = (OutputBuffer::default(), OutputBuffer::default());
+    problem.write_header(input.head.count.unwrap_or(0), &mut header);
+    problem.write_footer(&mut footer);
 
     write(&header)?;
     input.for_each(
         workers,
-        |text: &mut Text, step| {
+        |text: &mut OutputBuffer, step| {
             text.clear();
             for index in 0..step.cases.len() {
-                dialect.write_case(&step.cases.get(index)?, text);
+                problem.write_case(&step.cases.get(index)?, text);
             }
             Ok(())
         },

@@ -68,7 +68,7 @@ mod tests {
     #[test]
     fn a_java_class_is_found_behind_comments_literals_and_helpers() {
         let text = r#"package a.b; // public class No {
-            class Reader { String s = "}\" class Not {"; char c = '{'; }
+            class ReadOptions { String s = "}\" class Not {"; char c = '{'; }
             /* class Never { void main( */
             public final class Knight<T>{ static class Inner {} public static void main(String[] a){} }"#;
         assert_eq!(

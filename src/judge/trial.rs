@@ -8,8 +8,8 @@ use crate::os::{
     cleanup::Scratch,
     process::{self, Bounds, Ending, Run},
 };
-use crate::problem::Dialect;
-use crate::testset::{Solved, Submission};
+use crate::problem::Problem;
+use crate::testset::{OutputReader, Solved};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Verdict {
@@ -90,7 +90,7 @@ pub(crate) struct Trial {
 
 pub(crate) struct Judge<'a> {
     program: &'a Program,
-    dialect: &'a Dialect,
+    problem: &'a Problem,
     pub(crate) time_limit: Duration,
     memory_bytes: u64,
     scratch: Scratch,
@@ -99,17 +99,17 @@ pub(crate) struct Judge<'a> {
 impl<'a> Judge<'a> {
     pub(crate) fn new(
         program: &'a Program,
-        dialect: &'a Dialect,
+        problem: &'a Problem,
         time_limit: Duration,
         memory_bytes: u64,
     ) -> Result<Self, Error> {
         let scratch = Scratch::new().map_err(Error::Scratch)?;
-        Ok(Self { program, dialect, time_limit, memory_bytes, scratch })
+        Ok(Self { program, problem, time_limit, memory_bytes, scratch })
     }
 
     /// Runs the solution on these cases, for at most `time`.
     pub(crate) fn try_cases(&self, cases: &[Solved], time: Duration) -> Result<Trial, Error> {
-        let (input, expected) = Solved::texts(cases, self.dialect);
+        let (input, expected) = Solved::texts(cases, self.problem);
         let path = self.scratch.path().join("cases.in");
         // Rewriting a file in place makes some file systems flush it.
         _ = fs::remove_file(&path);
@@ -121,7 +121,7 @@ impl<'a> Judge<'a> {
 
         let mut first_wrong = None;
         let mut compare = || -> io::Result<Verdict> {
-            let mut submission = Submission::new(Source::from_reader(&output[..]), self.dialect)?;
+            let mut submission = OutputReader::new(Source::from_reader(&output[..]), self.problem)?;
             submission
                 .compare(expected.as_bytes(), |index, _| _ = first_wrong.get_or_insert(index))?;
             let is_right = first_wrong.is_none() && submission.surplus()?.is_none();

@@ -1,9 +1,9 @@
 //! A chunk's cases to the text of their answers.
 
-use super::{Error, Reader, Step, crew::Crew};
+use super::{CaseChunk, Error, ReadOptions, crew::Crew};
 use crate::engine::{Engine, Solver, formula};
 use crate::simd::Backend;
-use crate::text::{Fault, read::Cases, write::Text};
+use crate::text::{Fault, read::Cases, write::OutputBuffer};
 
 pub(crate) struct Answerer<'a> {
     method: Method<'a>,
@@ -18,7 +18,7 @@ enum Method<'a> {
 }
 
 impl<'a> Answerer<'a> {
-    pub(crate) fn new(reader: &'a Reader, solver: &Solver) -> Self {
+    pub(crate) fn new(reader: &'a ReadOptions, solver: &Solver) -> Self {
         Self {
             method: Method::new(reader, solver.clone()),
             checker: None,
@@ -27,7 +27,7 @@ impl<'a> Answerer<'a> {
     }
 
     /// Answers every case with both solvers, which share the first one's memory limit.
-    pub(super) fn verified(reader: &'a Reader, solver: &Solver, checker: Solver) -> Self {
+    pub(super) fn verified(reader: &'a ReadOptions, solver: &Solver, checker: Solver) -> Self {
         let bytes = solver.max_memory() / if solver.has_formula() { 1 } else { 2 };
         let [method, checker] = [solver.clone(), checker]
             .map(|solver| Method::new(reader, solver.with_max_memory(bytes)));
@@ -44,11 +44,15 @@ impl<'a> Answerer<'a> {
     }
 
     /// Replaces `text` by the answers, a line each. On an error it holds those before the bad case.
-    pub(crate) fn answer(&self, step: &Step<'_>, text: &mut Text) -> Result<(), Error> {
+    pub(crate) fn answer(
+        &self,
+        step: &CaseChunk<'_>,
+        text: &mut OutputBuffer,
+    ) -> Result<(), Error> {
         let answered = self.method.answer(step, text);
         let Some(checker) = &self.checker else { return answered };
 
-        let mut other = Text::default();
+        let mut other = OutputBuffer::default();
         let checked = checker.answer(step, &mut other);
         let pairs = || text.lines().zip(other.lines());
         let (agreed, bytes) = pairs()
@@ -60,7 +64,7 @@ impl<'a> Answerer<'a> {
                 let said = |method: &Method<'_>, line: &[u8]| {
                     format!("{} says {}", method.engine(), line.trim_ascii().escape_ascii())
                 };
-                let case = cases.dialect().case_in_brief(&cases.get(agreed)?);
+                let case = cases.problem().case_in_brief(&cases.get(agreed)?);
                 let details =
                     format!("`{case}`: {}, {}", said(&self.method, ours), said(checker, theirs));
                 Err(Error::Disagreement {
@@ -78,7 +82,7 @@ impl<'a> Answerer<'a> {
 }
 
 impl<'a> Method<'a> {
-    fn new(reader: &'a Reader, solver: Solver) -> Self {
+    fn new(reader: &'a ReadOptions, solver: Solver) -> Self {
         match solver.engine() {
             Engine::Formula => Self::Formula(reader.backend),
             _ => Self::Search(Box::new(Crew::new(&reader.pool, solver))),
@@ -92,7 +96,7 @@ impl<'a> Method<'a> {
         }
     }
 
-    fn answer(&self, step: &Step<'_>, text: &mut Text) -> Result<(), Error> {
+    fn answer(&self, step: &CaseChunk<'_>, text: &mut OutputBuffer) -> Result<(), Error> {
         text.clear();
         match self {
             Self::Formula(backend) => {
@@ -104,17 +108,17 @@ impl<'a> Method<'a> {
     }
 }
 
-fn by_formula(cases: &Cases<'_>, first: usize, text: &mut Text) -> Result<(), Fault> {
+fn by_formula(cases: &Cases<'_>, first: usize, text: &mut OutputBuffer) -> Result<(), Fault> {
     for index in first..cases.len() {
         let case = cases.get(index)?;
-        cases.dialect().write_answer(&case, formula::distance(&case), text);
+        cases.problem().write_answer(&case, formula::distance(&case), text);
     }
     Ok(())
 }
 
 /// Answers as many cases as the vector code can take, and returns their number.
 #[cfg(target_arch = "x86_64")]
-fn by_lanes(backend: Backend, cases: &Cases<'_>, text: &mut Text) -> usize {
+fn by_lanes(backend: Backend, cases: &Cases<'_>, text: &mut OutputBuffer) -> usize {
     use crate::engine::lanes;
     const BLOCK_CASES: usize = 64;
 
@@ -125,25 +129,25 @@ fn by_lanes(backend: Backend, cases: &Cases<'_>, text: &mut Text) -> usize {
         // SAFETY: the backend says that the processor has AVX2.
         && unsafe { lanes::solve(packed, &mut distances) }
     {
-        cases.dialect().write_numbers(distances.as_flattened(), lanes::NO_PATH, text);
+        cases.problem().write_numbers(distances.as_flattened(), lanes::NO_PATH, text);
         done += BLOCK_CASES;
     }
     done
 }
 
 #[cfg(not(target_arch = "x86_64"))]
-fn by_lanes(_: Backend, _: &Cases<'_>, _: &mut Text) -> usize {
+fn by_lanes(_: Backend, _: &Cases<'_>, _: &mut OutputBuffer) -> usize {
     0
 }
 
-fn by_search(crew: &Crew<'_>, step: &Step<'_>, text: &mut Text) -> Result<(), Error> {
+fn by_search(crew: &Crew<'_>, step: &CaseChunk<'_>, text: &mut OutputBuffer) -> Result<(), Error> {
     let (cases, mut fault) = (&step.cases, None);
     let legal: Vec<_> = (0..cases.len())
         .map_while(|index| cases.get(index).map_err(|found| fault = Some(found)).ok())
         .collect();
     let (distances, refusal) = crew.search(&legal, |count| step.advance(count))?;
     for (case, &distance) in legal.iter().zip(&distances) {
-        cases.dialect().write_answer(case, distance, text);
+        cases.problem().write_answer(case, distance, text);
     }
     let next = distances.len();
     let refused = refusal.map(|reason| Error::Refused {

@@ -7,12 +7,12 @@ use std::{
     sync::Mutex,
 };
 
-use super::{Answerer, Error, Pool, Reader, Watcher, pool::lock};
+use super::{Answerer, Error, Pool, Progress, ReadOptions, pool::lock};
 use crate::board::Map;
 use crate::engine::Solver;
 use crate::io::{Compression, Source};
-use crate::problem::{Conventions, Format};
-use crate::text::{Note, write::Text};
+use crate::problem::{Format, Overrides};
+use crate::text::{Note, write::OutputBuffer};
 
 /// Answers whole case files on a pool of threads, in input order and in bounded memory.
 ///
@@ -29,7 +29,7 @@ use crate::text::{Note, write::Text};
 /// ```
 #[derive(Debug)]
 pub struct Batch {
-    reader: Reader,
+    reader: ReadOptions,
     solver: Solver,
     verify: bool,
 }
@@ -64,7 +64,7 @@ pub struct Summary {
 #[derive(Default)]
 struct Notes(Mutex<Vec<String>>);
 
-impl Watcher for Notes {
+impl Progress for Notes {
     fn note(&self, note: &Note) {
         lock(&self.0).push(note.to_string());
     }
@@ -79,33 +79,33 @@ impl Default for Batch {
 impl Batch {
     /// The knight, by formula, on every core.
     pub fn new() -> Self {
-        Self::reading(Reader::new(Conventions::default(), Pool::new(None)))
+        Self::reading(ReadOptions::new(Overrides::default(), Pool::new(None)))
     }
 
-    pub(crate) fn reading(reader: Reader) -> Self {
+    pub(crate) fn reading(reader: ReadOptions) -> Self {
         Self { reader, solver: Solver::default(), verify: false }
     }
 
     /// Reads this format, instead of detecting one.
     #[must_use]
     pub fn format(mut self, format: Format) -> Self {
-        self.reader.conventions.format = Some(format);
+        self.reader.overrides.format = Some(format);
         self
     }
 
     /// Reads these coordinates, instead of the format's own.
     #[must_use]
     pub fn coordinates(mut self, coordinates: Coordinates) -> Self {
-        let conventions = &mut self.reader.conventions;
-        conventions.base = Some((coordinates == Coordinates::FromOne).into());
-        conventions.inclusive = coordinates == Coordinates::Inclusive;
+        let overrides = &mut self.reader.overrides;
+        overrides.base = Some((coordinates == Coordinates::FromOne).into());
+        overrides.inclusive = coordinates == Coordinates::Inclusive;
         self
     }
 
     /// Reads bare cases, with no count before them and no need of `END`, as `--no-count`.
     #[must_use]
     pub fn no_count(mut self, no_count: bool) -> Self {
-        self.reader.conventions.no_count = no_count;
+        self.reader.overrides.no_count = no_count;
         self
     }
 
@@ -120,7 +120,7 @@ impl Batch {
     /// If it has a map, the format is [`Format::PAIRS`].
     #[must_use]
     pub fn solver(mut self, solver: Solver) -> Self {
-        self.reader.conventions.map = solver.map().map(Map::board);
+        self.reader.overrides.map = solver.map().map(Map::board);
         Self { solver, ..self }
     }
 
@@ -173,14 +173,14 @@ impl Batch {
         source: Source<'_>,
         output: &mut (dyn Write + Send),
         compression: Compression,
-        watcher: &dyn Watcher,
+        progress: &dyn Progress,
     ) -> Result<Summary, Error> {
         let answerer = if self.verify {
             Answerer::verified(&self.reader, &self.solver, self.solver.second_opinion())
         } else {
             Answerer::new(&self.reader, &self.solver)
         };
-        self.answer_with(&answerer, source, output, compression, watcher)
+        self.answer_with(&answerer, source, output, compression, progress)
     }
 
     fn answer_with(
@@ -189,13 +189,13 @@ impl Batch {
         source: Source<'_>,
         output: &mut (dyn Write + Send),
         compression: Compression,
-        watcher: &dyn Watcher,
+        progress: &dyn Progress,
     ) -> Result<Summary, Error> {
-        let input = self.reader.open(source, watcher)?;
-        let format = input.dialect().format;
+        let input = self.reader.open(source, progress)?;
+        let format = input.problem().format;
         let totals = input.for_each(
             answerer.workers(),
-            |text: &mut Text, step| {
+            |text: &mut OutputBuffer, step| {
                 let answered = answerer.answer(step, text);
                 compression.pack(text).map_err(Error::Write).and(answered)
             },

@@ -11,7 +11,7 @@ use bytes::Bytes;
 use super::{Error, Pool, Turn};
 use crate::board::Map;
 use crate::io::{Chunk, Source};
-use crate::problem::{Conventions, Dialect};
+use crate::problem::{Overrides, Problem};
 use crate::simd::{Backend, Values, Vectors};
 use crate::text::{
     Note,
@@ -19,31 +19,31 @@ use crate::text::{
 };
 
 /// Told how the work is going. Called from any worker.
-pub(crate) trait Watcher: Sync {
+pub(crate) trait Progress: Sync {
     fn advance(&self, _amount: u64) {}
     fn note(&self, _note: &Note) {}
 }
 
 pub(crate) struct Silent;
 
-impl Watcher for Silent {}
+impl Progress for Silent {}
 
 /// How files are read: the same for every command.
 #[derive(Debug)]
-pub(crate) struct Reader {
-    pub(crate) conventions: Conventions,
+pub(crate) struct ReadOptions {
+    pub(crate) overrides: Overrides,
     pub(crate) pool: Pool,
     pub(crate) backend: Backend,
     pub(crate) chunk_bytes: usize,
 }
 
-impl Reader {
+impl ReadOptions {
     /// A chunk, its values and its answers together fit a second-level cache.
     pub(crate) const DEFAULT_CHUNK_BYTES: usize = 256 << 10;
 
-    pub(crate) fn new(conventions: Conventions, pool: Pool) -> Self {
+    pub(crate) fn new(overrides: Overrides, pool: Pool) -> Self {
         Self {
-            conventions,
+            overrides,
             pool,
             backend: Backend::detect(Vectors::Avx512),
             chunk_bytes: Self::DEFAULT_CHUNK_BYTES,
@@ -54,8 +54,8 @@ impl Reader {
     pub(crate) fn open<'a>(
         &'a self,
         mut source: Source<'a>,
-        watcher: &'a dyn Watcher,
-    ) -> Result<Input<'a>, Error> {
+        progress: &'a dyn Progress,
+    ) -> Result<CaseFile<'a>, Error> {
         let mut size = 16 << 10;
         loop {
             let (text, is_whole) = source.peek(size).map_err(Error::Read)?;
@@ -64,15 +64,15 @@ impl Reader {
                 ..MAX_HEAD_BYTES => Extent::Start,
                 _ => Extent::LongestStart,
             };
-            if let Some(head) = Head::read(&text, extent, &self.conventions)? {
-                head.notes.iter().for_each(|note| watcher.note(note));
+            if let Some(head) = Head::read(&text, extent, &self.overrides)? {
+                head.notes.iter().for_each(|note| progress.note(note));
                 source.skip(head.length);
-                return Ok(Input {
+                return Ok(CaseFile {
                     reader: self,
                     head_text: text.slice(..head.length),
                     head,
                     source,
-                    watcher,
+                    progress,
                 });
             }
             size *= 4;
@@ -89,29 +89,29 @@ impl Reader {
 }
 
 /// A file whose head has been read.
-pub(crate) struct Input<'a> {
-    pub(crate) reader: &'a Reader,
+pub(crate) struct CaseFile<'a> {
+    pub(crate) reader: &'a ReadOptions,
     pub(crate) head: Head,
     pub(crate) head_text: Bytes,
     pub(crate) source: Source<'a>,
-    watcher: &'a dyn Watcher,
+    progress: &'a dyn Progress,
 }
 
 /// One chunk's share of the work.
-pub(crate) struct Step<'a> {
+pub(crate) struct CaseChunk<'a> {
     pub(crate) cases: Cases<'a>,
     /// The text that was read for it. Its cases may begin in earlier text, and end before this does.
     pub(crate) chunk: &'a Chunk,
-    watcher: &'a dyn Watcher,
+    progress: &'a dyn Progress,
     reported_bytes: AtomicU64,
 }
 
-impl Step<'_> {
+impl CaseChunk<'_> {
     /// Shows progress before a slow step is over: `count` more cases are done.
     pub(super) fn advance(&self, count: usize) {
         let bytes = self.chunk.stored_bytes * count as u64 / self.cases.len().max(1) as u64;
         self.reported_bytes.fetch_add(bytes, Relaxed);
-        self.watcher.advance(bytes);
+        self.progress.advance(bytes);
     }
 }
 
@@ -122,9 +122,9 @@ pub(crate) struct Totals {
     pub(crate) bytes: u64,
 }
 
-impl Input<'_> {
-    pub(crate) fn dialect(&self) -> &Dialect {
-        &self.head.dialect
+impl CaseFile<'_> {
+    pub(crate) fn problem(&self) -> &Problem {
+        &self.head.problem
     }
 
     /// Calls `prepare` for each chunk on one of `workers` threads, then `commit` in file order.
@@ -133,10 +133,10 @@ impl Input<'_> {
     pub(crate) fn for_each<State: Default, E: From<Error> + Send>(
         self,
         workers: usize,
-        prepare: impl Fn(&mut State, &Step<'_>) -> Result<(), Error> + Sync,
-        mut commit: impl FnMut(&mut State, &Step<'_>) -> Result<(), E> + Send,
+        prepare: impl Fn(&mut State, &CaseChunk<'_>) -> Result<(), Error> + Sync,
+        mut commit: impl FnMut(&mut State, &CaseChunk<'_>) -> Result<(), E> + Send,
     ) -> Result<Totals, E> {
-        let Self { reader, head, mut source, watcher, .. } = self;
+        let Self { reader, head, mut source, progress, .. } = self;
         let workers = if source.ends_within(reader.chunk_bytes) { 1 } else { workers };
         let mapping = source.mapping();
         let is_cut_short = || mapping.as_ref().is_some_and(|mapping| mapping.is_cut_short());
@@ -146,11 +146,11 @@ impl Input<'_> {
         let (mut totals, mut has_noted) = (Totals { cases: 0, bytes: head.length as u64 }, false);
         let sequencer = Turn::new(Sequencer::new(&head));
         let committer =
-            Turn::new(|state: &mut State, step: &Step<'_>, prepared: Result<(), Error>| {
+            Turn::new(|state: &mut State, step: &CaseChunk<'_>, prepared: Result<(), Error>| {
                 if let Some(note) =
                     (!has_noted && prepared.is_ok()).then(|| step.cases.note()).flatten()
                 {
-                    watcher.note(&note);
+                    progress.note(&note);
                     has_noted = true;
                 }
                 commit(state, step)?;
@@ -171,17 +171,17 @@ impl Input<'_> {
             next_chunk,
             async |(values, state): &mut (Values, State), chunk, ticket| {
                 let chunk = chunk.map_err(Error::Read)?;
-                let tokenized = tokenize(&chunk.text, &head.dialect, reader.backend, values);
+                let tokenized = tokenize(&chunk.text, &head.problem, reader.backend, values);
                 let admitted = sequencer
                     .take(ticket, |sequencer| {
                         Ok::<_, E>(sequencer.admit(&chunk.text, chunk.is_last, tokenized, values))
                     })
                     .await?;
                 let Some(cases) = admitted else { return Ok(()) };
-                let step = Step { cases, chunk: &chunk, watcher, reported_bytes: 0.into() };
+                let step = CaseChunk { cases, chunk: &chunk, progress, reported_bytes: 0.into() };
                 let prepared = prepare(state, &step);
                 committer.take(ticket, |commit| commit(state, &step, prepared)).await?;
-                watcher
+                progress
                     .advance(chunk.stored_bytes.saturating_sub(step.reported_bytes.load(Relaxed)));
                 Ok::<_, E>(())
             },

@@ -2,7 +2,7 @@
 
 use super::{Format, Framing, Geometry};
 use crate::board::{Board, Case, Square};
-use crate::text::Cause;
+use crate::text::FaultKind;
 
 /// The most values that a case has in any format.
 pub(crate) const MAX_ARITY: usize = 6;
@@ -11,7 +11,7 @@ const CHESSBOARD: Board = Board::sized(8, 8);
 
 /// What the user said about the files. What is left open comes from the format.
 #[derive(Clone, Debug, Default)]
-pub(crate) struct Conventions {
+pub(crate) struct Overrides {
     pub(crate) format: Option<Format>,
     pub(crate) base: Option<i64>,
     /// Coordinates run from 0 to the side itself.
@@ -23,11 +23,11 @@ pub(crate) struct Conventions {
     pub(crate) map: Option<Board>,
 }
 
-impl Conventions {
+impl Overrides {
     /// Refuses a convention that would mean nothing in this format, rather than ignore it.
-    pub(crate) fn dialect(&self, format: Format) -> Result<Dialect, Cause> {
+    pub(crate) fn problem(&self, format: Format) -> Result<Problem, FaultKind> {
         let geometry = format.geometry;
-        let misplaced = |flag| Err(Cause::MisplacedFlag { flag, format: format.name });
+        let misplaced = |flag| Err(FaultKind::MisplacedFlag { flag, format: format.name });
         if self.inclusive && !matches!(geometry, Geometry::Square | Geometry::Rectangle) {
             return misplaced("--inclusive");
         }
@@ -35,16 +35,16 @@ impl Conventions {
             return misplaced("--base");
         }
         match (self.map, geometry) {
-            (None, Geometry::Map) => Err(Cause::NeedsMap),
+            (None, Geometry::Map) => Err(FaultKind::NeedsMap),
             (_, Geometry::Map) | (None, _) => Ok(self.assume(format)),
             (Some(_), _) => misplaced("--map"),
         }
     }
 
     /// The dialect, whether or not every convention applies to the format.
-    pub(crate) fn assume(&self, format: Format) -> Dialect {
+    pub(crate) fn assume(&self, format: Format) -> Problem {
         let default_base = if self.inclusive { 0 } else { format.base };
-        Dialect {
+        Problem {
             format,
             arity: format.lines.iter().sum(),
             separators: std::array::from_fn(|index| {
@@ -63,7 +63,7 @@ impl Conventions {
 
 /// Everything needed to read or write one file.
 #[derive(Clone, Debug)]
-pub(crate) struct Dialect {
+pub(crate) struct Problem {
     pub(crate) format: Format,
     /// The number of values in a case.
     pub(crate) arity: usize,
@@ -79,9 +79,9 @@ pub(crate) struct Dialect {
     board: Board,
 }
 
-impl Dialect {
+impl Problem {
     pub(crate) fn plain(format: Format) -> Self {
-        Conventions::default().assume(format)
+        Overrides::default().assume(format)
     }
 
     pub(crate) fn unreachable_text(&self) -> &str {
@@ -133,16 +133,16 @@ impl Dialect {
     }
 
     /// The first illegal one among a case's values, or among the first few of them.
-    pub(crate) fn first_illegal(&self, values: &[i64]) -> Option<(usize, Cause)> {
+    pub(crate) fn first_illegal(&self, values: &[i64]) -> Option<(usize, FaultKind)> {
         let sides = self.side_count();
         let objection = |index: usize, value: i64| {
             let is_x = (index + sides).is_multiple_of(2);
             let (width, height) = self.board.sides()?;
             let side = match self.format.geometry {
                 Geometry::Chessboard | Geometry::Plane => return None,
-                _ if value < 0 => return Some(Cause::Negative(value)),
-                _ if index < sides => return (value == 0).then_some(Cause::SideZero),
-                _ if value < self.base => return Some(Cause::BelowBase),
+                _ if value < 0 => return Some(FaultKind::Negative(value)),
+                _ if index < sides => return (value == 0).then_some(FaultKind::SideZero),
+                _ if value < self.base => return Some(FaultKind::BelowBase),
                 Geometry::Quadrant => return None,
                 Geometry::Map if is_x => width,
                 Geometry::Map => height,
@@ -150,7 +150,7 @@ impl Dialect {
             };
             let (first, last) = (self.base, self.base + side + self.extra_side - 1);
             let (axis, is_map) = (if is_x { 'x' } else { 'y' }, sides == 0);
-            (value > last).then_some(Cause::OffBoard { axis, value, side, first, last, is_map })
+            (value > last).then_some(FaultKind::OffBoard { axis, value, side, first, last, is_map })
         };
         values
             .iter()

@@ -3,6 +3,6 @@
 mod description;
 mod format;
 
-pub(crate) use description::{Conventions, Dialect, MAX_ARITY};
+pub(crate) use description::{MAX_ARITY, Overrides, Problem};
 pub use format::Format;
 pub(crate) use format::{Framing, Geometry, Wording};

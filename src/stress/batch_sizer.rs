@@ -14,7 +14,7 @@ const FIRST_CAPACITY: u64 = 250_000;
 const LONGEST_RUN: Duration = Duration::from_secs(2);
 
 #[derive(Debug)]
-pub(super) struct Pace {
+pub(super) struct BatchSizer {
     /// The number of cases in every run, if the user or the format fixes it.
     pub(super) fixed: Option<u64>,
     /// The most that a run of several cases may cost.
@@ -25,12 +25,12 @@ pub(super) struct Pace {
 }
 
 /// A series, and how far it has been used.
-pub(super) struct Stream<'a> {
+pub(super) struct Cursor<'a> {
     series: Series<'a>,
     pub(super) position: u64,
 }
 
-impl<'a> Stream<'a> {
+impl<'a> Cursor<'a> {
     pub(super) fn new(series: Series<'a>) -> Self {
         Self { series, position: 0 }
     }
@@ -40,46 +40,50 @@ impl<'a> Stream<'a> {
     }
 }
 
-pub(super) struct Load {
+pub(super) struct CaseBatch {
     pub(super) cases: Vec<Solved>,
     cost: u64,
     /// Whether it was the capacity that kept more cases out.
     pub(super) is_full: bool,
 }
 
-impl Pace {
+impl BatchSizer {
     pub(super) fn new(fixed: Option<u64>, time_limit: Duration) -> Self {
         Self { fixed, capacity: FIRST_CAPACITY, quickest: time_limit, time_limit }
     }
 
     /// The next cases of a stream: at least one, unless it ends.
-    pub(super) fn load(&self, stream: &mut Stream<'_>, limits: &Limits) -> Result<Load, Error> {
-        let mut load = Load { cases: Vec::new(), cost: 0, is_full: false };
+    pub(super) fn load(
+        &self,
+        cursor: &mut Cursor<'_>,
+        limits: &Limits,
+    ) -> Result<CaseBatch, Error> {
+        let mut load = CaseBatch { cases: Vec::new(), cost: 0, is_full: false };
         let wanted = self.fixed.unwrap_or(MAX_CASES);
-        while !load.is_full && !stream.is_done() && (load.cases.len() as u64) < wanted {
-            let first = stream.position;
-            let end = stream
+        while !load.is_full && !cursor.is_done() && (load.cases.len() as u64) < wanted {
+            let first = cursor.position;
+            let end = cursor
                 .series
                 .end()
                 .unwrap_or(u64::MAX)
                 .min(first + wanted - load.cases.len() as u64);
-            while stream.position < end && !load.is_full {
-                let cost = limits.plain_cost(&stream.series.candidate(stream.position));
-                let is_first = load.cases.is_empty() && stream.position == first;
+            while cursor.position < end && !load.is_full {
+                let cost = limits.plain_cost(&cursor.series.candidate(cursor.position));
+                let is_first = load.cases.is_empty() && cursor.position == first;
                 load.is_full =
                     self.fixed.is_none() && !is_first && load.cost + cost > self.capacity;
                 if !load.is_full {
-                    (load.cost, stream.position) = (load.cost + cost, stream.position + 1);
+                    (load.cost, cursor.position) = (load.cost + cost, cursor.position + 1);
                 }
             }
-            load.cases.extend(stream.series.part(first..stream.position)?);
+            load.cases.extend(cursor.series.part(first..cursor.position)?);
             load.is_full &= !load.cases.is_empty();
         }
         Ok(load)
     }
 
     /// Learns from a run that ended within its limits.
-    pub(super) fn passed(&mut self, load: &Load, time: Duration) {
+    pub(super) fn passed(&mut self, load: &CaseBatch, time: Duration) {
         self.quickest = self.quickest.min(time);
         let room = self.time_limit.saturating_sub(self.quickest).min(LONGEST_RUN);
         let used = time - self.quickest;
@@ -91,7 +95,7 @@ impl Pace {
     }
 
     /// Learns from a run that passed a limit only because it held too many cases.
-    pub(super) fn overloaded(&mut self, load: &Load) {
+    pub(super) fn overloaded(&mut self, load: &CaseBatch) {
         self.capacity = load.cost / 8;
     }
 

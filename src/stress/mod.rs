@@ -5,4 +5,4 @@ mod run;
 mod shrink;
 mod shrink_step;
 
-pub(crate) use run::{Counterexample, Coverage, Hunt};
+pub(crate) use run::{Counterexample, StressRun, Tried};

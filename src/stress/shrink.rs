@@ -5,11 +5,11 @@ use std::time::{Duration, Instant};
 
 use super::{
     Counterexample,
-    batch_sizer::{Pace, Stream},
-    shrink_step::Dial,
+    batch_sizer::{BatchSizer, Cursor},
+    shrink_step::ShrinkStep,
 };
 use crate::judge::{Error, Judge, Trial, Verdict};
-use crate::testset::{Exhaustive, Series, Setter, Solved};
+use crate::testset::{Exhaustive, Oracle, Series, Solved};
 
 /// Shrinking ends after this long.
 const EFFORT: Duration = Duration::from_secs(8);
@@ -22,8 +22,8 @@ const RERUNS: usize = 5;
 
 pub(super) struct Shrinker<'a> {
     judge: &'a Judge<'a>,
-    setter: &'a Setter<'a>,
-    pace: Pace,
+    oracle: &'a Oracle<'a>,
+    sizer: BatchSizer,
     /// The smallest failure so far.
     best: Trial,
     /// How long a smaller input may run.
@@ -35,12 +35,12 @@ pub(super) struct Shrinker<'a> {
 impl<'a> Shrinker<'a> {
     pub(super) fn new(
         judge: &'a Judge<'a>,
-        setter: &'a Setter<'a>,
-        pace: Pace,
+        oracle: &'a Oracle<'a>,
+        sizer: BatchSizer,
         best: Trial,
     ) -> Self {
         let (patience, deadline) = (judge.time_limit, Instant::now() + EFFORT);
-        Self { judge, setter, pace, best, patience, deadline, is_cut_short: false }
+        Self { judge, oracle, sizer, best, patience, deadline, is_cut_short: false }
     }
 
     pub(super) fn run(mut self) -> Result<Counterexample, Error> {
@@ -58,7 +58,7 @@ impl<'a> Shrinker<'a> {
     /// run. Returns whether that held. If not the solution is merely slow, and every run is long.
     fn shrink_time_out(&mut self) -> Result<bool, Error> {
         let (first, clear) = (self.best.clone(), self.judge.time_limit.mul_f64(CLEAR_TIME_OUT));
-        self.patience = self.pace.brief_time();
+        self.patience = self.sizer.brief_time();
         self.shrink()?;
         let last = self.judge.try_cases(&self.best.cases, clear)?;
         let holds = last.verdict == Verdict::TimeLimit;
@@ -72,15 +72,15 @@ impl<'a> Shrinker<'a> {
 
     fn shrink(&mut self) -> Result<(), Error> {
         self.drop_cases()?;
-        if !self.best.verdict.is_about_size() && self.pace.fixed != Some(1) {
+        if !self.best.verdict.is_about_size() && self.sizer.fixed != Some(1) {
             self.sweep()?;
         }
-        let dials = Dial::all(&self.setter.limits);
+        let steps = ShrinkStep::all(&self.oracle.limits);
         loop {
             let before = self.best.cases.clone();
-            for &dial in &dials {
+            for &step in &steps {
                 for index in 0..self.best.cases.len() {
-                    self.turn_down(dial, index)?;
+                    self.turn_down(step, index)?;
                 }
             }
             self.drop_cases()?;
@@ -132,16 +132,16 @@ impl<'a> Shrinker<'a> {
         Ok(())
     }
 
-    /// Looks for the same verdict among all pairs of smaller boards, the smallest first. No dial
+    /// Looks for the same verdict among all pairs of smaller boards, the smallest first. No step
     /// could get there when the fault shows in quite another place on a small board.
     fn sweep(&mut self) -> Result<(), Error> {
-        let limits = &self.setter.limits;
+        let limits = &self.oracle.limits;
         let area = self.best.cases.iter().map(|solved| solved.case.area()).max().unwrap_or(0);
         let Some(pairs) = Exhaustive::smallest(limits, SWEEP_CASES) else { return Ok(()) };
-        let mut pairs = Stream::new(Series::exhaustive(self.setter, pairs.by_area_below(area)));
+        let mut pairs = Cursor::new(Series::exhaustive(self.oracle, pairs.by_area_below(area)));
         let started = Instant::now();
         while !pairs.is_done() && started.elapsed() < SWEEP_TIME {
-            let (load, before) = (self.pace.load(&mut pairs, limits)?, self.best.clone());
+            let (load, before) = (self.sizer.load(&mut pairs, limits)?, self.best.clone());
             if self.adopts(&load.cases)? {
                 self.drop_cases()?;
                 if self.best.cases.len() > before.cases.len() {
@@ -154,14 +154,14 @@ impl<'a> Shrinker<'a> {
     }
 
     /// Finds a low setting that still fails: the lowest few outright, then by bisection.
-    fn turn_down(&mut self, dial: Dial, index: usize) -> Result<(), Error> {
+    fn turn_down(&mut self, step: ShrinkStep, index: usize) -> Result<(), Error> {
         let case = self.best.cases[index].case;
-        let (mut failing, lowest) = dial.range(&case, &self.setter.limits);
+        let (mut failing, lowest) = step.range(&case, &self.oracle.limits);
         let mut fails_at = |setting: i64| -> Result<bool, Error> {
             if self.is_out_of_time() {
                 return Ok(false);
             }
-            let smaller = self.setter.solve(dial.set(&case, setting))?.pop();
+            let smaller = self.oracle.solve(step.set(&case, setting))?.pop();
             let Some(smaller) = smaller.filter(|&smaller| smaller != self.best.cases[index]) else {
                 return Ok(false);
             };

@@ -1,4 +1,4 @@
-//! The ways in which one case can be made smaller. Each is a dial, turned down as far as the
+//! The ways in which one case can be made smaller. Each step has a setting, lowered as far as the
 //! failure allows.
 
 use crate::board::{Board, Case, Square};
@@ -16,7 +16,7 @@ struct Axis {
 #[derive(Clone, Copy, Debug)]
 pub(super) enum Keep {
     /// The step between them, and their distance to the nearer edge.
-    Step,
+    CaseChunk,
     /// Each its distance to its own nearer edge.
     Edges,
     /// Their place in proportion.
@@ -34,12 +34,12 @@ pub(super) enum Part {
 
 /// A part of a case, along x, y or both.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Dial {
+pub(super) struct ShrinkStep {
     part: Part,
     axes: [bool; 2],
 }
 
-impl Dial {
+impl ShrinkStep {
     /// The board first, then the coordinates.
     pub(super) fn all(limits: &Limits) -> Vec<Self> {
         let (both, each) = (&[[true, true]][..], &[[true, true], [true, false], [false, true]][..]);
@@ -49,7 +49,7 @@ impl Dial {
         if !limits.has_sides() {
             return [Part::Start, Part::Target].into_iter().flat_map(on(each)).collect();
         }
-        let sides = [Keep::Step, Keep::Edges, Keep::Scale].map(Part::Side);
+        let sides = [Keep::CaseChunk, Keep::Edges, Keep::Scale].map(Part::Side);
         let sides =
             sides.into_iter().flat_map(on(if limits.has_equal_sides() { both } else { each }));
         sides
@@ -57,7 +57,7 @@ impl Dial {
             .collect()
     }
 
-    /// Where the dial stands, and its lowest setting.
+    /// The present setting, and its lowest setting.
     pub(super) fn range(self, case: &Case, limits: &Limits) -> (i64, i64) {
         let turned = axes(case).into_iter().zip(self.axes).filter(|&(_, is_on)| is_on);
         let setting = turned.map(|(Axis { side, start, target }, _)| match self.part {
@@ -99,8 +99,8 @@ impl Axis {
         let (cut, last) = (self.side - side, self.side - 1);
         let (low, high) = (self.start.min(self.target), self.start.max(self.target));
         let moved = |at: i64| match keep {
-            Keep::Step if low <= last - high => at - (high - (side - 1)).clamp(0, low),
-            Keep::Step => at - cut.min(low),
+            Keep::CaseChunk if low <= last - high => at - (high - (side - 1)).clamp(0, low),
+            Keep::CaseChunk => at - cut.min(low),
             Keep::Edges if at <= last - at => at,
             Keep::Edges => at - cut,
             Keep::Scale => (i128::from(at) * i128::from(side - 1) / i128::from(last.max(1))) as i64,

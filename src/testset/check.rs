@@ -4,13 +4,13 @@ use std::io::{self, Seek, Write};
 
 use tempfile::SpooledTempFile;
 
-use super::Submission;
+use super::OutputReader;
 use crate::board::Case;
 use crate::engine::Solver;
 use crate::io::Compression;
-use crate::pipeline::{Answerer, Error, Input, Step};
-use crate::problem::Dialect;
-use crate::text::{escape, write::Text};
+use crate::pipeline::{Answerer, CaseChunk, CaseFile, Error};
+use crate::problem::Problem;
+use crate::text::{escape, write::OutputBuffer};
 
 /// How many mistakes are kept in full.
 const SHOWN_MISTAKES: usize = 5;
@@ -78,9 +78,9 @@ impl Findings {
     /// Compares one chunk's answers, and calls `on_wrong` with each failing case's index.
     fn add(
         &mut self,
-        submission: &mut Submission<'_>,
-        expected: &Text,
-        Step { cases, .. }: &Step<'_>,
+        submission: &mut OutputReader<'_>,
+        expected: &OutputBuffer,
+        CaseChunk { cases, .. }: &CaseChunk<'_>,
         mut on_wrong: impl FnMut(usize),
     ) -> io::Result<()> {
         submission.compare(expected.as_bytes(), |index, got| {
@@ -102,7 +102,7 @@ impl Findings {
 }
 
 pub(crate) struct Checked {
-    pub(crate) dialect: Dialect,
+    pub(crate) problem: Problem,
     pub(crate) cases: u64,
     pub(crate) output: Findings,
     /// Right, if no answer was given.
@@ -112,24 +112,24 @@ pub(crate) struct Checked {
 }
 
 pub(crate) fn check(
-    input: Input<'_>,
+    input: CaseFile<'_>,
     solver: &Solver,
-    mut output: Submission<'_>,
-    mut answer: Option<Submission<'_>>,
+    mut output: OutputReader<'_>,
+    mut answer: Option<OutputReader<'_>>,
     keeps_failing: bool,
 ) -> Result<Checked, Failure> {
     let reading = |role| move |error| Failure(role, Error::Read(error));
-    let (answerer, dialect) = (Answerer::new(input.reader, solver), input.dialect().clone());
+    let (answerer, problem) = (Answerer::new(input.reader, solver), input.problem().clone());
     let (mut of_output, mut of_answer) = <(Findings, Findings)>::default();
-    let (mut failing, mut text) = (SpooledTempFile::new(SPOOL_BYTES), Text::default());
+    let (mut failing, mut text) = (SpooledTempFile::new(SPOOL_BYTES), OutputBuffer::default());
     let totals = input.for_each(
         answerer.workers(),
-        |expected: &mut Text, step| answerer.answer(step, expected),
+        |expected: &mut OutputBuffer, step| answerer.answer(step, expected),
         |expected, step| {
             text.clear();
             let keep = |index| {
                 if keeps_failing && let Ok(case) = step.cases.get(index) {
-                    dialect.write_case(&case, &mut text);
+                    problem.write_case(&case, &mut text);
                 }
             };
             of_output.add(&mut output, expected, step, keep).map_err(reading(Role::Output))?;
@@ -143,8 +143,8 @@ pub(crate) fn check(
     )?;
     of_output.surplus = output.surplus().map_err(reading(Role::Output))?;
     of_answer.surplus =
-        answer.map_or(Ok(None), Submission::surplus).map_err(reading(Role::Answer))?;
-    Ok(Checked { dialect, cases: totals.cases, output: of_output, answer: of_answer, failing })
+        answer.map_or(Ok(None), OutputReader::surplus).map_err(reading(Role::Answer))?;
+    Ok(Checked { problem, cases: totals.cases, output: of_output, answer: of_answer, failing })
 }
 
 impl Checked {
@@ -154,14 +154,14 @@ impl Checked {
         to: &mut impl Write,
         compression: Compression,
     ) -> io::Result<()> {
-        let (mut text, mut piece) = (Text::default(), vec![0; SPOOL_BYTES]);
-        self.dialect.write_header(self.output.wrong, &mut text);
+        let (mut text, mut piece) = (OutputBuffer::default(), vec![0; SPOOL_BYTES]);
+        self.problem.write_header(self.output.wrong, &mut text);
         self.failing.rewind()?;
         loop {
             let length = io::Read::read(&mut self.failing, &mut piece)?;
             text.push(&piece[..length]);
             if length == 0 {
-                self.dialect.write_footer(&mut text);
+                self.problem.write_footer(&mut text);
             }
             compression.pack(&mut text)?;
             to.write_all(text.as_bytes())?;

@@ -1,6 +1,6 @@
 //! How well some cases test a solution.
 
-use super::{Hard, Limits, tricky};
+use super::{EdgeCase, Limits, tricky};
 use crate::board::Case;
 use crate::engine::formula;
 
@@ -12,15 +12,15 @@ fn widen<T: Copy + Ord>(extremes: &mut Extremes<T>, (low, high): (T, T)) {
 }
 
 #[derive(Clone, Debug, Default)]
-pub(crate) struct Strength {
+pub(crate) struct Coverage {
     pub(crate) cases: u64,
     pub(crate) without_path: u64,
     pub(crate) sizes: Extremes<i64>,
     pub(crate) answers: Extremes<u64>,
-    counts: [u64; Hard::COUNT],
+    counts: [u64; EdgeCase::COUNT],
 }
 
-impl Strength {
+impl Coverage {
     #[inline]
     pub(super) fn add(&mut self, case: &Case, limits: &Limits) {
         self.cases += 1;
@@ -30,7 +30,7 @@ impl Strength {
             Some(moves) => widen(&mut self.answers, (moves, moves)),
             None => self.without_path += 1,
         }
-        Hard::of(case, limits).for_each(|kind| self.counts[kind as usize] += 1);
+        EdgeCase::of(case, limits).for_each(|kind| self.counts[kind as usize] += 1);
     }
 
     pub(crate) fn merge(&mut self, other: &Self) {
@@ -42,15 +42,15 @@ impl Strength {
     }
 
     /// Each kind of hard case that is there, and how often.
-    pub(crate) fn present(&self) -> impl Iterator<Item = (Hard, u64)> {
-        Hard::ALL.into_iter().zip(self.counts).filter(|&(_, count)| count > 0)
+    pub(crate) fn present(&self) -> impl Iterator<Item = (EdgeCase, u64)> {
+        EdgeCase::ALL.into_iter().zip(self.counts).filter(|&(_, count)| count > 0)
     }
 
     /// The kinds that the limits allow and the cases lack. The profile `tricky` has them all.
-    pub(crate) fn missing(&self, limits: &Limits) -> Vec<Hard> {
+    pub(crate) fn missing(&self, limits: &Limits) -> Vec<EdgeCase> {
         let mut possible = Self::default();
         for case in tricky::list(limits) {
-            if limits.dialect.unreachable.is_some() || formula::distance(&case).is_some() {
+            if limits.problem.unreachable.is_some() || formula::distance(&case).is_some() {
                 possible.add(&case, limits);
             }
         }

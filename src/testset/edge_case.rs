@@ -5,7 +5,7 @@ use crate::board::Case;
 use crate::engine::formula::{self, Rule};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Hard {
+pub(crate) enum EdgeCase {
     Smallest,
     Largest,
     OppositeCorners,
@@ -21,7 +21,7 @@ pub(crate) enum Hard {
     WidthOne,
 }
 
-impl Hard {
+impl EdgeCase {
     pub(super) const COUNT: usize = Self::ALL.len();
     pub(super) const ALL: [Self; 13] = [
         Self::Smallest,

@@ -1,6 +1,6 @@
 //! Whether a file is, byte for byte, what writing its own cases gives.
 
-use crate::text::{Cause, Fault};
+use crate::text::{Fault, FaultKind};
 
 /// The reader holds back a few dozen cases at most. More text than this with no cases to show for
 /// it cannot be exact, so the difference lies within it and the rest need not be kept.
@@ -41,7 +41,8 @@ impl Exact {
         let line = self.lines_matched + line_ends(&self.found[..at]) + 1;
         let width =
             character(&self.found[at..]).filter(|c| !"\r\n".contains(*c)).map_or(0, char::len_utf8);
-        Fault::new(Cause::NotExact { found, expected }, line).quoting(&self.found, at..at + width)
+        Fault::new(FaultKind::NotExact { found, expected }, line)
+            .quoting(&self.found, at..at + width)
     }
 }
 

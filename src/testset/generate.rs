@@ -8,8 +8,8 @@ use std::{
 
 use super::{Error, Series};
 use crate::io::Compression;
-use crate::pipeline::{Ticket, Turn, Watcher};
-use crate::text::write::Text;
+use crate::pipeline::{Progress, Ticket, Turn};
+use crate::text::write::OutputBuffer;
 
 /// The cases in one job, and in one compressed piece.
 const JOB_CASES: u64 = 8192;
@@ -27,37 +27,37 @@ pub(crate) fn generate(
     series: &Series<'_>,
     length: u64,
     outlets: Vec<Outlet<'_>>,
-    watcher: &dyn Watcher,
+    progress: &dyn Progress,
 ) -> Result<u64, Error> {
     let count = if series.may_have_gaps() { count_cases(series, length)? } else { length };
-    let dialect = &series.setter.limits.dialect;
+    let problem = &series.oracle.limits.problem;
     let compressions: Vec<_> = outlets.iter().map(|outlet| outlet.compression).collect();
     let outlets = Turn::new(outlets);
-    in_jobs(series, length, async |texts: &mut [Text; 2], numbers, ticket| {
+    in_jobs(series, length, async |texts: &mut [OutputBuffer; 2], numbers, ticket| {
         let [input, answers] = texts;
         input.clear();
         answers.clear();
         if numbers.start == 0 {
-            dialect.write_header(count, input);
+            problem.write_header(count, input);
         }
         for step in split(numbers.clone(), STEP_CASES) {
             let cases = series.part(step.clone())?;
-            cases.iter().for_each(|solved| dialect.write_case(&solved.case, input));
+            cases.iter().for_each(|solved| problem.write_case(&solved.case, input));
             for solved in cases.iter().filter(|_| compressions.len() > 1) {
-                dialect.write_answer(&solved.case, solved.distance, answers);
+                problem.write_answer(&solved.case, solved.distance, answers);
             }
-            if series.setter.crew.needs_pool() {
-                watcher.advance(step.end - step.start);
+            if series.oracle.crew.needs_pool() {
+                progress.advance(step.end - step.start);
             }
         }
         if numbers.end == length {
-            dialect.write_footer(input);
+            problem.write_footer(input);
         }
         for (index, (compression, text)) in compressions.iter().zip(&mut *texts).enumerate() {
             compression.pack(text).map_err(|error| Error::Write(index, error))?;
         }
-        if !series.setter.crew.needs_pool() {
-            watcher.advance(numbers.end - numbers.start);
+        if !series.oracle.crew.needs_pool() {
+            progress.advance(numbers.end - numbers.start);
         }
         let write = |outlets: &mut Vec<Outlet<'_>>| {
             outlets.iter_mut().zip(&*texts).enumerate().try_for_each(|(index, (outlet, text))| {
@@ -83,7 +83,7 @@ fn in_jobs<State: Default>(
     length: u64,
     work: impl AsyncFn(&mut State, Range<u64>, Ticket<'_>) -> Result<(), Error> + Sync,
 ) -> Result<(), Error> {
-    let crew = series.setter.crew;
+    let crew = series.oracle.crew;
     let workers = if crew.needs_pool() || length <= JOB_CASES { 1 } else { crew.pool().jobs() };
     let mut jobs = split(0..length, JOB_CASES);
     crew.pool().run(workers, || jobs.next(), work)

@@ -4,14 +4,14 @@ use std::ops::RangeInclusive;
 
 use super::Error;
 use crate::board::{Board, Case, Square};
-use crate::problem::{Dialect, Geometry};
-use crate::text::Cause;
+use crate::problem::{Geometry, Problem};
+use crate::text::FaultKind;
 
 /// A dialect, and a range of *sizes*. A size is the side of a board, in squares. Where the board
 /// has no sides and one square is fixed, it is the magnitude of the other's coordinates, from 0.
 #[derive(Clone, Debug)]
 pub(crate) struct Limits {
-    pub(crate) dialect: Dialect,
+    pub(crate) problem: Problem,
     pub(crate) min: i64,
     pub(crate) max: i64,
 }
@@ -21,28 +21,28 @@ impl Limits {
     const MAX_SEARCHED_SIDE: i64 = 20_000;
 
     /// `side` is what `--side` says; `None` is the statement's limits.
-    pub(crate) fn new(dialect: Dialect, side: Option<(i64, i64)>) -> Result<Self, Error> {
-        let format = dialect.format;
+    pub(crate) fn new(problem: Problem, side: Option<(i64, i64)>) -> Result<Self, Error> {
+        let format = problem.format;
         let (min, max) = side.unwrap_or(format.limits);
         match format.geometry {
             Geometry::Chessboard if !(min..=max).contains(&8) => Err(Error::FixedBoard(format)),
-            Geometry::Chessboard => Ok(Self { dialect, min: 8, max: 8 }),
+            Geometry::Chessboard => Ok(Self { problem, min: 8, max: 8 }),
             geometry if min == 0 && geometry != Geometry::Plane => Err(Error::SideZero(format)),
-            _ if max + dialect.extra_side > Board::MAX_SIDE => Err(Error::SideTooLong),
+            _ if max + problem.extra_side > Board::MAX_SIDE => Err(Error::SideTooLong),
             _ => {
-                let shift = Self::shift(&dialect);
-                Ok(Self { dialect, min: min + shift, max: max + shift })
+                let shift = Self::shift(&problem);
+                Ok(Self { problem, min: min + shift, max: max + shift })
             }
         }
     }
 
-    fn shift(dialect: &Dialect) -> i64 {
-        if dialect.format.geometry == Geometry::Quadrant { -1 } else { dialect.extra_side }
+    fn shift(problem: &Problem) -> i64 {
+        if problem.format.geometry == Geometry::Quadrant { -1 } else { problem.extra_side }
     }
 
     /// A size as `--side` counts it.
     pub(crate) fn as_side(&self, size: i64) -> i64 {
-        size - Self::shift(&self.dialect)
+        size - Self::shift(&self.problem)
     }
 
     /// The same limits, with no size above `max` unless all are.
@@ -64,15 +64,15 @@ impl Limits {
     }
 
     pub(crate) fn has_sides(&self) -> bool {
-        !matches!(self.dialect.format.geometry, Geometry::Plane | Geometry::Quadrant)
+        !matches!(self.problem.format.geometry, Geometry::Plane | Geometry::Quadrant)
     }
 
     pub(crate) fn has_equal_sides(&self) -> bool {
-        self.dialect.format.geometry == Geometry::Square
+        self.problem.format.geometry == Geometry::Square
     }
 
     pub(super) fn is_signed(&self) -> bool {
-        self.dialect.format.geometry == Geometry::Plane
+        self.problem.format.geometry == Geometry::Plane
     }
 
     /// The case whose free square is this one, in a format without sides.
@@ -98,12 +98,12 @@ impl Limits {
 
     /// The index of the first of a case's values that is outside the limits, and why.
     #[inline]
-    pub(super) fn objection(&self, case: &Case) -> Option<(usize, Cause)> {
+    pub(super) fn objection(&self, case: &Case) -> Option<(usize, FaultKind)> {
         let sizes = Self::sizes(case);
         let index = sizes.iter().position(|size| !self.all().contains(size))?;
         let noun = if self.has_sides() { "side" } else { "a coordinate of size" };
         let [value, min, max] = [sizes[index], self.min, self.max].map(|size| self.as_side(size));
-        Some((index, Cause::OutsideLimits { noun, value, min, max }))
+        Some((index, FaultKind::OutsideLimits { noun, value, min, max }))
     }
 
     /// Whether the statement could be solved by a plain search.

@@ -18,14 +18,14 @@ mod validate;
 use std::io;
 
 pub(crate) use check::{Checked, Failure, Findings, Mistake, Role, check};
-pub(crate) use coverage::Strength;
-pub(crate) use edge_case::Hard;
+pub(crate) use coverage::Coverage;
+pub(crate) use edge_case::EdgeCase;
 pub(crate) use exhaustive::Exhaustive;
 pub(crate) use generate::{Outlet, generate};
 pub(crate) use limits::Limits;
-pub(crate) use output_reader::Submission;
+pub(crate) use output_reader::OutputReader;
 pub(crate) use profile::Profile;
-pub(crate) use series::{Series, Setter, Solved};
+pub(crate) use series::{Oracle, Series, Solved};
 pub(crate) use suite::suite;
 pub(crate) use validate::validate;
 

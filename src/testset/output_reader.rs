@@ -5,8 +5,8 @@ use std::io;
 use bytes::{Buf, Bytes};
 
 use crate::io::Source;
-use crate::pipeline::Reader;
-use crate::problem::{Dialect, Wording};
+use crate::pipeline::ReadOptions;
+use crate::problem::{Problem, Wording};
 use crate::text::escape;
 
 /// Longer than any right word. The rest of a longer one is read as further words.
@@ -14,7 +14,7 @@ const MAX_WORD_BYTES: usize = 120;
 /// How many answers are read word by word before whole lines are compared again.
 const CAREFUL_ANSWERS: usize = 4096;
 
-pub(crate) struct Submission<'a> {
+pub(crate) struct OutputReader<'a> {
     /// `None` once its last chunk is pending.
     source: Option<Source<'a>>,
     pending: Bytes,
@@ -24,11 +24,11 @@ pub(crate) struct Submission<'a> {
     answer: Vec<u8>,
 }
 
-impl<'a> Submission<'a> {
+impl<'a> OutputReader<'a> {
     /// Output that only looks compressed is a wrong answer, not a failure to read.
-    pub(crate) fn new(source: io::Result<Source<'a>>, dialect: &Dialect) -> io::Result<Self> {
-        let has_phrases = dialect.format.wording == Wording::Sentence
-            || dialect.unreachable_text().trim().contains(' ');
+    pub(crate) fn new(source: io::Result<Source<'a>>, problem: &Problem) -> io::Result<Self> {
+        let has_phrases = problem.format.wording == Wording::Sentence
+            || problem.unreachable_text().trim().contains(' ');
         let mut this =
             Self { source: None, pending: Bytes::new(), has_phrases, answer: Vec::new() };
         this.source = this.unless_damaged(source)?;
@@ -126,7 +126,9 @@ impl<'a> Submission<'a> {
     /// Replaces the pending text, which has run out. False at the end.
     fn refill(&mut self) -> io::Result<bool> {
         let Some(mut source) = self.source.take() else { return Ok(false) };
-        if let Some(chunk) = self.unless_damaged(source.next_chunk(Reader::DEFAULT_CHUNK_BYTES))? {
+        if let Some(chunk) =
+            self.unless_damaged(source.next_chunk(ReadOptions::DEFAULT_CHUNK_BYTES))?
+        {
             self.pending = chunk.text.clone();
             self.source = (!chunk.is_last).then_some(source);
         }

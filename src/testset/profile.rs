@@ -4,7 +4,7 @@
 
 use std::{fmt, ops::RangeInclusive};
 
-use super::{Limits, rng::Dice, tricky};
+use super::{Limits, rng::CaseRng, tricky};
 use crate::board::{Board, Case, Square};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -46,16 +46,16 @@ impl Profile {
 
     /// Case `index` of a file. It is within the limits, but may have no path.
     #[inline(always)]
-    pub(super) fn draw(self, limits: &Limits, index: u64, dice: &mut Dice) -> Case {
+    pub(super) fn draw(self, limits: &Limits, index: u64, rng: &mut CaseRng) -> Case {
         let (first, second) = self.size_ranges(limits, index);
-        let width = dice.roll(first);
-        let height = if limits.has_equal_sides() { width } else { dice.roll(second) };
-        let is_turned = matches!(self, Self::Narrow | Self::Tricky) && dice.flip();
+        let width = rng.roll(first);
+        let height = if limits.has_equal_sides() { width } else { rng.roll(second) };
+        let is_turned = matches!(self, Self::Narrow | Self::Tricky) && rng.flip();
         let (width, height) = if is_turned { (height, width) } else { (width, height) };
         if limits.has_sides() {
-            self.place(width, height, dice)
+            self.place(width, height, rng)
         } else {
-            self.aim(limits, [width, height], dice)
+            self.aim(limits, [width, height], rng)
         }
     }
 
@@ -82,42 +82,42 @@ impl Profile {
 
     /// Two squares on a board.
     #[inline(always)]
-    fn place(self, width: i64, height: i64, dice: &mut Dice) -> Case {
+    fn place(self, width: i64, height: i64, rng: &mut CaseRng) -> Case {
         let board = Board::sized(width, height);
-        let is_near = self == Self::Near || self == Self::Narrow && dice.flip();
-        let (x0, x1) = self.on_axis(width, is_near, dice);
-        let (y0, y1) = self.on_axis(height, is_near, dice);
-        let special = (self == Self::Tricky).then(|| tricky::draw(board, dice)).flatten();
+        let is_near = self == Self::Near || self == Self::Narrow && rng.flip();
+        let (x0, x1) = self.on_axis(width, is_near, rng);
+        let (y0, y1) = self.on_axis(height, is_near, rng);
+        let special = (self == Self::Tricky).then(|| tricky::draw(board, rng)).flatten();
         special.unwrap_or(Case { board, start: Square::new(x0, y0), target: Square::new(x1, y1) })
     }
 
     /// The start's and the target's place along one side.
     #[inline(always)]
-    fn on_axis(self, side: i64, is_near: bool, dice: &mut Dice) -> (i64, i64) {
+    fn on_axis(self, side: i64, is_near: bool, rng: &mut CaseRng) -> (i64, i64) {
         let last = side - 1;
         if matches!(self, Self::Corners | Self::Far) {
-            let edge = dice.flip();
-            let is_across = self == Self::Far || dice.roll(0..=2) == 0;
+            let edge = rng.flip();
+            let is_across = self == Self::Far || rng.roll(0..=2) == 0;
             let mut by_edge = |is_far_edge: bool| {
                 // Half of the squares by an edge are on it.
-                let gap = dice.roll(-1..=2).clamp(0, last / 2);
+                let gap = rng.roll(-1..=2).clamp(0, last / 2);
                 if is_far_edge { last - gap } else { gap }
             };
             return (by_edge(edge), by_edge(edge != is_across));
         }
-        let from = dice.roll(0..=last);
-        (from, dice.roll(if is_near { (from - 4).max(0)..=(from + 4).min(last) } else { 0..=last }))
+        let from = rng.roll(0..=last);
+        (from, rng.roll(if is_near { (from - 4).max(0)..=(from + 4).min(last) } else { 0..=last }))
     }
 
     /// The one free square of a format without sides.
-    fn aim(self, limits: &Limits, sizes: [i64; 2], dice: &mut Dice) -> Case {
+    fn aim(self, limits: &Limits, sizes: [i64; 2], rng: &mut CaseRng) -> Case {
         let [x, y] = sizes.map(|size| {
             let size = match self {
-                Self::Corners if dice.flip() => dice.roll(limits.least(2)),
-                Self::Corners => dice.roll(limits.greatest(2)),
+                Self::Corners if rng.flip() => rng.roll(limits.least(2)),
+                Self::Corners => rng.roll(limits.greatest(2)),
                 _ => size,
             };
-            if limits.is_signed() && dice.flip() { -size } else { size }
+            if limits.is_signed() && rng.flip() { -size } else { size }
         });
         limits.anchored(Square::new(x, y))
     }

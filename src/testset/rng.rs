@@ -4,8 +4,8 @@ use std::ops::RangeInclusive;
 
 use rand_pcg::{Pcg64Mcg, rand_core::Rng};
 
-/// The dice for one attempt at one case. Cases share no state, so any thread can make any of them.
-pub(super) struct Dice(Pcg64Mcg);
+/// The random numbers for one attempt at one case. Cases share no state, so any thread can make any of them.
+pub(super) struct CaseRng(Pcg64Mcg);
 
 /// SplitMix64's step: a bijection under which neighbouring inputs look unrelated.
 #[inline]
@@ -16,7 +16,7 @@ fn mix(value: u64) -> u64 {
     value ^ value >> 31
 }
 
-impl Dice {
+impl CaseRng {
     #[inline]
     pub(super) fn new(seed: u64, case: u64, attempt: u64) -> Self {
         let key = mix(mix(seed).wrapping_add(case));
@@ -49,8 +49,8 @@ mod tests {
     fn the_first_two_rolls_of_successive_cases_are_uniform_together() {
         let mut counts = [[0; 5]; 5];
         for case in 0..25_000 {
-            let mut dice = Dice::new(0, case, 0);
-            counts[dice.roll(0..=4) as usize][(dice.roll(-2..=2) + 2) as usize] += 1;
+            let mut rng = CaseRng::new(0, case, 0);
+            counts[rng.roll(0..=4) as usize][(rng.roll(-2..=2) + 2) as usize] += 1;
         }
         assert!(
             counts.as_flattened().iter().all(|count| (880..1120).contains(count)),

@@ -2,12 +2,12 @@
 
 use std::ops::Range;
 
-use super::{Error, Exhaustive, Limits, Profile, rng::Dice, tricky};
+use super::{Error, Exhaustive, Limits, Profile, rng::CaseRng, tricky};
 use crate::board::Case;
 use crate::engine::formula;
 use crate::pipeline::Crew;
-use crate::problem::Dialect;
-use crate::text::write::Text;
+use crate::problem::Problem;
+use crate::text::write::OutputBuffer;
 
 /// How often one case is drawn again for want of a path.
 const MAX_ATTEMPTS: u64 = 20_000;
@@ -20,31 +20,31 @@ pub(crate) struct Solved {
 
 impl Solved {
     /// A whole input file, and its answers.
-    pub(crate) fn texts(cases: &[Self], dialect: &Dialect) -> (Text, Text) {
-        let mut answers = Text::default();
-        cases.iter().for_each(|one| dialect.write_answer(&one.case, one.distance, &mut answers));
-        (dialect.input_text(&Vec::from_iter(cases.iter().map(|one| one.case))), answers)
+    pub(crate) fn texts(cases: &[Self], problem: &Problem) -> (OutputBuffer, OutputBuffer) {
+        let mut answers = OutputBuffer::default();
+        cases.iter().for_each(|one| problem.write_answer(&one.case, one.distance, &mut answers));
+        (problem.input_text(&Vec::from_iter(cases.iter().map(|one| one.case))), answers)
     }
 }
 
 /// Knows which cases may be asked, and their answers.
 #[derive(Clone)]
-pub(crate) struct Setter<'a> {
+pub(crate) struct Oracle<'a> {
     pub(crate) limits: Limits,
     pub(crate) crew: &'a Crew<'a>,
 }
 
-impl Setter<'_> {
+impl Oracle<'_> {
     /// Without an answer for no path, a case that has none would be unfair.
     fn accepts(&self, distance: Option<u64>) -> bool {
-        distance.is_some() || self.limits.dialect.unreachable.is_some()
+        distance.is_some() || self.limits.problem.unreachable.is_some()
     }
 
     fn distances(&self, cases: &[Case]) -> Result<Vec<Option<u64>>, Error> {
         match self.crew.search(cases, |_| {})? {
             (distances, None) => Ok(distances),
             (distances, Some(reason)) => {
-                let case = self.limits.dialect.case_in_brief(&cases[distances.len()]);
+                let case = self.limits.problem.case_in_brief(&cases[distances.len()]);
                 Err(Error::Refused { case, reason })
             }
         }
@@ -63,7 +63,7 @@ impl Setter<'_> {
 }
 
 pub(crate) struct Series<'a> {
-    pub(super) setter: Setter<'a>,
+    pub(super) oracle: Oracle<'a>,
     origin: Origin,
 }
 
@@ -81,32 +81,32 @@ enum Origin {
 
 impl<'a> Series<'a> {
     /// Fails if the profile can make no case within the limits.
-    pub(crate) fn new(setter: &Setter<'a>, profile: Profile, seed: u64) -> Result<Self, Error> {
+    pub(crate) fn new(oracle: &Oracle<'a>, profile: Profile, seed: u64) -> Result<Self, Error> {
         let listed = match profile {
             Profile::Exhaustive => {
-                return Ok(Self::exhaustive(setter, Exhaustive::new(&setter.limits)?));
+                return Ok(Self::exhaustive(oracle, Exhaustive::new(&oracle.limits)?));
             }
-            Profile::Tricky => Some(setter.solve(tricky::list(&setter.limits))?)
+            Profile::Tricky => Some(oracle.solve(tricky::list(&oracle.limits))?)
                 .filter(|listed| !listed.is_empty())
                 .ok_or(Error::NothingTricky)?,
             _ => Vec::new(),
         };
         let series =
-            Self { setter: setter.clone(), origin: Origin::Drawn { profile, seed, listed } };
+            Self { oracle: oracle.clone(), origin: Origin::Drawn { profile, seed, listed } };
         series.part(0..2).map(|_| series)
     }
 
-    pub(crate) fn exhaustive(setter: &Setter<'a>, cases: Exhaustive) -> Self {
-        Self { setter: setter.clone(), origin: Origin::Exhaustive(cases.into()) }
+    pub(crate) fn exhaustive(oracle: &Oracle<'a>, cases: Exhaustive) -> Self {
+        Self { oracle: oracle.clone(), origin: Origin::Exhaustive(cases.into()) }
     }
 
     /// The listed tricky cases alone, answered only as they are asked for.
-    pub(crate) fn tricky(setter: &Setter<'a>) -> Self {
-        Self::listed(setter, tricky::list(&setter.limits))
+    pub(crate) fn tricky(oracle: &Oracle<'a>) -> Self {
+        Self::listed(oracle, tricky::list(&oracle.limits))
     }
 
-    pub(crate) fn listed(setter: &Setter<'a>, cases: Vec<Case>) -> Self {
-        Self { setter: setter.clone(), origin: Origin::Listed(cases) }
+    pub(crate) fn listed(oracle: &Oracle<'a>, cases: Vec<Case>) -> Self {
+        Self { oracle: oracle.clone(), origin: Origin::Listed(cases) }
     }
 
     /// The number after the last case's, if there is a last.
@@ -124,7 +124,7 @@ impl<'a> Series<'a> {
         match (&self.origin, count) {
             (Origin::Drawn { .. }, Some(count)) => Ok(count),
             (Origin::Drawn { listed, .. }, None) if !listed.is_empty() => Ok(listed.len() as u64),
-            (Origin::Drawn { .. }, None) if self.setter.limits.dialect.format.is_single_case => {
+            (Origin::Drawn { .. }, None) if self.oracle.limits.problem.format.is_single_case => {
                 Ok(1)
             }
             (_, None) => Ok(self.end().unwrap_or(DEFAULT_COUNT)),
@@ -134,10 +134,10 @@ impl<'a> Series<'a> {
 
     /// Whether some numbers may have no case.
     pub(super) fn may_have_gaps(&self) -> bool {
-        let Setter { limits, crew } = &self.setter;
+        let Oracle { limits, crew } = &self.oracle;
         // A knight joins any two squares of a board that is at least 4x4.
         let is_connected = crew.solver().has_formula() && (limits.min >= 4 || !limits.has_sides());
-        self.end().is_some() && !self.setter.accepts(None) && !is_connected
+        self.end().is_some() && !self.oracle.accepts(None) && !is_connected
     }
 
     /// The case with this number, before any is left out or drawn again. It costs no search.
@@ -145,7 +145,9 @@ impl<'a> Series<'a> {
         match &self.origin {
             Origin::Drawn { profile, seed, listed } => match listed.get(number as usize) {
                 Some(solved) => solved.case,
-                None => profile.draw(&self.setter.limits, number, &mut Dice::new(*seed, number, 0)),
+                None => {
+                    profile.draw(&self.oracle.limits, number, &mut CaseRng::new(*seed, number, 0))
+                }
             },
             Origin::Exhaustive(cases) => cases.get(number),
             Origin::Listed(cases) => cases[number as usize],
@@ -155,19 +157,19 @@ impl<'a> Series<'a> {
     /// The cases with these numbers, which must be before the end.
     pub(crate) fn part(&self, numbers: Range<u64>) -> Result<Vec<Solved>, Error> {
         let Origin::Drawn { profile, seed, listed } = &self.origin else {
-            return self.setter.solve(numbers.map(|number| self.candidate(number)));
+            return self.oracle.solve(numbers.map(|number| self.candidate(number)));
         };
-        let setter = &self.setter;
+        let oracle = &self.oracle;
         let draw = |number: u64, attempt: u64| {
-            profile.draw(&setter.limits, number, &mut Dice::new(*seed, number, attempt))
+            profile.draw(&oracle.limits, number, &mut CaseRng::new(*seed, number, attempt))
         };
         let clip = |number: u64| number.min(listed.len() as u64) as usize;
         let mut solved = listed[clip(numbers.start)..clip(numbers.end)].to_vec();
         let first_drawn = solved.len();
         let drawn = numbers.start + first_drawn as u64..numbers.end;
-        if setter.crew.needs_pool() {
+        if oracle.crew.needs_pool() {
             let cases: Vec<_> = drawn.map(|number| draw(number, 0)).collect();
-            let answered = cases.iter().zip(setter.distances(&cases)?);
+            let answered = cases.iter().zip(oracle.distances(&cases)?);
             solved.extend(answered.map(|(&case, distance)| Solved { case, distance }));
         } else {
             solved.extend(drawn.map(|number| {
@@ -177,7 +179,7 @@ impl<'a> Series<'a> {
         }
 
         let mut unfair: Vec<_> = (first_drawn..solved.len())
-            .filter(|&at| !setter.accepts(solved[at].distance))
+            .filter(|&at| !oracle.accepts(solved[at].distance))
             .collect();
         for attempt in 1..MAX_ATTEMPTS {
             if unfair.is_empty() {
@@ -185,11 +187,11 @@ impl<'a> Series<'a> {
             }
             let cases: Vec<_> =
                 unfair.iter().map(|&at| draw(numbers.start + at as u64, attempt)).collect();
-            for ((&at, &case), distance) in unfair.iter().zip(&cases).zip(setter.distances(&cases)?)
+            for ((&at, &case), distance) in unfair.iter().zip(&cases).zip(oracle.distances(&cases)?)
             {
                 solved[at] = Solved { case, distance };
             }
-            unfair.retain(|&at| !setter.accepts(solved[at].distance));
+            unfair.retain(|&at| !oracle.accepts(solved[at].distance));
         }
         Err(Error::NoPath(*profile))
     }

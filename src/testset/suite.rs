@@ -1,6 +1,6 @@
 //! A graded set: the sample, then files that grow harder, each within reach of a plain search.
 
-use super::{Error, Exhaustive, Hard, Limits, Profile, Series, Setter, Solved};
+use super::{EdgeCase, Error, Exhaustive, Limits, Oracle, Profile, Series, Solved};
 use crate::board::{Board, Case, Square};
 
 /// What one file may cost a plain search, in squares visited: about a quarter of a second in C++.
@@ -18,47 +18,47 @@ pub(crate) struct SuiteFile {
     pub(crate) cases: Vec<Solved>,
 }
 
-pub(crate) fn suite(setter: &Setter<'_>, seed: u64) -> Result<Vec<SuiteFile>, Error> {
-    let limits = &setter.limits;
-    let within = |max: i64| Setter { limits: limits.up_to(max), crew: setter.crew };
+pub(crate) fn suite(oracle: &Oracle<'_>, seed: u64) -> Result<Vec<SuiteFile>, Error> {
+    let limits = &oracle.limits;
+    let within = |max: i64| Oracle { limits: limits.up_to(max), crew: oracle.crew };
     let small = within(limits.min + 16);
     let large = within(if limits.invites_search() { AFFORDABLE_SIDE } else { limits.max });
 
     let mut parts = Vec::new();
     let smallest = Exhaustive::smallest(limits, 2500);
-    parts.extend(smallest.map(|cases| ("exhaustive", Series::exhaustive(setter, cases))));
-    parts.push(("tricky", Series::tricky(setter)));
+    parts.extend(smallest.map(|cases| ("exhaustive", Series::exhaustive(oracle, cases))));
+    parts.push(("tricky", Series::tricky(oracle)));
     let drawn = [
         ("small", &small, Profile::Random),
-        ("narrow", setter, Profile::Narrow),
+        ("narrow", oracle, Profile::Narrow),
         ("near", &large, Profile::Near),
         ("corners", &large, Profile::Corners),
         ("random", &large, Profile::Random),
         ("alternating", &large, Profile::Alternating),
         ("far", &large, Profile::Far),
     ];
-    for (offset, (name, setter, profile)) in (0..).zip(drawn) {
-        match Series::new(setter, profile, seed.wrapping_mul(16).wrapping_add(offset)) {
+    for (offset, (name, oracle, profile)) in (0..).zip(drawn) {
+        match Series::new(oracle, profile, seed.wrapping_mul(16).wrapping_add(offset)) {
             Err(Error::NoPath(_)) => {}
             series => parts.push((name, series?)),
         }
     }
-    parts.push(("largest", Series::listed(setter, in_last_corner(limits))));
+    parts.push(("largest", Series::listed(oracle, in_last_corner(limits))));
 
     let mut secret = Vec::new();
     for (name, series) in parts {
         let cases = affordable(&series)?;
-        if limits.dialect.format.is_single_case {
-            let count = if name == "tricky" { Hard::COUNT } else { SINGLE_FILES };
+        if limits.problem.format.is_single_case {
+            let count = if name == "tricky" { EdgeCase::COUNT } else { SINGLE_FILES };
             let cases = cases.into_iter().filter(|_| name != "exhaustive");
             secret.extend(cases.take(count).map(|case| (name, vec![case])));
         } else if !cases.is_empty() {
             secret.push((name, cases));
         }
     }
-    let mut sample = setter.solve(limits.dialect.sample())?;
+    let mut sample = oracle.solve(limits.problem.sample())?;
     if sample.is_empty() {
-        let count = if limits.dialect.format.is_single_case { 1 } else { 2 };
+        let count = if limits.problem.format.is_single_case { 1 } else { 2 };
         sample = Series::new(&small, Profile::Random, seed)?.part(0..count)?;
     }
     let sample = SuiteFile { folder: "sample", name: "1".to_owned(), cases: sample };
@@ -72,7 +72,7 @@ pub(crate) fn suite(setter: &Setter<'_>, seed: u64) -> Result<Vec<SuiteFile>, Er
 
 /// The first case of a series, and as many of the others as fit one file.
 fn affordable(series: &Series<'_>) -> Result<Vec<Solved>, Error> {
-    let limits = &series.setter.limits;
+    let limits = &series.oracle.limits;
     let (mut cases, mut spent) = (Vec::new(), 0);
     for number in 0..series.end().unwrap_or(MAX_FILE_CASES).min(10 * MAX_FILE_CASES) {
         let fits = |case: &Case| cases.is_empty() || spent + limits.plain_cost(case) <= FILE_COST;

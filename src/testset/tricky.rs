@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use super::{Hard, Limits, rng::Dice};
+use super::{EdgeCase, Limits, rng::CaseRng};
 use crate::board::{Board, Case, Square};
 
 /// In a pattern, the last row or column; and the middle one.
@@ -53,9 +53,9 @@ fn orient(board: Board, pattern: [i64; 4], orientation: i64) -> Option<Case> {
 }
 
 /// A pattern in some orientation, if it fits the board.
-pub(super) fn draw(board: Board, dice: &mut Dice) -> Option<Case> {
-    let pattern = PATTERNS[dice.roll(0..=PATTERNS.len() as i64 - 1) as usize];
-    orient(board, pattern, dice.roll(0..=ORIENTATIONS - 1))
+pub(super) fn draw(board: Board, rng: &mut CaseRng) -> Option<Case> {
+    let pattern = PATTERNS[rng.roll(0..=PATTERNS.len() as i64 - 1) as usize];
+    orient(board, pattern, rng.roll(0..=ORIENTATIONS - 1))
 }
 
 /// All the tricky cases within the limits. The kinds take turns, each from its smallest board up,
@@ -65,7 +65,7 @@ pub(super) fn list(limits: &Limits) -> Vec<Case> {
     let mut seen = HashSet::new();
     cases.retain(|case| limits.allows(case) && seen.insert(*case));
     cases.sort_by_key(Case::area);
-    let mut counts = [0_usize; Hard::COUNT + 1];
+    let mut counts = [0_usize; EdgeCase::COUNT + 1];
     let mut turns: Vec<_> = cases
         .into_iter()
         .map(|case| {
@@ -73,8 +73,8 @@ pub(super) fn list(limits: &Limits) -> Vec<Case> {
                 counts[kind] += 1;
                 counts[kind]
             };
-            let turn = Hard::of(&case, limits).map(|kind| take_turn(kind as usize)).min();
-            (turn.unwrap_or_else(|| take_turn(Hard::COUNT)), case)
+            let turn = EdgeCase::of(&case, limits).map(|kind| take_turn(kind as usize)).min();
+            (turn.unwrap_or_else(|| take_turn(EdgeCase::COUNT)), case)
         })
         .collect();
     turns.sort_by_key(|&(turn, _)| turn);

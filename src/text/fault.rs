@@ -4,7 +4,7 @@ use std::{fmt, ops::Range};
 
 use unicode_width::UnicodeWidthStr;
 
-use super::Cause;
+use super::FaultKind;
 
 /// A fault in an input. It displays as the cause, the quoted line, and the way out.
 #[derive(Clone, Debug)]
@@ -12,7 +12,7 @@ pub struct Fault(Box<Details>);
 
 #[derive(Clone, Debug)]
 struct Details {
-    cause: Cause,
+    cause: FaultKind,
     line: u64,
     case: Option<u64>,
     quote: Option<Quote>,
@@ -21,7 +21,7 @@ struct Details {
 }
 
 impl Fault {
-    pub(crate) fn new(cause: Cause, line: u64) -> Self {
+    pub(crate) fn new(cause: FaultKind, line: u64) -> Self {
         Self(Box::new(Details { cause, line, case: None, quote: None, guess: None }))
     }
 
@@ -51,7 +51,7 @@ impl Fault {
         self.0.case
     }
 
-    pub(crate) fn cause(&self) -> &Cause {
+    pub(crate) fn cause(&self) -> &FaultKind {
         &self.0.cause
     }
 }
@@ -73,7 +73,7 @@ impl fmt::Display for Fault {
                 "", ""
             )?;
         }
-        write!(f, "\nhelp: {}", cause.way_out())?;
+        write!(f, "\nhelp: {}", cause.hint())?;
         match guess {
             Some(format) => {
                 write!(f, "\nnote: the file was read as `{format}`; --format names another")

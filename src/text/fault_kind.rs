@@ -56,7 +56,7 @@ impl fmt::Display for Note {
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-pub(crate) enum Cause {
+pub(crate) enum FaultKind {
     #[error("this word is not a number")]
     StrayWord,
     #[error("this looks like a decimal number, but every value is a whole number in plain digits")]
@@ -155,8 +155,8 @@ fn shortfall(count: Option<u64>, whole: u64) -> String {
         .unwrap_or_default()
 }
 
-impl Cause {
-    pub(crate) fn way_out(&self) -> Cow<'static, str> {
+impl FaultKind {
+    pub(crate) fn hint(&self) -> Cow<'static, str> {
         Cow::Borrowed(match self {
             Self::StrayWord => {
                 "correct it, or put # before a comment; only lines above the data may be titles"

@@ -7,4 +7,4 @@ pub(crate) mod write;
 
 pub use fault::Fault;
 pub(crate) use fault::escape;
-pub(crate) use fault_kind::{Cause, Note};
+pub(crate) use fault_kind::{FaultKind, Note};

@@ -14,12 +14,12 @@ use crate::cli::{
 };
 use crate::engine::Engine;
 use crate::judge::{Error, FileJudge, FileTrial, Test, Verdict, tests_in};
-use crate::pipeline::Reader;
+use crate::pipeline::ReadOptions;
 
 pub(super) fn run(args: &Args, folder: &Path) -> Result<Exit> {
     let (tests, solver) = (tests_in(folder)?, &args.piece.solver(Engine::Auto)?);
     let (reader, program) =
-        (&Reader::new(args.format.conventions()?, args.pool.pool()), &args.program()?);
+        (&ReadOptions::new(args.format.overrides()?, args.pool.pool()), &args.program()?);
     let judge = FileJudge {
         program,
         reader,
@@ -70,7 +70,7 @@ pub(super) fn run(args: &Args, folder: &Path) -> Result<Exit> {
         if let Some((_, FileTrial { checked, .. })) = &first_failure
             && let Some(mistake) = checked.output.mistakes.first()
         {
-            object["input"] = checked.dialect.input_text(&[mistake.case]).to_string().into();
+            object["input"] = checked.problem.input_text(&[mistake.case]).to_string().into();
             object["expected"] = format!("{}\n", mistake.expected).into();
             object["actual"] =
                 mistake.got.as_ref().map_or(String::new(), |got| format!("{got}\n")).into();

@@ -9,16 +9,16 @@ use serde_json::{Value, json};
 use super::Args;
 use crate::cli::{
     Exit,
-    console::{self, BAD, BOLD, GOOD, Progress, Unit},
+    console::{self, BAD, BOLD, GOOD, Meter, Unit},
     mistakes::{self, End},
-    streams::{self, Out},
+    streams::{self, OutputPath},
     units::counted,
 };
 use crate::engine::Engine;
 use crate::judge::{Judge, Program, Verdict};
 use crate::pipeline::Crew;
-use crate::stress::{Counterexample, Coverage, Hunt};
-use crate::testset::{Limits, Setter, Solved};
+use crate::stress::{Counterexample, StressRun, Tried};
+use crate::testset::{Limits, Oracle, Solved};
 
 /// The most of a solution's output that goes into JSON, and of an input into a replay command.
 const JSON_OUTPUT_BYTES: usize = 64 << 10;
@@ -29,28 +29,29 @@ const FEW_CASES: usize = 10;
 pub(super) fn run(args: &Args) -> Result<Exit> {
     let (pool, seed) = (args.pool.pool(), args.seed.resolve());
     let crew = Crew::new(&pool, args.piece.solver(Engine::Auto)?);
-    let setter = Setter { limits: args.side.limits(args.format.dialect()?)?, crew: &crew };
+    let oracle = Oracle { limits: args.side.limits(args.format.problem()?)?, crew: &crew };
     console::remark(format_args!("seed {seed}"));
     let program = args.program()?;
-    let judge = Judge::new(&program, &setter.limits.dialect, args.time_limit, args.memory_limit)?;
+    let judge = Judge::new(&program, &oracle.limits.problem, args.time_limit, args.memory_limit)?;
 
     let (started, total) = (Instant::now(), args.budget.as_millis() as u64);
-    let progress = Progress::new("stress", Unit::Share, Some(total), args.pool.quiet);
-    let on_progress = &|coverage: &Coverage, doing| {
+    let progress = Meter::new("stress", Unit::Share, Some(total), args.pool.quiet);
+    let on_progress = &|tried: &Tried, doing| {
         let done = total.min(started.elapsed().as_millis() as u64);
-        progress.show(done, format!("{doing}, {} tried", counted(coverage.cases, "case")));
+        progress.show(done, format!("{doing}, {} tried", counted(tried.cases, "case")));
     };
     let (budget, cases_per_run) = (args.budget, args.cases);
-    let (coverage, failure) =
-        Hunt { judge: &judge, setter: &setter, seed, budget, cases_per_run, on_progress }.run()?;
+    let (tried, failure) =
+        StressRun { judge: &judge, oracle: &oracle, seed, budget, cases_per_run, on_progress }
+            .run()?;
     drop(progress);
 
     let report = Report {
         args,
         seed,
         program: &program,
-        setter: &setter,
-        coverage,
+        oracle: &oracle,
+        tried,
         seconds: started.elapsed().as_secs_f64(),
     };
     if args.json {
@@ -63,7 +64,7 @@ pub(super) fn run(args: &Args) -> Result<Exit> {
         )?;
     }
     if let (Some(failure), Some(folder)) = (&failure, &args.save) {
-        save(failure, &setter.limits, folder)?;
+        save(failure, &oracle.limits, folder)?;
     }
     Ok(Exit::verdict(failure.is_none()))
 }
@@ -73,39 +74,39 @@ fn save(
     limits: &Limits,
     folder: &Path,
 ) -> Result<()> {
-    let (input, expected) = Solved::texts(&trial.cases, &limits.dialect);
+    let (input, expected) = Solved::texts(&trial.cases, &limits.problem);
     streams::create_folder(folder)?;
     let files = [
         ("fail.in", input.as_bytes()),
         ("fail.ans", expected.as_bytes()),
         ("fail.out", &trial.output),
     ];
-    files.into_iter().try_for_each(|(name, bytes)| Out::File(folder.join(name)).write(bytes))
+    files.into_iter().try_for_each(|(name, bytes)| OutputPath::File(folder.join(name)).write(bytes))
 }
 
 struct Report<'a> {
     args: &'a Args,
     seed: u64,
     program: &'a Program,
-    setter: &'a Setter<'a>,
-    coverage: Coverage,
+    oracle: &'a Oracle<'a>,
+    tried: Tried,
     seconds: f64,
 }
 
 impl Report<'_> {
     fn effort(&self) -> String {
-        let Coverage { cases, runs, .. } = self.coverage;
+        let Tried { cases, runs, .. } = self.tried;
         format!("{} in {}, {:.1} s", counted(cases, "case"), counted(runs, "run"), self.seconds)
     }
 
     fn covered(&self) -> String {
-        let (limits, coverage) = (&self.setter.limits, &self.coverage);
+        let (limits, tried) = (&self.oracle.limits, &self.tried);
         let (noun, largest) = (
             if limits.has_sides() { "sides" } else { "coordinates" },
-            limits.as_side(coverage.largest_size),
+            limits.as_side(tried.largest_size),
         );
-        let Some(complete) = coverage.complete_size else {
-            return format!("{}, with {noun} up to {largest}", counted(coverage.cases, "case"));
+        let Some(complete) = tried.complete_size else {
+            return format!("{}, with {noun} up to {largest}", counted(tried.cases, "case"));
         };
         let every = match limits.as_side(complete) {
             side if limits.has_sides() => format!("every pair up to {side}x{side}"),
@@ -114,7 +115,7 @@ impl Report<'_> {
         if complete == limits.max {
             return format!("{every}, which is every possible case");
         }
-        let others = HumanCount(coverage.cases - coverage.in_order);
+        let others = HumanCount(tried.cases - tried.in_order);
         format!("{every} and {others} others, with {noun} up to {largest}")
     }
 
@@ -124,8 +125,8 @@ impl Report<'_> {
             self.effort(),
             self.covered()
         );
-        if self.coverage.overloads > 0 {
-            let runs = counted(self.coverage.overloads, "run");
+        if self.tried.overloads > 0 {
+            let runs = counted(self.tried.overloads, "run");
             _ = writeln!(
                 text,
                 "{runs} of many cases passed a limit, but no case did alone; --cases N makes that count."
@@ -138,8 +139,8 @@ impl Report<'_> {
         &self,
         Counterexample { trial, is_deterministic, may_shrink_further }: &Counterexample,
     ) -> String {
-        let (dialect, verdict) = (&self.setter.limits.dialect, trial.verdict);
-        let (input, expected) = Solved::texts(&trial.cases, dialect);
+        let (problem, verdict) = (&self.oracle.limits.problem, trial.verdict);
+        let (input, expected) = Solved::texts(&trial.cases, problem);
         let mut text = format!(
             "{BAD}{verdict}{BAD:#}: {}, after {}\n",
             verdict.explain(&trial.run),
@@ -158,11 +159,11 @@ impl Report<'_> {
             );
         }
         if let Some(index) = trial.first_wrong {
-            let solver = self.setter.crew.solver();
+            let solver = self.oracle.crew.solver();
             text.extend(mistakes::drawing(
                 index as u64 + 1,
                 &trial.cases[index].case,
-                dialect,
+                problem,
                 solver,
             ));
         }
@@ -216,15 +217,15 @@ impl Report<'_> {
         let mut object = json!({
             "verdict": failure.map_or(Verdict::Accepted, |failure| failure.trial.verdict).code(),
             "seed": self.seed,
-            "cases_tried": self.coverage.cases,
-            "runs": self.coverage.runs,
+            "cases_tried": self.tried.cases,
+            "runs": self.tried.runs,
             "seconds": self.seconds,
         });
         let Some(Counterexample { trial, is_deterministic, .. }) = failure else {
             object["covered"] = self.covered().into();
             return object;
         };
-        let (input, expected) = Solved::texts(&trial.cases, &self.setter.limits.dialect);
+        let (input, expected) = Solved::texts(&trial.cases, &self.oracle.limits.problem);
         let actual =
             &trial.output[..trial.output.len().min(JSON_OUTPUT_BYTES + expected.as_bytes().len())];
         object["reason"] = trial.verdict.explain(&trial.run).into();

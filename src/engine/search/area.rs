@@ -7,7 +7,7 @@
 //! Around the board lies a border of solid tiles, as wide as the piece can leap, so a search needs
 //! no bounds checks. The border to the right of one row of tiles is that to the left of the next.
 
-use super::Terrain;
+use super::PreparedMap;
 use crate::board::{Case, Extent, Leap, Piece, Square};
 
 /// Bit 0 of every row of a tile.
@@ -111,24 +111,24 @@ fn tiles_over(squares: i64) -> i64 {
 
 /// One case, ready to be searched.
 #[derive(Clone, Copy, Debug)]
-pub(in crate::engine) struct Field<'a> {
+pub(in crate::engine) struct SearchArea<'a> {
     pub(super) tiling: Tiling,
     pub(super) piece: Piece,
-    pub(super) terrain: Option<&'a Terrain>,
+    pub(super) prepared_map: Option<&'a PreparedMap>,
     pub(super) start: Square,
     pub(super) target: Square,
-    /// Where the field's square (0,0) is on the case's board.
+    /// Where the search area's square (0,0) is on the case's board.
     origin: Square,
 }
 
-impl<'a> Field<'a> {
+impl<'a> SearchArea<'a> {
     /// A board without edges is cut down to a window that holds a shortest route, as
     /// `docs/formula.md` shows. `None` where no such window is known: a quarter plane, for any
     /// piece but a knight.
     pub(in crate::engine) fn new(
         case: &Case,
         piece: Piece,
-        terrain: Option<&'a Terrain>,
+        prepared_map: Option<&'a PreparedMap>,
     ) -> Option<Self> {
         let Case { board, start, target } = *case;
         let margin = 4 * piece.long;
@@ -145,7 +145,14 @@ impl<'a> Field<'a> {
         };
         let local = |square: Square| Square::new(square.x - origin.x, square.y - origin.y);
         let tiling = Tiling::new(width, height, piece);
-        Some(Self { tiling, piece, terrain, start: local(start), target: local(target), origin })
+        Some(Self {
+            tiling,
+            piece,
+            prepared_map,
+            start: local(start),
+            target: local(target),
+            origin,
+        })
     }
 
     /// The window's first square on the case's board, and its width and height.
@@ -162,16 +169,16 @@ impl<'a> Field<'a> {
         2 * self.start.span(self.target).0 >= self.tiling.width.max(self.tiling.height) as u64
     }
 
-    /// Whether the formula gives this field's distances exactly.
+    /// Whether the formula gives this search area's distances exactly.
     pub(super) fn is_open_to_a_knight(&self) -> bool {
-        self.piece.leaps_as_knight() && self.terrain.is_none()
+        self.piece.leaps_as_knight() && self.prepared_map.is_none()
     }
 
     /// The squares of a tile on which the piece cannot stand.
     #[inline]
     pub(super) fn walls(&self, tile: usize) -> u64 {
-        match self.terrain {
-            Some(terrain) => terrain.walls[tile],
+        match self.prepared_map {
+            Some(prepared_map) => prepared_map.walls[tile],
             None => self.tiling.outside(tile),
         }
     }

@@ -8,27 +8,27 @@
 
 use super::{
     grid::{
-        Visit,
+        GridPass,
         Visitor::{FromStart, FromTarget},
     },
     scope::Scope,
-    tile_moves::Spread,
+    tile_moves::TileMoves,
     wave::Lists,
 };
 
 /// Both squares must be free. `pieces` are the moves from the start, and those from the target.
 /// The result is the length of some route, and the least if a shortest route lies within `scope`.
-pub(super) fn distance<S: Spread>(
-    visit: &mut Visit<'_>,
+pub(super) fn distance<S: TileMoves>(
+    pass: &mut GridPass<'_>,
     lists: &mut Lists,
     pieces: [&S; 2],
     scope: Scope,
 ) -> Option<u64> {
-    if visit.field.start == visit.field.target {
+    if pass.area.start == pass.area.target {
         return Some(0);
     }
-    lists.seed(visit, FromStart, visit.field.start);
-    lists.seed(visit, FromTarget, visit.field.target);
+    lists.seed(pass, FromStart, pass.area.start);
+    lists.seed(pass, FromTarget, pass.area.target);
     let mut levels = [0; 2];
     loop {
         // Growing the smaller front does the least work, and soon ends if that side is walled in.
@@ -40,19 +40,19 @@ pub(super) fn distance<S: Spread>(
         if lists.fronts[side as usize].is_empty() {
             return None;
         }
-        lists.advance(visit, side, pieces[side as usize]);
+        lists.advance(pass, side, pieces[side as usize]);
         levels[side as usize] += 1;
-        scope.trim(&mut lists.fronts[side as usize], visit.field, side, levels[side as usize]);
+        scope.trim(&mut lists.fronts[side as usize], pass.area, side, levels[side as usize]);
 
         if !lists.contested.is_empty() {
             // `arrivals` is idle between levels, and serves here to look patches up by tile.
             lists
                 .contested
                 .iter()
-                .for_each(|patch| visit.tiles[patch.tile].arrivals = patch.squares);
+                .for_each(|patch| pass.tiles[patch.tile].arrivals = patch.squares);
             let mut front = lists.fronts[other as usize].iter();
-            let have_met = front.any(|patch| visit.tiles[patch.tile].arrivals & patch.squares != 0);
-            lists.contested.iter().for_each(|patch| visit.tiles[patch.tile].arrivals = 0);
+            let have_met = front.any(|patch| pass.tiles[patch.tile].arrivals & patch.squares != 0);
+            lists.contested.iter().for_each(|patch| pass.tiles[patch.tile].arrivals = 0);
             if have_met {
                 return Some(levels[0] + levels[1]);
             }

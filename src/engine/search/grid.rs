@@ -6,7 +6,7 @@
 
 use bytemuck::{Zeroable, allocation::try_zeroed_vec};
 
-use super::{Field, OutOfMemory, area::Patch};
+use super::{OutOfMemory, SearchArea, area::Patch};
 
 #[derive(Clone, Copy, Debug, Zeroable)]
 pub(super) struct Tile {
@@ -27,7 +27,7 @@ pub(super) enum Visitor {
 const STAMPS_PER_SEARCH: u16 = 3;
 
 #[derive(Debug, Default)]
-pub(super) struct Grid {
+pub(super) struct StampedGrid {
     tiles: Vec<Tile>,
     stamps: Vec<u16>,
     /// The first stamp of the latest search. Stamp 0 belongs to none.
@@ -36,12 +36,12 @@ pub(super) struct Grid {
     backed_tiles: usize,
 }
 
-impl Grid {
+impl StampedGrid {
     pub(super) const BYTES_PER_TILE: u128 = (size_of::<Tile>() + size_of::<u16>()) as u128;
 
-    /// Makes room for a field, and returns its number of tiles.
-    fn grow(&mut self, field: &Field<'_>) -> Result<usize, OutOfMemory> {
-        let count = u32::try_from(field.tile_count()).map_err(|_| OutOfMemory)? as usize;
+    /// Makes room for a search area, and returns its number of tiles.
+    fn grow(&mut self, area: &SearchArea<'_>) -> Result<usize, OutOfMemory> {
+        let count = u32::try_from(area.tile_count()).map_err(|_| OutOfMemory)? as usize;
         if self.stamps.len() < count {
             // Zeroed pages cost nothing until they are touched, so there is room to spare.
             let room = count + count / 4;
@@ -52,46 +52,49 @@ impl Grid {
         Ok(count)
     }
 
-    /// Starts a search, growing the grid if the field needs it.
-    pub(super) fn begin<'a>(&'a mut self, field: &'a Field<'a>) -> Result<Visit<'a>, OutOfMemory> {
-        let count = self.grow(field)?;
+    /// Starts a search, growing the grid if the search area needs it.
+    pub(super) fn begin<'a>(
+        &'a mut self,
+        area: &'a SearchArea<'a>,
+    ) -> Result<GridPass<'a>, OutOfMemory> {
+        let count = self.grow(area)?;
         if self.generation > u16::MAX - 2 * STAMPS_PER_SEARCH {
             self.stamps.fill(0);
             self.generation = 0;
         }
         self.generation += STAMPS_PER_SEARCH;
         let (tiles, stamps) = (&mut self.tiles[..count], &mut self.stamps[..count]);
-        Ok(Visit { field, tiles, stamps, generation: self.generation })
+        Ok(GridPass { area, tiles, stamps, generation: self.generation })
     }
 
-    /// [`Self::begin`], for a search that will cover much of the field. A new page that is read
+    /// [`Self::begin`], for a search that will cover much of the search area. A new page that is read
     /// before it is written faults twice, and the second fault interrupts every other worker.
     pub(super) fn begin_wide<'a>(
         &'a mut self,
-        field: &'a Field<'a>,
-    ) -> Result<Visit<'a>, OutOfMemory> {
+        area: &'a SearchArea<'a>,
+    ) -> Result<GridPass<'a>, OutOfMemory> {
         const TILES_PER_PAGE: usize = 4096 / size_of::<Tile>();
-        let count = self.grow(field)?;
+        let count = self.grow(area)?;
         for tile in self.tiles[..count].iter_mut().skip(self.backed_tiles).step_by(TILES_PER_PAGE) {
             tile.arrivals = 0;
         }
         self.backed_tiles = self.backed_tiles.max(count);
-        self.begin(field)
+        self.begin(area)
     }
 }
 
 /// The grid during one search.
-pub(super) struct Visit<'a> {
-    pub(super) field: &'a Field<'a>,
+pub(super) struct GridPass<'a> {
+    pub(super) area: &'a SearchArea<'a>,
     pub(super) tiles: &'a mut [Tile],
     stamps: &'a mut [u16],
     generation: u16,
 }
 
-impl Visit<'_> {
+impl GridPass<'_> {
     #[inline(always)]
-    pub(super) fn reborrow(&mut self) -> Visit<'_> {
-        Visit { stamps: &mut self.stamps[..self.tiles.len()], tiles: self.tiles, ..*self }
+    pub(super) fn reborrow(&mut self) -> GridPass<'_> {
+        GridPass { stamps: &mut self.stamps[..self.tiles.len()], tiles: self.tiles, ..*self }
     }
 
     /// Makes a tile valid for this search. Returns whether the other side has been there too.
@@ -102,7 +105,7 @@ impl Visit<'_> {
             false
         } else if *stamp < self.generation {
             *stamp = own;
-            self.tiles[tile].seen = self.field.walls(tile);
+            self.tiles[tile].seen = self.area.walls(tile);
             false
         } else {
             *stamp = self.generation + Visitor::Both as u16;
@@ -134,18 +137,18 @@ mod tests {
     fn a_mark_is_gone_in_every_later_search_even_when_the_stamps_wrap() {
         let square = Square::new(5, 5);
         let case = Case::new(Board::sized(8, 8), square, square).unwrap();
-        let field = Field::new(&case, Piece::KNIGHT, None).unwrap();
-        let patch = field.tiling.patch(square);
-        let mut grid = Grid::default();
+        let area = SearchArea::new(&case, Piece::KNIGHT, None).unwrap();
+        let patch = area.tiling.patch(square);
+        let mut grid = StampedGrid::default();
         for visitor in [Visitor::FromStart, Visitor::FromTarget, Visitor::Both] {
-            let mut visit = grid.begin(&field).unwrap();
-            visit.enter(patch.tile, visitor);
-            assert_eq!(visit.mark(patch), patch.squares);
-            assert!(visit.has_seen(patch));
+            let mut pass = grid.begin(&area).unwrap();
+            pass.enter(patch.tile, visitor);
+            assert_eq!(pass.mark(patch), patch.squares);
+            assert!(pass.has_seen(patch));
             let address = grid.tiles.as_ptr();
-            assert!((0..=u16::MAX).all(|_| !grid.begin(&field).unwrap().has_seen(patch)));
+            assert!((0..=u16::MAX).all(|_| !grid.begin(&area).unwrap().has_seen(patch)));
             assert_eq!(grid.tiles.as_ptr(), address, "the grid is allocated once");
-            let marked = field.walls(patch.tile) | patch.squares;
+            let marked = area.walls(patch.tile) | patch.squares;
             assert_eq!(grid.tiles[patch.tile].seen, marked, "and not cleared");
         }
     }

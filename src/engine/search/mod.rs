@@ -11,14 +11,14 @@ mod scope;
 mod tile_moves;
 mod wave;
 
-pub(super) use area::Field;
-pub(super) use prepared_map::Terrain;
+pub(super) use area::SearchArea;
+pub(super) use prepared_map::PreparedMap;
 
 use super::Engine;
 use crate::board::Square;
-use grid::Grid;
+use grid::StampedGrid;
 use scope::Scope;
-use tile_moves::{Direction, KnightSpread, LeaperSpread};
+use tile_moves::{Direction, KnightMoves, LeaperMoves};
 
 /// The system would not give the memory for a grid.
 #[derive(Debug)]
@@ -27,48 +27,47 @@ pub(super) struct OutOfMemory;
 /// One worker's grid and lists. Empty until the first search, and never cleared after it.
 #[derive(Debug, Default)]
 pub(super) struct Workspace {
-    grid: Grid,
+    grid: StampedGrid,
     waves: wave::Lists,
     stacks: astar::Stacks,
 }
 
 impl Workspace {
-    /// The most memory that `engine` can take on this field.
-    pub(super) fn bytes_needed(engine: Engine, field: &Field<'_>) -> u128 {
-        let stacks = if engine == Engine::Astar { astar::Stacks::bytes_needed(field) } else { 0 };
-        field.tile_count() * Grid::BYTES_PER_TILE + wave::Lists::bytes_needed(field) + stacks
+    /// The most memory that `engine` can take on this search area.
+    pub(super) fn bytes_needed(engine: Engine, area: &SearchArea<'_>) -> u128 {
+        let stacks = if engine == Engine::Astar { astar::Stacks::bytes_needed(area) } else { 0 };
+        area.tile_count() * StampedGrid::BYTES_PER_TILE + wave::Lists::bytes_needed(area) + stacks
     }
 
     pub(super) fn distance(
         &mut self,
         engine: Engine,
-        field: &Field<'_>,
+        area: &SearchArea<'_>,
     ) -> Result<Option<u64>, OutOfMemory> {
         match engine {
-            Engine::Astar => astar::distance(self, field),
+            Engine::Astar => astar::distance(self, area),
             Engine::Bfs => {
-                let begin = if field.is_long_trip() { Grid::begin_wide } else { Grid::begin };
-                let (visit, lists) = (&mut begin(&mut self.grid, field)?, &mut self.waves);
-                Ok(match KnightSpread::new(field) {
-                    Some(knight) => bfs::distance(visit, lists, &knight),
-                    None => {
-                        bfs::distance(visit, lists, &LeaperSpread::new(field, Direction::Forward))
-                    }
+                let begin =
+                    if area.is_long_trip() { StampedGrid::begin_wide } else { StampedGrid::begin };
+                let (pass, lists) = (&mut begin(&mut self.grid, area)?, &mut self.waves);
+                Ok(match KnightMoves::new(area) {
+                    Some(knight) => bfs::distance(pass, lists, &knight),
+                    None => bfs::distance(pass, lists, &LeaperMoves::new(area, Direction::Forward)),
                 })
             }
-            _ => self.meet(field, Scope::Everywhere),
+            _ => self.meet(area, Scope::Everywhere),
         }
     }
 
     /// Searches from both ends.
-    fn meet(&mut self, field: &Field<'_>, scope: Scope) -> Result<Option<u64>, OutOfMemory> {
-        let (visit, lists) = (&mut self.grid.begin(field)?, &mut self.waves);
-        Ok(match KnightSpread::new(field) {
-            Some(knight) => bidirectional::distance(visit, lists, [&knight, &knight], scope),
+    fn meet(&mut self, area: &SearchArea<'_>, scope: Scope) -> Result<Option<u64>, OutOfMemory> {
+        let (pass, lists) = (&mut self.grid.begin(area)?, &mut self.waves);
+        Ok(match KnightMoves::new(area) {
+            Some(knight) => bidirectional::distance(pass, lists, [&knight, &knight], scope),
             None => {
                 let spreads = [Direction::Forward, Direction::Backward]
-                    .map(|way| LeaperSpread::new(field, way));
-                bidirectional::distance(visit, lists, spreads.each_ref(), scope)
+                    .map(|way| LeaperMoves::new(area, way));
+                bidirectional::distance(pass, lists, spreads.each_ref(), scope)
             }
         })
     }
@@ -76,11 +75,11 @@ impl Workspace {
     /// Calls `reach` with every square that the start can reach, and its distance.
     pub(super) fn flood(
         &mut self,
-        field: &Field<'_>,
+        area: &SearchArea<'_>,
         reach: impl FnMut(Square, u64),
     ) -> Result<(), OutOfMemory> {
-        let spread = LeaperSpread::new(field, Direction::Forward);
-        bfs::flood(&mut self.grid.begin(field)?, &mut self.waves, &spread, reach);
+        let spread = LeaperMoves::new(area, Direction::Forward);
+        bfs::flood(&mut self.grid.begin(area)?, &mut self.waves, &spread, reach);
         Ok(())
     }
 }

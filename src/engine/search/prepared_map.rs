@@ -2,22 +2,22 @@
 
 use super::{area::Tiling, tile_moves::Direction};
 use crate::board::{Map, Piece};
-use crate::engine::components::Regions;
+use crate::engine::components::Components;
 
 /// For each tile and each of the eight leaps, the squares from which the leap may be made.
 pub(super) type Exits = Vec<[u64; 8]>;
 
 #[derive(Debug)]
-pub(in crate::engine) struct Terrain {
+pub(in crate::engine) struct PreparedMap {
     pub(in crate::engine) map: Map,
-    pub(in crate::engine) regions: Regions,
+    pub(in crate::engine) components: Components,
     /// For each tile, the squares that are blocked or off the board.
     pub(super) walls: Vec<u64>,
     /// A horse's exits, by [`Direction`]. Other pieces may leap from anywhere.
     exits: Option<[Exits; 2]>,
 }
 
-impl Terrain {
+impl PreparedMap {
     pub(in crate::engine) fn new(map: Map, piece: Piece) -> Self {
         let (width, height) = map.sides();
         let tiling = Tiling::new(width, height, piece);
@@ -38,7 +38,7 @@ impl Terrain {
         };
         let exits =
             piece.is_lame.then(|| [Direction::Forward, Direction::Backward].map(exits_going));
-        Self { regions: Regions::new(&map, piece), map, walls, exits }
+        Self { components: Components::new(&map, piece), map, walls, exits }
     }
 
     pub(super) fn exits(&self, direction: Direction) -> Option<&Exits> {

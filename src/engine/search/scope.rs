@@ -1,6 +1,6 @@
 //! Keeping a search from both ends to the tiles that can matter.
 
-use super::{Field, area::Patch, grid::Visitor};
+use super::{SearchArea, area::Patch, grid::Visitor};
 use crate::board::Square;
 
 #[derive(Clone, Copy, Debug)]
@@ -15,14 +15,20 @@ pub(super) enum Scope {
 impl Scope {
     /// Drops the patches that are out of scope from a side's front, `level` moves from its end.
     #[inline]
-    pub(super) fn trim(self, front: &mut Vec<Patch>, field: &Field<'_>, side: Visitor, level: u64) {
-        let &Field { start, target, piece, .. } = field;
+    pub(super) fn trim(
+        self,
+        front: &mut Vec<Patch>,
+        area: &SearchArea<'_>,
+        side: Visitor,
+        level: u64,
+    ) {
+        let &SearchArea { start, target, piece, .. } = area;
         match self {
             Self::Everywhere => {}
             Self::Corridor(half_width) => {
                 let (dx, dy) = (target.x - start.x, target.y - start.y);
                 let limit = half_width.saturating_mul(dx.abs().max(dy.abs()));
-                keep(front, field, |at| {
+                keep(front, area, |at| {
                     (dx * (at.y + 4 - start.y) - dy * (at.x + 4 - start.x)).abs() <= limit
                 });
             }
@@ -34,7 +40,7 @@ impl Scope {
                     left.saturating_mul(piece.long + piece.short),
                 );
                 let gap = |first: i64, to: i64| (first - to).max(to - first - 7).max(0);
-                keep(front, field, |at| {
+                keep(front, area, |at| {
                     let (dx, dy) = (gap(at.x, goal.x), gap(at.y, goal.y));
                     (dx.max(dy) <= along_one) & (dx + dy <= along_both)
                 });
@@ -45,11 +51,11 @@ impl Scope {
 
 /// Keeps the patches whose corner passes the test, without a branch on each.
 #[inline]
-fn keep(front: &mut Vec<Patch>, field: &Field<'_>, test: impl Fn(Square) -> bool) {
+fn keep(front: &mut Vec<Patch>, area: &SearchArea<'_>, test: impl Fn(Square) -> bool) {
     let mut kept = 0;
     for index in 0..front.len() {
         front[kept] = front[index];
-        kept += usize::from(test(field.tiling.corner_of(front[index])));
+        kept += usize::from(test(area.tiling.corner_of(front[index])));
     }
     front.truncate(kept);
 }

@@ -1,7 +1,7 @@
 //! Moving every square of a tile at once, by shifts.
 
 use super::{
-    Field,
+    SearchArea,
     area::{Patch, first_columns, stagger},
     grid::Tile,
     prepared_map::Exits,
@@ -24,7 +24,7 @@ impl Direction {
     }
 }
 
-pub(super) trait Spread {
+pub(super) trait TileMoves {
     /// Adds the squares one move from `patch` to the `arrivals` of their tiles.
     fn spread(&self, patch: Patch, tiles: &mut [Tile], touched: &mut Touched<'_>);
 }
@@ -49,20 +49,20 @@ impl Touched<'_> {
 }
 
 /// The knight, whose moves from a tile land in a 2x2 block of tiles.
-pub(super) struct KnightSpread {
+pub(super) struct KnightMoves {
     stride: usize,
 }
 
-impl KnightSpread {
-    /// `None` unless the piece moves as a knight on this field.
-    pub(super) fn new(field: &Field<'_>) -> Option<Self> {
-        let can_be_stopped = field.piece.is_lame && field.terrain.is_some();
-        (field.piece.leaps_as_knight() && !can_be_stopped)
-            .then_some(Self { stride: field.tiling.stride as usize })
+impl KnightMoves {
+    /// `None` unless the piece moves as a knight on this search area.
+    pub(super) fn new(area: &SearchArea<'_>) -> Option<Self> {
+        let can_be_stopped = area.piece.is_lame && area.prepared_map.is_some();
+        (area.piece.leaps_as_knight() && !can_be_stopped)
+            .then_some(Self { stride: area.tiling.stride as usize })
     }
 }
 
-impl Spread for KnightSpread {
+impl TileMoves for KnightMoves {
     #[inline(always)]
     fn spread(&self, patch: Patch, tiles: &mut [Tile], touched: &mut Touched<'_>) {
         // Within the block, the stagger makes steps of 1 go 3 or 5 further, and steps of 2, 2 or 6.
@@ -87,7 +87,7 @@ impl Spread for KnightSpread {
 }
 
 /// Any piece. Each leap moves a tile onto a 2x2 block of tiles.
-pub(super) struct LeaperSpread<'a> {
+pub(super) struct LeaperMoves<'a> {
     /// From even squares, and from odd. `None` for a leap that is longer than the board.
     shifts: [[Option<Shift>; 8]; 2],
     exits: Option<&'a Exits>,
@@ -102,9 +102,9 @@ struct Shift {
     rows: u32,
 }
 
-impl<'a> LeaperSpread<'a> {
-    pub(super) fn new(field: &Field<'a>, direction: Direction) -> Self {
-        let tiling = field.tiling;
+impl<'a> LeaperMoves<'a> {
+    pub(super) fn new(area: &SearchArea<'a>, direction: Direction) -> Self {
+        let tiling = area.tiling;
         let shift = |leap @ Leap { dx, dy }, from_odd: bool| {
             let step = stagger(from_odd ^ ((dx ^ dy) & 1 == 1)) - stagger(from_odd);
             let (right, down) = (dx + step, dy + step);
@@ -114,13 +114,13 @@ impl<'a> LeaperSpread<'a> {
                 rows: (down & 7) as u32,
             })
         };
-        let shifts = [false, true].map(|odd| field.piece.leaps().map(|leap| shift(leap, odd)));
-        let exits = field.terrain.and_then(|terrain| terrain.exits(direction));
+        let shifts = [false, true].map(|odd| area.piece.leaps().map(|leap| shift(leap, odd)));
+        let exits = area.prepared_map.and_then(|prepared_map| prepared_map.exits(direction));
         Self { shifts, exits, stride: tiling.stride as usize }
     }
 }
 
-impl Spread for LeaperSpread<'_> {
+impl TileMoves for LeaperMoves<'_> {
     #[inline(always)]
     fn spread(&self, patch: Patch, tiles: &mut [Tile], touched: &mut Touched<'_>) {
         let exits = self.exits.map_or(&[u64::MAX; 8], |exits| &exits[patch.tile]);

@@ -5,10 +5,10 @@
 //! so there is no array of distances.
 
 use super::{
-    Field,
+    SearchArea,
     area::Patch,
-    grid::{Visit, Visitor},
-    tile_moves::{Spread, Touched},
+    grid::{GridPass, Visitor},
+    tile_moves::{TileMoves, Touched},
 };
 use crate::board::Square;
 
@@ -23,31 +23,36 @@ pub(super) struct Lists {
 }
 
 impl Lists {
-    pub(super) fn bytes_needed(field: &Field<'_>) -> u128 {
+    pub(super) fn bytes_needed(area: &SearchArea<'_>) -> u128 {
         const BYTES_PER_TILE: u128 = (3 * size_of::<Patch>() + size_of::<u32>()) as u128;
         // A knight's front on an open board is a ring, a few tiles thick. Others may be anywhere.
-        let ring = 2 * (field.tiling.width + field.tiling.height) as u128;
-        let tiles = if field.is_open_to_a_knight() { ring } else { u128::MAX };
-        tiles.min(field.tile_count()) * BYTES_PER_TILE
+        let ring = 2 * (area.tiling.width + area.tiling.height) as u128;
+        let tiles = if area.is_open_to_a_knight() { ring } else { u128::MAX };
+        tiles.min(area.tile_count()) * BYTES_PER_TILE
     }
 
     /// Makes one square a side's whole front.
-    pub(super) fn seed(&mut self, visit: &mut Visit<'_>, side: Visitor, square: Square) {
-        let patch = visit.field.tiling.patch(square);
-        visit.enter(patch.tile, side);
-        visit.mark(patch);
+    pub(super) fn seed(&mut self, pass: &mut GridPass<'_>, side: Visitor, square: Square) {
+        let patch = pass.area.tiling.patch(square);
+        pass.enter(patch.tile, side);
+        pass.mark(patch);
         self.fronts[side as usize].clear();
         self.fronts[side as usize].push(patch);
     }
 
     /// Replaces a side's front by the unseen squares one move from it.
-    pub(super) fn advance(&mut self, visit: &mut Visit<'_>, side: Visitor, piece: &impl Spread) {
+    pub(super) fn advance(
+        &mut self,
+        pass: &mut GridPass<'_>,
+        side: Visitor,
+        piece: &impl TileMoves,
+    ) {
         let front = &mut self.fronts[side as usize];
-        let most = (front.len() * Touched::MOST).min(visit.tiles.len()) + Touched::MOST;
+        let most = (front.len() * Touched::MOST).min(pass.tiles.len()) + Touched::MOST;
         if self.touched.len() < most {
             self.touched.resize(most, 0);
         }
-        let (tiles, touched, mut count) = (&mut *visit.tiles, &mut self.touched[..], 0);
+        let (tiles, touched, mut count) = (&mut *pass.tiles, &mut self.touched[..], 0);
         for &patch in front.iter() {
             let list = touched[count..].first_chunk_mut().expect("there is room for every tile");
             let mut new = Touched { list, count: 0 };
@@ -58,13 +63,13 @@ impl Lists {
         self.contested.clear();
         front.resize(count, Patch::default());
         // Locals, so that the stores to the tiles cannot be thought to change them.
-        let (patches, mut visit, mut kept) = (&mut front[..], visit.reborrow(), 0);
+        let (patches, mut pass, mut kept) = (&mut front[..], pass.reborrow(), 0);
         for tile in touched[..count].iter().map(|&tile| tile as usize) {
-            let arrived = Patch { tile, squares: std::mem::take(&mut visit.tiles[tile].arrivals) };
-            if visit.enter(tile, side) {
+            let arrived = Patch { tile, squares: std::mem::take(&mut pass.tiles[tile].arrivals) };
+            if pass.enter(tile, side) {
                 self.contested.push(arrived);
             }
-            let squares = visit.mark(arrived);
+            let squares = pass.mark(arrived);
             patches[kept] = Patch { tile, squares };
             kept += usize::from(squares != 0);
         }

@@ -10,9 +10,9 @@ use super::{
     lexer::{Item, Lexer, grouped_numbers, line_around},
 };
 use crate::board::{Case, Packed};
-use crate::problem::{Dialect, MAX_ARITY};
+use crate::problem::{MAX_ARITY, Problem};
 use crate::simd::Values;
-use crate::text::{Cause, Fault, Note};
+use crate::text::{Fault, FaultKind, Note};
 
 /// A chunk of text, and its place in the file.
 #[derive(Clone, Debug)]
@@ -38,17 +38,17 @@ impl Origins {
     }
 
     /// A fault at the file's value of this index or, if there is none, at the count.
-    pub(super) fn fault(&self, head: &Head, value: Option<u64>, mut cause: Cause) -> Fault {
+    pub(super) fn fault(&self, head: &Head, value: Option<u64>, mut cause: FaultKind) -> Fault {
         let Some((text, mut span, line)) = value.and_then(|value| self.find(value)) else {
             return Fault::new(cause, head.line).guessing(head.guess);
         };
-        if let Cause::OddLine(odd) = cause {
+        if let FaultKind::OddLine(odd) = cause {
             let bounds = line_around(text, span.start);
             let grouped = grouped_numbers(&text[bounds.clone()]).next();
             match grouped.filter(|(_, commas)| odd.found == odd.expected + commas) {
                 Some((word, _)) => {
                     (cause, span) =
-                        (Cause::Grouped, bounds.start + word.start..bounds.start + word.end)
+                        (FaultKind::Grouped, bounds.start + word.start..bounds.start + word.end)
                 }
                 None => span.end = bounds.end,
             }
@@ -76,8 +76,8 @@ impl<'a> Cases<'a> {
         self.len
     }
 
-    pub(crate) fn dialect(&self) -> &'a Dialect {
-        &self.head.dialect
+    pub(crate) fn problem(&self) -> &'a Problem {
+        &self.head.problem
     }
 
     /// The number of a case in the file, counted from 1.
@@ -87,7 +87,7 @@ impl<'a> Cases<'a> {
 
     #[inline(always)]
     fn values_of(&self, index: usize) -> [i64; MAX_ARITY] {
-        let at = self.values.start + index * self.head.dialect.arity;
+        let at = self.values.start + index * self.head.problem.arity;
         // Both buffers have slack, so reading past a shorter case is in bounds.
         let slack = "the values have slack after them";
         match self.values.as_narrow() {
@@ -98,24 +98,24 @@ impl<'a> Cases<'a> {
 
     #[inline(always)]
     pub(crate) fn get(&self, index: usize) -> Result<Case, Fault> {
-        self.head.dialect.decode(&self.values_of(index)).ok_or_else(|| self.explain(index))
+        self.head.problem.decode(&self.values_of(index)).ok_or_else(|| self.explain(index))
     }
 
     #[cold]
     fn explain(&self, index: usize) -> Fault {
         if let Some(doubt) = self.doubts.iter().find(|doubt| doubt.cases.contains(&index)) {
-            let value = doubt.value - doubt.cases.start * self.head.dialect.arity;
-            return self.fault(doubt.cases.start, value, Cause::OddLine(doubt.odd));
+            let value = doubt.value - doubt.cases.start * self.head.problem.arity;
+            return self.fault(doubt.cases.start, value, FaultKind::OddLine(doubt.odd));
         }
-        let dialect = &self.head.dialect;
-        let (value, cause) = dialect
-            .first_illegal(&self.values_of(index)[..dialect.arity])
+        let problem = &self.head.problem;
+        let (value, cause) = problem
+            .first_illegal(&self.values_of(index)[..problem.arity])
             .expect("a case that does not decode has an illegal value");
         self.fault(index, value, cause)
     }
 
     /// A fault at one of a case's values.
-    pub(crate) fn fault(&self, index: usize, value: usize, cause: Cause) -> Fault {
+    pub(crate) fn fault(&self, index: usize, value: usize, cause: FaultKind) -> Fault {
         self.origins
             .fault(self.head, Some(self.value_number(index, value)), cause)
             .in_case(self.number(index))
@@ -127,7 +127,7 @@ impl<'a> Cases<'a> {
     }
 
     fn value_number(&self, index: usize, value: usize) -> u64 {
-        (self.first + index as u64) * self.head.dialect.arity as u64 + value as u64
+        (self.first + index as u64) * self.head.problem.arity as u64 + value as u64
     }
 
     /// The first odd line among these cases that a later one made up for.
@@ -140,14 +140,14 @@ impl<'a> Cases<'a> {
     /// Some of the cases in the form that vector code takes, if their format and size allow it.
     #[cfg_attr(not(target_arch = "x86_64"), allow(dead_code))]
     pub(crate) fn packed(&self, cases: Range<usize>) -> Option<Packed<'a>> {
-        let dialect = &self.head.dialect;
-        let narrow = self.values.as_narrow().filter(|_| dialect.side_count() > 0)?;
+        let problem = &self.head.problem;
+        let narrow = self.values.as_narrow().filter(|_| problem.side_count() > 0)?;
         Some(Packed {
             values: &narrow[self.values.start..]
-                [cases.start * dialect.arity..cases.end * dialect.arity],
-            is_square: dialect.side_count() == 1,
-            base: dialect.base as u32,
-            extra_side: dialect.extra_side as u32,
+                [cases.start * problem.arity..cases.end * problem.arity],
+            is_square: problem.side_count() == 1,
+            base: problem.base as u32,
+            extra_side: problem.extra_side as u32,
         })
     }
 }

@@ -2,8 +2,8 @@
 //! on their boards, whether the count would be right, and whether the lines break where its do.
 
 use super::lexer::{Item, Token};
-use crate::problem::{Dialect, Framing};
-use crate::text::Cause;
+use crate::problem::{Framing, Problem};
+use crate::text::FaultKind;
 
 pub(super) struct Sample {
     pub(super) values: Vec<i64>,
@@ -33,7 +33,7 @@ impl Sample {
         }
         let is_square = |index: usize| {
             tokens.get(index).is_some_and(|token| {
-                matches!(token.item, Ok(Item::Square(_)) | Err(Cause::NotASquare))
+                matches!(token.item, Ok(Item::Square(_)) | Err(FaultKind::NotASquare))
             })
         };
         Self {
@@ -48,8 +48,8 @@ impl Sample {
 }
 
 /// How well a sample fits one reading.
-pub(super) struct Fit {
-    pub(super) dialect: Dialect,
+pub(super) struct FormatMatch {
+    pub(super) problem: Problem,
     pub(super) cases: usize,
     pub(super) legal_cases: usize,
     /// Those before the first illegal one.
@@ -61,16 +61,16 @@ pub(super) struct Fit {
     pub(super) has_exact_lines: bool,
 }
 
-impl Fit {
-    pub(super) fn new(sample: &Sample, dialect: Dialect) -> Self {
-        let skip = usize::from(dialect.framing == Framing::CountFirst);
+impl FormatMatch {
+    pub(super) fn new(sample: &Sample, problem: Problem) -> Self {
+        let skip = usize::from(problem.framing == Framing::CountFirst);
         let values = sample.values.get(skip..).unwrap_or_default();
         let legal =
-            values.chunks_exact(dialect.arity).map(|case| dialect.decode_slice(case).is_some());
+            values.chunks_exact(problem.arity).map(|case| problem.decode_slice(case).is_some());
         let cases = legal.len();
         let count = sample.values.first().filter(|_| skip == 1);
         let adds_up = if sample.is_whole {
-            values.len().is_multiple_of(dialect.arity)
+            values.len().is_multiple_of(problem.arity)
                 && count.is_none_or(|&count| count == cases as i64)
         } else {
             count.is_none_or(|&count| count >= cases as i64)
@@ -80,16 +80,16 @@ impl Fit {
         let matching = |shape: &[usize]| {
             lines.iter().zip(shape.iter().cycle()).filter(|(a, b)| a == b).count()
         };
-        let (own, flat) = (matching(dialect.format.lines), matching(&[dialect.arity]));
+        let (own, flat) = (matching(problem.format.lines), matching(&[problem.arity]));
         Self {
             cases,
             legal_cases: legal.clone().filter(|&is_legal| is_legal).count(),
             leading_cases: legal.take_while(|&is_legal| is_legal).count(),
             adds_up,
             line_score: (2 * own).max(flat),
-            has_exact_lines: lines.iter().sum::<usize>() >= dialect.arity
+            has_exact_lines: lines.iter().sum::<usize>() >= problem.arity
                 && own.max(flat) == lines.len(),
-            dialect,
+            problem,
         }
     }
 
@@ -102,6 +102,6 @@ impl Fit {
     }
 
     pub(super) fn name(&self) -> &'static str {
-        self.dialect.format.name
+        self.problem.format.name
     }
 }

@@ -6,9 +6,9 @@ use super::{
     lexer::{Item, Lexer, Token, grouped_numbers},
     title::skip_preamble,
 };
-use crate::problem::{Conventions, Dialect, Framing};
+use crate::problem::{Framing, Overrides, Problem};
 use crate::simd::MAX_VALUE;
-use crate::text::{Cause, Fault, Note};
+use crate::text::{Fault, FaultKind, Note};
 
 /// The most values that the format is judged by, and the fewest unless the file has no more.
 const SAMPLE_VALUES: usize = 2048;
@@ -26,7 +26,7 @@ pub(crate) enum Extent {
 
 #[derive(Clone, Debug)]
 pub(crate) struct Head {
-    pub(crate) dialect: Dialect,
+    pub(crate) problem: Problem,
     pub(crate) count: Option<u64>,
     /// The bytes before the first case, up to the count's last digit.
     pub(crate) length: usize,
@@ -42,7 +42,7 @@ impl Head {
     pub(crate) fn read(
         text: &[u8],
         extent: Extent,
-        conventions: &Conventions,
+        overrides: &Overrides,
     ) -> Result<Option<Self>, Fault> {
         let preamble = skip_preamble(text);
         let data = &text[preamble.length..];
@@ -67,37 +67,40 @@ impl Head {
         let line = preamble.line_ends + 1;
         let Some(first) = tokens.first() else {
             if !is_whole {
-                return Err(Fault::new(Cause::HeadTooLong, 1));
+                return Err(Fault::new(FaultKind::HeadTooLong, 1));
             } else if let Some(title) = preamble.titles.first() {
                 return Err(title.fault(text));
             }
             // One of many pieces of a file may well be empty.
-            let format = conventions.format.filter(|_| conventions.no_count);
-            let dialect = format.ok_or(Cause::Empty).and_then(|format| conventions.dialect(format));
-            let dialect = dialect.map_err(|cause| Fault::new(cause, 1))?;
+            let format = overrides.format.filter(|_| overrides.no_count);
+            let problem =
+                format.ok_or(FaultKind::Empty).and_then(|format| overrides.problem(format));
+            let problem = problem.map_err(|cause| Fault::new(cause, 1))?;
             let (length, notes) = (preamble.length, Vec::new());
-            return Ok(Some(Self { dialect, count: None, length, notes, line, guess: None }));
+            return Ok(Some(Self { problem, count: None, length, notes, line, guess: None }));
         };
         let at = |token: &Token, cause| {
             Fault::new(cause, line + token.line).quoting(data, token.span.clone())
         };
         let at_first = |cause| at(first, cause);
-        let mut choice = choose(&Sample::new(&tokens, is_whole), conventions);
+        let mut choice = choose(&Sample::new(&tokens, is_whole), overrides);
         // A file that is clean once `10,000` is one number shows its format, and its fault.
         if !choice.as_ref().is_ok_and(|choice| choice.is_clean)
             && let Some(merged) = merge_grouped(data, &tokens)
-            && let Ok(better) = choose(&Sample::new(&merged, is_whole), conventions)
+            && let Ok(better) = choose(&Sample::new(&merged, is_whole), overrides)
             && better.is_clean
         {
             if merged[0].span != first.span {
-                return Err(at(&merged[0], Cause::Grouped));
+                return Err(at(&merged[0], FaultKind::Grouped));
             }
             choice = Ok(better);
         }
         // A word that cannot be read is a surer fault than any doubt about the format.
-        let Choice { dialect, is_guess, has_exact_lines, note, .. } = choice.map_err(|doubt| {
-            let flaw = tokens.iter().find_map(|token| Some((token, token.item.clone().err()?)));
-            match flaw.filter(|(token, _)| conventions.format.is_none() || token.line == first.line)
+        let Choice { problem, is_guess, has_exact_lines, note, .. } = choice.map_err(|doubt| {
+            let bad_token =
+                tokens.iter().find_map(|token| Some((token, token.item.clone().err()?)));
+            match bad_token
+                .filter(|(token, _)| overrides.format.is_none() || token.line == first.line)
             {
                 Some((token, cause)) => at(token, cause),
                 None => at_first(doubt),
@@ -105,26 +108,27 @@ impl Head {
         })?;
 
         if is_scant && !has_exact_lines {
-            return Err(Fault::new(Cause::HeadTooLong, 1));
+            return Err(Fault::new(FaultKind::HeadTooLong, 1));
         } else if let Some(title) =
-            preamble.titles.iter().find(|title| title.could_be_case(text, &dialect))
+            preamble.titles.iter().find(|title| title.could_be_case(text, &problem))
         {
             return Err(title.fault(text));
         }
         let notes = preamble.titles.iter().map(|title| title.note(text)).chain(note).collect();
 
-        let (count, length) = match (&first.item, dialect.framing) {
+        let (count, length) = match (&first.item, problem.framing) {
             (_, Framing::ToTheEnd | Framing::UntilEnd) => (None, preamble.length),
             (&Ok(Item::Number(count)), _) => {
-                let count = u64::try_from(count).map_err(|_| at_first(Cause::Negative(count)))?;
+                let count =
+                    u64::try_from(count).map_err(|_| at_first(FaultKind::Negative(count)))?;
                 (Some(count), preamble.length + first.span.end)
             }
-            (Ok(Item::End), _) => return Err(at_first(Cause::MisplacedEnd)),
-            (Ok(_), _) => return Err(at_first(Cause::NoCount(vec!["uva439"]))),
+            (Ok(Item::End), _) => return Err(at_first(FaultKind::MisplacedEnd)),
+            (Ok(_), _) => return Err(at_first(FaultKind::NoCount(vec!["uva439"]))),
             (Err(cause), _) => return Err(at_first(cause.clone())),
         };
-        let guess = is_guess.then_some(dialect.format.name);
-        Ok(Some(Self { dialect, count, length, notes, line, guess }))
+        let guess = is_guess.then_some(problem.format.name);
+        Ok(Some(Self { problem, count, length, notes, line, guess }))
     }
 }
 

@@ -6,7 +6,7 @@
 
 use std::ops::Range;
 
-use crate::problem::{Dialect, MAX_ARITY};
+use crate::problem::{MAX_ARITY, Problem};
 use crate::simd::Values;
 use crate::text::fault_kind::OddLine;
 
@@ -24,7 +24,7 @@ pub(super) enum Future {
     More,
     EndOfFile,
     /// A word that cannot be read.
-    Flaw,
+    BadToken,
 }
 
 /// An odd line, and the index of its first value.
@@ -96,9 +96,9 @@ pub(super) struct Layout {
 }
 
 impl Layout {
-    pub(super) fn new(dialect: &Dialect) -> Self {
-        let shapes = [Shape::new(dialect.format.lines), Shape::new(&[dialect.arity])];
-        Self { arity: dialect.arity, shapes, shape: None, streak: 0, has_been_irregular: false }
+    pub(super) fn new(problem: &Problem) -> Self {
+        let shapes = [Shape::new(problem.format.lines), Shape::new(&[problem.arity])];
+        Self { arity: problem.arity, shapes, shape: None, streak: 0, has_been_irregular: false }
     }
 
     /// Reviews values that begin with a case. Those it does not pass must be shown to it again.

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::{MAX_COMMENT_BYTES, MAX_VALUE_BYTES};
 use crate::simd::MAX_VALUE;
-use crate::text::Cause;
+use crate::text::FaultKind;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Item {
@@ -18,7 +18,7 @@ pub(super) enum Item {
 
 #[derive(Clone, Debug)]
 pub(super) struct Token {
-    pub(super) item: Result<Item, Cause>,
+    pub(super) item: Result<Item, FaultKind>,
     pub(super) span: Range<usize>,
     /// The line ends before it in the text.
     pub(super) line: u64,
@@ -100,7 +100,7 @@ impl<'a> Lexer<'a> {
         Self { text, at: 0, line: 0 }
     }
 
-    fn token(&mut self, length: usize, item: Result<Item, Cause>) -> Option<Token> {
+    fn token(&mut self, length: usize, item: Result<Item, FaultKind>) -> Option<Token> {
         self.at += length;
         Some(Token { item, span: self.at - length..self.at, line: self.line })
     }
@@ -123,12 +123,12 @@ impl Iterator for Lexer<'_> {
                 Class::Comment => {
                     let length = memchr::memchr2(b'\n', b'\r', rest).unwrap_or(rest.len());
                     if length > MAX_COMMENT_BYTES {
-                        return self.token(length, Err(Cause::CommentTooLong));
+                        return self.token(length, Err(FaultKind::CommentTooLong));
                     }
                     let is_fence =
                         rest.starts_with(b"```") && !rest[..length].iter().any(u8::is_ascii_digit);
                     if is_error_cell(rest) || character == '`' && !is_fence {
-                        return self.token(length, Err(Cause::StrayWord));
+                        return self.token(length, Err(FaultKind::StrayWord));
                     }
                     self.at += length;
                 }
@@ -145,7 +145,7 @@ impl Iterator for Lexer<'_> {
 
 /// The usual words, in ASCII and without a copy.
 #[inline]
-fn short_word(text: &[u8]) -> Option<(usize, Result<Item, Cause>)> {
+fn short_word(text: &[u8]) -> Option<(usize, Result<Item, FaultKind>)> {
     let (mut length, mut number) = (0, 0);
     while let (0..18, Some(digit @ b'0'..=b'9')) = (length, text.get(length)) {
         number = number * 10 + i64::from(digit - b'0');
@@ -164,7 +164,7 @@ fn square(word: &[u8]) -> Option<Item> {
     Some(Item::Square(i64::from(file - b'a') * 8 + i64::from(rank - b'1')))
 }
 
-fn any_word(text: &[u8]) -> (usize, Result<Item, Cause>) {
+fn any_word(text: &[u8]) -> (usize, Result<Item, FaultKind>) {
     let (mut word, mut length) = (String::new(), 0);
     while length < text.len() && length <= MAX_VALUE_BYTES {
         let (character, bytes) = fold(&text[length..]);
@@ -175,34 +175,34 @@ fn any_word(text: &[u8]) -> (usize, Result<Item, Cause>) {
         length += bytes;
     }
     if word.contains(|character: char| character == INVALID || character.is_control()) {
-        (length, Err(Cause::Binary))
+        (length, Err(FaultKind::Binary))
     } else if length > MAX_VALUE_BYTES {
-        (length, Err(Cause::ValueTooLong))
+        (length, Err(FaultKind::ValueTooLong))
     } else if text.starts_with(b"To get from ") || word == "impossible" {
-        (length, Err(Cause::AnswerFile))
+        (length, Err(FaultKind::AnswerFile))
     } else {
         (length, meaning(word.trim_end_matches(is_invisible)))
     }
 }
 
-fn meaning(word: &str) -> Result<Item, Cause> {
+fn meaning(word: &str) -> Result<Item, FaultKind> {
     let is_digits = |text: &str| !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_digit());
     let unsigned = word.strip_prefix(['+', '-']).unwrap_or(word);
     if is_digits(unsigned) {
         let number = word.parse().ok().filter(|number| (-MAX_VALUE..=MAX_VALUE).contains(number));
-        number.map(Item::Number).ok_or(Cause::TooLarge)
+        number.map(Item::Number).ok_or(FaultKind::TooLarge)
     } else if let Some(square) = square(word.as_bytes()) {
         Ok(square)
     } else if word.eq_ignore_ascii_case("END") {
         Ok(Item::End)
     } else if word.strip_prefix(|file: char| file.is_ascii_alphabetic()).is_some_and(is_digits) {
-        Err(Cause::NotASquare)
+        Err(FaultKind::NotASquare)
     } else if word.parse::<f64>().is_ok()
         && word.contains(|character: char| character.is_ascii_digit())
     {
-        Err(Cause::Decimal)
+        Err(FaultKind::Decimal)
     } else {
-        Err(Cause::StrayWord)
+        Err(FaultKind::StrayWord)
     }
 }
 

@@ -2,7 +2,7 @@
 
 use super::lexer::line_around;
 use crate::board::Map;
-use crate::text::{Cause, Fault};
+use crate::text::{Fault, FaultKind};
 
 /// Builds a map from its text, piece by piece. Blank lines may only follow the last row, because
 /// rows are counted from the first line.
@@ -32,26 +32,26 @@ impl MapReader {
                 }
                 b'.' | b'#' if !self.is_line_done => {
                     if let Some(line) = self.first_blank_line {
-                        let cause = self
-                            .width
-                            .map_or(Cause::EmptyMap, |width| Cause::RaggedMap { found: 0, width });
+                        let cause = self.width.map_or(FaultKind::EmptyMap, |width| {
+                            FaultKind::RaggedMap { found: 0, width }
+                        });
                         return Err(Fault::new(cause, line));
                     }
                     self.in_line += 1;
                     self.blocked.push(byte == b'#');
                     if self.blocked.len() > Map::MAX_SQUARES {
-                        Err(Cause::MapTooLarge)
+                        Err(FaultKind::MapTooLarge)
                     } else {
                         Ok(())
                     }
                 }
-                _ => Err(Cause::NotAMapSquare),
+                _ => Err(FaultKind::NotAMapSquare),
             };
             step.map_err(|cause| {
                 let character =
                     text[at..].utf8_chunks().next().and_then(|chunk| chunk.valid().chars().next());
                 let span = match cause {
-                    Cause::RaggedMap { .. } => line_around(text, at),
+                    FaultKind::RaggedMap { .. } => line_around(text, at),
                     _ => at..at + character.map_or(1, char::len_utf8),
                 };
                 Fault::new(cause, self.line_ends + 1).quoting(text, span)
@@ -60,11 +60,11 @@ impl MapReader {
         Ok(())
     }
 
-    fn end_line(&mut self) -> Result<(), Cause> {
+    fn end_line(&mut self) -> Result<(), FaultKind> {
         match (std::mem::take(&mut self.in_line), self.width) {
             (0, _) => _ = self.first_blank_line.get_or_insert(self.line_ends + 1),
             (found, Some(width)) if found != width => {
-                return Err(Cause::RaggedMap { found, width });
+                return Err(FaultKind::RaggedMap { found, width });
             }
             (found, _) => self.width = Some(found),
         }
@@ -76,6 +76,6 @@ impl MapReader {
     pub(crate) fn finish(mut self) -> Result<Map, Fault> {
         self.end_line().map_err(|cause| Fault::new(cause, self.line_ends + 1))?;
         Map::new(self.width.unwrap_or(0), self.blocked)
-            .ok_or_else(|| Fault::new(Cause::EmptyMap, 1))
+            .ok_or_else(|| Fault::new(FaultKind::EmptyMap, 1))
     }
 }

@@ -9,11 +9,11 @@ use super::{
     Cases, Head,
     cases::{Origin, Origins},
     layout::{Future, Layout, Review},
-    tokenize::{Flaw, Tokenized},
+    tokenize::{BadToken, Tokenized},
 };
 use crate::problem::Framing;
 use crate::simd::Values;
-use crate::text::{Cause, Fault, fault_kind::Tally};
+use crate::text::{Fault, FaultKind, fault_kind::Tally};
 
 /// How many values past the count are counted for the message, so that an endless input ends too.
 const MAX_SURPLUS_VALUES: u64 = 200_000_000;
@@ -40,7 +40,7 @@ impl<'a> Sequencer<'a> {
     pub(crate) fn new(head: &'a Head) -> Self {
         Self {
             head,
-            layout: Layout::new(&head.dialect),
+            layout: Layout::new(&head.problem),
             held: Vec::new(),
             origins: Origins::default(),
             values_seen: 0,
@@ -64,10 +64,10 @@ impl<'a> Sequencer<'a> {
     where
         'a: 'v,
     {
-        let arity = self.head.dialect.arity;
-        let flaw = self.take_in(text, tokenized, values);
-        let future = match (&flaw, is_last) {
-            (Some(_), _) => Future::Flaw,
+        let arity = self.head.problem.arity;
+        let bad_token = self.take_in(text, tokenized, values);
+        let future = match (&bad_token, is_last) {
+            (Some(_), _) => Future::BadToken,
             (None, true) => Future::EndOfFile,
             (None, false) => Future::More,
         };
@@ -99,12 +99,12 @@ impl<'a> Sequencer<'a> {
         } else if let Some(culprit) = culprit {
             Some(self.fault(
                 Some(first * arity as u64 + culprit.value as u64),
-                Cause::OddLine(culprit.odd),
+                FaultKind::OddLine(culprit.odd),
             ))
         } else {
             self.held.extend(rest.map(|at| (values.get(at), values.line_starts.get(at))));
             (future != Future::More)
-                .then(|| self.illegal_held_value().or(flaw).or_else(|| self.unfinished()))
+                .then(|| self.illegal_held_value().or(bad_token).or_else(|| self.unfinished()))
                 .flatten()
         };
 
@@ -138,28 +138,28 @@ impl<'a> Sequencer<'a> {
         self.has_end_word |= tokenized.has_end_word;
 
         let fault = if is_after_end {
-            self.origins.fault(self.head, Some(first_value), Cause::AfterEnd)
+            self.origins.fault(self.head, Some(first_value), FaultKind::AfterEnd)
         } else {
-            let Flaw { cause, span, line } = tokenized.flaw?;
+            let BadToken { cause, span, line } = tokenized.bad_token?;
             Fault::new(cause, first_line + line).quoting(text, span)
         };
-        Some(fault.in_case(self.values_seen / self.head.dialect.arity as u64 + 1))
+        Some(fault.in_case(self.values_seen / self.head.problem.arity as u64 + 1))
     }
 
     /// A fault in the case that would be next.
-    fn fault(&self, value: Option<u64>, cause: Cause) -> Fault {
+    fn fault(&self, value: Option<u64>, cause: FaultKind) -> Fault {
         self.origins.fault(self.head, value, cause).in_case(self.cases_done + 1)
     }
 
     fn too_many(&self, surplus: &Origins, future: Future) -> Option<Fault> {
-        let (count, arity) = (self.cases_done, self.head.dialect.arity as u64);
+        let (count, arity) = (self.cases_done, self.head.problem.arity as u64);
         let limit = count * arity + MAX_SURPLUS_VALUES / arity * arity;
         let (counted, is_final) =
             (self.values_seen.min(limit), future == Future::EndOfFile && self.values_seen <= limit);
         let found = Tally { cases: counted / arity, spare_values: counted % arity, is_final };
         (future != Future::More || self.values_seen > limit).then(|| {
             surplus
-                .fault(self.head, Some(count * arity), Cause::TooManyCases { count, found })
+                .fault(self.head, Some(count * arity), FaultKind::TooManyCases { count, found })
                 .in_case(count + 1)
         })
     }
@@ -167,20 +167,20 @@ impl<'a> Sequencer<'a> {
     /// An unfinished case may have a fault that comes before whatever cut it short.
     fn illegal_held_value(&self) -> Option<Fault> {
         let held: Vec<i64> = self.held.iter().map(|&(value, _)| value).collect();
-        let (index, cause) = self.head.dialect.first_illegal(&held)?;
+        let (index, cause) = self.head.problem.first_illegal(&held)?;
         Some(self.fault(Some(self.values_seen - (held.len() - index) as u64), cause))
     }
 
     /// What the file lacks, now that it has ended.
     fn unfinished(&self) -> Option<Fault> {
-        let (count, whole, arity) = (self.head.count, self.cases_done, self.head.dialect.arity);
+        let (count, whole, arity) = (self.head.count, self.cases_done, self.head.problem.arity);
         let cause = match count {
             _ if !self.held.is_empty() => {
-                Cause::CutOff { found: self.held.len(), arity, count, whole }
+                FaultKind::CutOff { found: self.held.len(), arity, count, whole }
             }
-            Some(count) if whole < count => Cause::TooFewCases { count, found: whole },
-            _ if self.head.dialect.framing == Framing::UntilEnd && !self.has_end_word => {
-                Cause::MissingEnd
+            Some(count) if whole < count => FaultKind::TooFewCases { count, found: whole },
+            _ if self.head.problem.framing == Framing::UntilEnd && !self.has_end_word => {
+                FaultKind::MissingEnd
             }
             _ => return None,
         };

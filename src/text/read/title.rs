@@ -3,8 +3,8 @@
 use std::ops::Range;
 
 use super::lexer::{Lexer, Token, line_around};
-use crate::problem::{Dialect, Framing, Geometry};
-use crate::text::{Cause, Fault, Note, escape};
+use crate::problem::{Framing, Geometry, Problem};
+use crate::text::{Fault, FaultKind, Note, escape};
 
 /// More than this is not a heading but some other kind of file.
 const MAX_TITLES: usize = 20;
@@ -31,22 +31,22 @@ impl Title {
 
     /// The fault that it is, where it cannot be a title.
     pub(super) fn fault(&self, text: &[u8]) -> Fault {
-        Fault::new(Cause::StrayWord, self.line).quoting(text, self.first_word.clone())
+        Fault::new(FaultKind::StrayWord, self.line).quoting(text, self.first_word.clone())
     }
 
     /// Whether it is more like a broken first case, such as `NaN NaN`, whose loss no count would show.
-    pub(super) fn could_be_case(&self, text: &[u8], dialect: &Dialect) -> bool {
+    pub(super) fn could_be_case(&self, text: &[u8], problem: &Problem) -> bool {
         let line = &text[self.bounds.clone()];
         let tokens: Vec<Token> = Lexer::new(line).collect();
         let mut words = tokens.iter().map(|token| &line[token.span.clone()]);
         let lower = String::from_utf8_lossy(line).to_lowercase();
         let is_heading = !line.is_ascii()
             || ["input", "sample", "example", "test", "case"].iter().any(|w| lower.contains(w));
-        let is_chess = dialect.format.geometry == Geometry::Chessboard;
+        let is_chess = problem.format.geometry == Geometry::Chessboard;
 
-        dialect.framing != Framing::CountFirst
+        problem.framing != Framing::CountFirst
             && !is_heading
-            && [dialect.arity, dialect.format.lines[0]].contains(&tokens.len())
+            && [problem.arity, problem.format.lines[0]].contains(&tokens.len())
             && (tokens.iter().any(|token| token.item.is_ok())
                 || tokens.len() > 1 && words.clone().min() == words.clone().max()
                 || is_chess && words.all(|word| word.len() <= 2))
@@ -85,7 +85,7 @@ fn is_title(line: &[u8]) -> bool {
         .collect();
     let values = tokens.len() - words.len();
     // A title in a legacy encoding such as GBK is not UTF-8, and so counts as binary.
-    let starts_with_word = matches!(tokens[0].item, Err(Cause::StrayWord | Cause::Binary));
+    let starts_with_word = matches!(tokens[0].item, Err(FaultKind::StrayWord | FaultKind::Binary));
     let is_bare = |word: &[u8]| !word.iter().any(u8::is_ascii_digit);
     let is_long = |word: &[u8]| {
         word.iter().filter(|byte| byte.is_ascii_alphabetic() || **byte > 0x7f).count() >= 4
@@ -97,7 +97,8 @@ fn is_title(line: &[u8]) -> bool {
     let comment = &line[memchr::memchr(b'#', line).unwrap_or(line.len())..];
     let hides_data =
         comment.split(|byte| !byte.is_ascii_digit()).filter(|run| !run.is_empty()).count() > 2;
-    let names_columns = words.len() > 2 && values == 0 && tokens[0].item == Err(Cause::NotASquare);
+    let names_columns =
+        words.len() > 2 && values == 0 && tokens[0].item == Err(FaultKind::NotASquare);
 
     names_columns
         || starts_with_word

@@ -3,23 +3,23 @@
 use std::ops::Range;
 
 use super::lexer::{Item, Lexer, Token, grouped_numbers, line_around};
-use crate::problem::{Dialect, Framing, Geometry};
+use crate::problem::{Framing, Geometry, Problem};
 use crate::simd::{Backend, Values};
-use crate::text::Cause;
+use crate::text::FaultKind;
 
 /// What a chunk held besides its values.
 #[derive(Debug, Default)]
 pub(crate) struct Tokenized {
     /// The word at which reading stopped. The values are those before it.
-    pub(super) flaw: Option<Flaw>,
+    pub(super) bad_token: Option<BadToken>,
     /// Whether `END` or Ctrl-Z came, after which no value may.
     pub(super) is_closed: bool,
     pub(super) has_end_word: bool,
 }
 
 #[derive(Debug)]
-pub(super) struct Flaw {
-    pub(super) cause: Cause,
+pub(super) struct BadToken {
+    pub(super) cause: FaultKind,
     pub(super) span: Range<usize>,
     /// The line ends before it in the chunk.
     pub(super) line: u64,
@@ -27,11 +27,11 @@ pub(super) struct Flaw {
 
 pub(crate) fn tokenize(
     text: &[u8],
-    dialect: &Dialect,
+    problem: &Problem,
     backend: Backend,
     values: &mut Values,
 ) -> Tokenized {
-    let wants_squares = dialect.format.geometry == Geometry::Chessboard;
+    let wants_squares = problem.format.geometry == Geometry::Chessboard;
     if !wants_squares && backend.scan(text, values) {
         return Tokenized::default();
     }
@@ -44,10 +44,10 @@ pub(crate) fn tokenize(
         let token = lexer.next();
         let starts_line = lexer.line > line.number;
         if (starts_line || token.is_none())
-            && let Some(flaw) = line.grouped_number(text, values.end, dialect)
+            && let Some(bad_token) = line.grouped_number(text, values.end, problem)
         {
             values.end = line.first_value;
-            return Tokenized { flaw: Some(flaw), ..result };
+            return Tokenized { bad_token: Some(bad_token), ..result };
         }
         if starts_line {
             line = Line { number: lexer.line, first_value: values.end, ..Line::default() };
@@ -56,7 +56,7 @@ pub(crate) fn tokenize(
         values.line_starts.set(values.end, is_first_in_line);
         let Some(Token { item, span, line: line_ends }) = token else { break };
         let cause = match (item, wants_squares) {
-            (Ok(Item::Number(_) | Item::Square(_)), _) if result.is_closed => Cause::AfterEnd,
+            (Ok(Item::Number(_) | Item::Square(_)), _) if result.is_closed => FaultKind::AfterEnd,
             (Ok(Item::Number(value)), false) | (Ok(Item::Square(value)), true) => {
                 if span.start == last_end + 1 && text[last_end] == b',' {
                     line.bare_commas += 1;
@@ -69,20 +69,20 @@ pub(crate) fn tokenize(
                 values.push(value, is_first_in_line);
                 continue;
             }
-            (Ok(Item::End), _) if dialect.format.framing != Framing::UntilEnd => {
-                Cause::MisplacedEnd
+            (Ok(Item::End), _) if problem.format.framing != Framing::UntilEnd => {
+                FaultKind::MisplacedEnd
             }
             (Ok(mark @ (Item::End | Item::ControlZ)), _) => {
                 result.has_end_word |= mark == Item::End;
                 result.is_closed = true;
                 continue;
             }
-            (Ok(Item::Number(_)) | Err(Cause::StrayWord), true) => Cause::NotASquare,
-            (Ok(Item::Square(_)), false) => Cause::NotANumber,
-            (Err(Cause::NotASquare), false) => Cause::StrayWord,
+            (Ok(Item::Number(_)) | Err(FaultKind::StrayWord), true) => FaultKind::NotASquare,
+            (Ok(Item::Square(_)), false) => FaultKind::NotANumber,
+            (Err(FaultKind::NotASquare), false) => FaultKind::StrayWord,
             (Err(cause), _) => cause,
         };
-        return Tokenized { flaw: Some(Flaw { cause, span, line: line_ends }), ..result };
+        return Tokenized { bad_token: Some(BadToken { cause, span, line: line_ends }), ..result };
     }
     values.line_ends = lexer.line;
     result
@@ -104,9 +104,9 @@ struct Line {
 impl Line {
     /// `100,200` is two values where only that gives the line as many as it should have. Otherwise
     /// it is refused as one number, unless a count is there to reveal a mistake.
-    fn grouped_number(&self, text: &[u8], end_value: usize, dialect: &Dialect) -> Option<Flaw> {
+    fn grouped_number(&self, text: &[u8], end_value: usize, problem: &Problem) -> Option<BadToken> {
         let is_usual =
-            |count: usize| count == dialect.arity || dialect.format.lines.contains(&count);
+            |count: usize| count == problem.arity || problem.format.lines.contains(&count);
         let count = end_value - self.first_value;
         let is_usual_row = || is_usual(count) && self.bare_commas + 1 == count && !self.is_padded;
         let bounds = line_around(text, self.comma.filter(|_| !is_usual_row())?);
@@ -124,9 +124,9 @@ impl Line {
         let is_one_number = if is_usual(count) {
             merged > 1 && is_usual(merged) || grouped_numbers(data).any(is_unevenly_padded)
         } else {
-            is_usual(merged) || merged > 1 && dialect.framing != Framing::CountFirst
+            is_usual(merged) || merged > 1 && problem.framing != Framing::CountFirst
         };
         let span = bounds.start + span.start..bounds.start + span.end;
-        is_one_number.then_some(Flaw { cause: Cause::Grouped, span, line: self.number })
+        is_one_number.then_some(BadToken { cause: FaultKind::Grouped, span, line: self.number })
     }
 }

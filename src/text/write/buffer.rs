@@ -26,12 +26,12 @@ static LINES: [[u8; 8]; TABLE_LEN] = {
 
 /// Bytes to be written. It keeps initialised room after them, so that a number is one wide store.
 #[derive(Debug, Default)]
-pub(crate) struct Text {
+pub(crate) struct OutputBuffer {
     bytes: Vec<u8>,
     len: usize,
 }
 
-impl Text {
+impl OutputBuffer {
     pub(crate) fn clear(&mut self) {
         self.len = 0;
     }
@@ -147,7 +147,7 @@ impl Text {
     }
 }
 
-impl fmt::Display for Text {
+impl fmt::Display for OutputBuffer {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(&String::from_utf8_lossy(self.as_bytes()))
     }
@@ -161,7 +161,7 @@ mod tests {
     fn numbers_are_written_as_the_standard_library_writes_them() {
         let around_powers = (1..20)
             .flat_map(|power| [10_u64.pow(power) - 1, 10_u64.pow(power), 10_u64.pow(power) + 70]);
-        let (mut text, mut expected) = (Text::default(), String::new());
+        let (mut text, mut expected) = (OutputBuffer::default(), String::new());
         for number in (0..30_000).chain(around_powers).chain([u64::MAX]) {
             text.push_number(number, b' ');
             expected += &format!("{number} ");

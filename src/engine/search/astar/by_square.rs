@@ -11,12 +11,12 @@
 use crate::board::{Board, Case, Square};
 use crate::engine::formula;
 use crate::engine::search::{
-    Field,
-    grid::{Visit, Visitor::FromStart},
+    SearchArea,
+    grid::{GridPass, Visitor::FromStart},
     tile_moves::Direction,
 };
 
-/// A square of a field, in half the space.
+/// A square of a search area, in half the space.
 #[derive(Clone, Copy, Debug)]
 struct Node {
     x: u32,
@@ -46,8 +46,8 @@ const SQUARES_PER_MOVE: u64 = 2;
 const SPARE_SQUARES: u64 = 32;
 
 impl Stacks {
-    pub(in crate::engine::search) fn bytes_needed(field: &Field<'_>) -> u128 {
-        let (width, height) = (field.tiling.width as u128, field.tiling.height as u128);
+    pub(in crate::engine::search) fn bytes_needed(area: &SearchArea<'_>) -> u128 {
+        let (width, height) = (area.tiling.width as u128, area.tiling.height as u128);
         if width.max(height) > u32::MAX.into() {
             return u64::MAX.into();
         }
@@ -56,38 +56,38 @@ impl Stacks {
     }
 }
 
-pub(super) enum Dive {
+pub(super) enum Outcome {
     Exact(Option<u64>),
     AtLeast(u64),
 }
 
 /// Both squares must be free.
-pub(super) fn run(visit: &mut Visit<'_>, stacks: &mut Stacks) -> Dive {
-    let Field { piece, start, target, tiling, .. } = *visit.field;
+pub(super) fn run(pass: &mut GridPass<'_>, stacks: &mut Stacks) -> Outcome {
+    let SearchArea { piece, start, target, tiling, .. } = *pass.area;
     if piece.leaps_as_knight() {
         let board = Board::sized(tiling.width, tiling.height);
         let on_open_board = |start| formula::distance(&Case { board, start, target });
         if on_open_board(start).is_none() {
-            return Dive::Exact(None);
+            return Outcome::Exact(None);
         }
-        search::<true>(visit, stacks, |square| on_open_board(square).unwrap_or(u64::MAX))
+        search::<true>(pass, stacks, |square| on_open_board(square).unwrap_or(u64::MAX))
     } else {
-        search::<false>(visit, stacks, |square| piece.least_moves(square.span(target)))
+        search::<false>(pass, stacks, |square| piece.least_moves(square.span(target)))
     }
 }
 
 fn search<const KEEPS_PARITY: bool>(
-    visit: &mut Visit<'_>,
+    pass: &mut GridPass<'_>,
     Stacks { open, closed: [closed, closed_before] }: &mut Stacks,
     estimate: impl Fn(Square) -> u64,
-) -> Dive {
-    let field = *visit.field;
-    let tiling = field.tiling;
-    let exits = field.terrain.and_then(|terrain| terrain.exits(Direction::Forward));
-    let leaps = field.piece.leaps();
+) -> Outcome {
+    let area = *pass.area;
+    let tiling = area.tiling;
+    let exits = area.prepared_map.and_then(|prepared_map| prepared_map.exits(Direction::Forward));
+    let leaps = area.piece.leaps();
 
     // Opens the unseen neighbours whose move adds `rise` to the bound. Lesser rises are done.
-    let leave = |visit: &mut Visit<'_>, open: &mut Vec<Node>, from: Square, rise: u64| {
+    let leave = |pass: &mut GridPass<'_>, open: &mut Vec<Node>, from: Square, rise: u64| {
         let exits =
             exits.map(|exits| (&exits[tiling.patch(from).tile], tiling.patch(from).squares));
         // Which neighbours are new is too irregular for a branch on each.
@@ -96,44 +96,44 @@ fn search<const KEEPS_PARITY: bool>(
             leaps.iter().enumerate().filter(|&(_, &leap)| tiling.has_room_for(leap))
         {
             let patch = tiling.patch(leap.landing(from));
-            visit.enter(patch.tile, FromStart);
+            pass.enter(patch.tile, FromStart);
             let can_leave = exits.is_none_or(|(exits, square)| exits[index] & square != 0);
             unseen |=
-                u32::from(can_leave & (visit.tiles[patch.tile].seen & patch.squares == 0)) << index;
+                u32::from(can_leave & (pass.tiles[patch.tile].seen & patch.squares == 0)) << index;
         }
         let limit = if rise == 2 { 0 } else { estimate(from) + rise };
         while unseen != 0 {
             let to = leaps[unseen.trailing_zeros() as usize % 8].landing(from);
             unseen &= unseen - 1;
-            if (rise == 2 || estimate(to) < limit) && visit.mark(tiling.patch(to)) != 0 {
+            if (rise == 2 || estimate(to) < limit) && pass.mark(tiling.patch(to)) != 0 {
                 open.push(Node::at(to));
             }
         }
     };
 
     [&mut *open, closed, closed_before].into_iter().for_each(Vec::clear);
-    visit.enter(tiling.patch(field.start).tile, FromStart);
-    visit.mark(tiling.patch(field.start));
-    open.push(Node::at(field.start));
-    let mut bound = estimate(field.start);
+    pass.enter(tiling.patch(area.start).tile, FromStart);
+    pass.mark(tiling.patch(area.start));
+    open.push(Node::at(area.start));
+    let mut bound = estimate(area.start);
     let mut allowance = SQUARES_PER_MOVE * bound + SPARE_SQUARES;
     while !(open.is_empty() && closed_before.is_empty()) {
         while let Some(node) = open.pop() {
-            if node.square() == field.target {
-                return Dive::Exact(Some(bound));
+            if node.square() == area.target {
+                return Outcome::Exact(Some(bound));
             } else if allowance == 0 {
-                return Dive::AtLeast(bound);
+                return Outcome::AtLeast(bound);
             }
             allowance -= 1;
-            leave(visit, open, node.square(), 0);
+            leave(pass, open, node.square(), 0);
             closed.push(node);
         }
         bound += 1;
-        closed_before.drain(..).for_each(|node| leave(visit, open, node.square(), 2));
+        closed_before.drain(..).for_each(|node| leave(pass, open, node.square(), 2));
         if !KEEPS_PARITY {
-            closed.iter().for_each(|node| leave(visit, open, node.square(), 1));
+            closed.iter().for_each(|node| leave(pass, open, node.square(), 1));
         }
         std::mem::swap(closed, closed_before);
     }
-    Dive::Exact(None)
+    Outcome::Exact(None)
 }

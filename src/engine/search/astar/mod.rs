@@ -12,26 +12,26 @@ mod by_square;
 
 pub(super) use by_square::Stacks;
 
-use super::{Field, OutOfMemory, Workspace, scope::Scope};
-use by_square::Dive;
+use super::{OutOfMemory, SearchArea, Workspace, scope::Scope};
+use by_square::Outcome;
 
 /// Both squares must be free.
 pub(super) fn distance(
     space: &mut Workspace,
-    field: &Field<'_>,
+    area: &SearchArea<'_>,
 ) -> Result<Option<u64>, OutOfMemory> {
-    let at_least = match by_square::run(&mut space.grid.begin(field)?, &mut space.stacks) {
-        Dive::Exact(distance) => return Ok(distance),
-        Dive::AtLeast(moves) => moves,
+    let at_least = match by_square::run(&mut space.grid.begin(area)?, &mut space.stacks) {
+        Outcome::Exact(distance) => return Ok(distance),
+        Outcome::AtLeast(moves) => moves,
     };
-    let piece = field.piece;
-    let Some(found) = space.meet(field, Scope::Corridor(8 + 4 * piece.long))? else {
-        return space.meet(field, Scope::Everywhere);
+    let piece = area.piece;
+    let Some(found) = space.meet(area, Scope::Corridor(8 + 4 * piece.long))? else {
+        return space.meet(area, Scope::Everywhere);
     };
     // A piece that changes colour with every move cannot save just one.
     let shorter = found.saturating_sub(if (piece.long + piece.short) % 2 == 1 { 2 } else { 1 });
     if shorter < at_least {
         return Ok(Some(found));
     }
-    Ok(Some(space.meet(field, Scope::Within(shorter))?.map_or(found, |moves| moves.min(found))))
+    Ok(Some(space.meet(area, Scope::Within(shorter))?.map_or(found, |moves| moves.min(found))))
 }
