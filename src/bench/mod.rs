@@ -1,5 +1,6 @@
 //! Timing the engines, and other programs, on one file.
 
+mod ceiling;
 mod rows;
 mod timing;
 mod workload;

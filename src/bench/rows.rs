@@ -1,19 +1,18 @@
 //! The rows of the table: the ceiling, each engine, and the user's program.
 
 use std::{
-    hint::black_box,
     io,
     num::NonZeroUsize,
     time::{Duration, Instant},
 };
 
-use super::{Error, Workload, timing::Times, workload::Portion};
+use super::{Error, Workload, ceiling::count_lines, timing::Times, workload::Portion};
 use crate::board::Piece;
 use crate::engine::{Engine, Solver};
 use crate::io::{Compression, Source};
 use crate::judge::{FileJudge, FileTrial, Test, Verdict};
 use crate::os::process::Ending;
-use crate::pipeline::{self, Batch, Pool, ReadOptions, Silent};
+use crate::pipeline::{self, Batch, Pipeline, ReadOptions, Silent};
 
 /// One search on a larger board could take all the time there is.
 const MAX_SEARCHED_AREA: u128 = 120_000_000;
@@ -45,8 +44,8 @@ pub(crate) struct Table {
 
 pub(crate) struct Bench<'a> {
     pub(crate) workload: &'a Workload,
-    /// Its number of jobs is the most that is tried.
     pub(crate) reader: &'a ReadOptions,
+    pub(crate) most_jobs: usize,
     pub(crate) may_map: bool,
     /// For the whole table.
     pub(crate) time: Duration,
@@ -65,11 +64,16 @@ impl Bench<'_> {
             done += 1;
         };
 
-        let readers = self.readers();
+        let pipelines: Vec<_> = self
+            .job_counts()
+            .map(|jobs| Pipeline::new(NonZeroUsize::new(jobs), Solver::default()))
+            .collect();
         begin("scan");
         let whole = &self.workload.whole;
-        let scan = |variant: usize| timed(|| scan(self.open(whole)?, &readers[variant]));
-        table.rows.extend(self.rows("scan", whole, Times::take(readers.len(), allowance, scan)?));
+        let scan = |variant: usize| {
+            timed(|| count_lines(self.open(whole)?, self.reader.chunk_bytes, &pipelines[variant]))
+        };
+        table.rows.extend(self.rows("scan", whole, Times::take(pipelines.len(), allowance, scan)?));
         for &engine in engines {
             begin(engine.name());
             match self.engine(engine, allowance)? {
@@ -89,19 +93,8 @@ impl Bench<'_> {
 
     /// 1, 2, 4 and so on, up to the most.
     fn job_counts(&self) -> impl Iterator<Item = usize> + use<> {
-        let most = self.reader.pool.jobs();
+        let most = self.most_jobs;
         std::iter::successors(Some(1), move |&jobs| (jobs < most).then(|| most.min(2 * jobs)))
-    }
-
-    fn readers(&self) -> Vec<ReadOptions> {
-        let mut overrides = self.reader.overrides.clone();
-        overrides.format = Some(self.workload.problem.format);
-        let reader = |jobs| ReadOptions {
-            overrides: overrides.clone(),
-            pool: Pool::new(NonZeroUsize::new(jobs)),
-            ..*self.reader
-        };
-        self.job_counts().map(reader).collect()
     }
 
     fn open(&self, portion: &Portion) -> Result<Source<'static>, pipeline::Error> {
@@ -125,9 +118,10 @@ impl Bench<'_> {
     fn engine(&self, engine: Engine, allowance: Duration) -> Result<Option<Vec<Row>>, Error> {
         let Ok(solver) = Solver::new(engine, Piece::KNIGHT) else { return Ok(None) };
         let batches: Vec<_> = self
-            .readers()
-            .into_iter()
-            .map(|reader| Batch::reading(reader).solver(solver.clone()))
+            .job_counts()
+            .map(|jobs| {
+                Batch::reading(self.reader.clone(), NonZeroUsize::new(jobs)).solver(solver.clone())
+            })
             .collect();
         let solve = |variant: usize, portion: &Portion| {
             timed(|| {
@@ -232,19 +226,4 @@ fn timed<T>(work: impl FnOnce() -> Result<T, pipeline::Error>) -> Result<Duratio
     let started = Instant::now();
     work()?;
     Ok(started.elapsed())
-}
-
-/// The ceiling: the same chunks on the same pool, with nothing done but counting their lines.
-fn scan(mut source: Source<'_>, reader: &ReadOptions) -> Result<(), pipeline::Error> {
-    let mut chunks = source.chunks(reader.chunk_bytes);
-    reader.pool.run(
-        reader.pool.jobs(),
-        || chunks.next(),
-        async |(), chunk, _| {
-            black_box(
-                memchr::memchr_iter(b'\n', &chunk.map_err(pipeline::Error::Read)?.text).count(),
-            );
-            Ok(())
-        },
-    )
 }

@@ -8,11 +8,12 @@ use std::{
 
 use super::Error;
 use crate::board::Case;
+use crate::engine::Solver;
 use crate::io::{Compression, Source};
 use crate::os::cleanup::Scratch;
-use crate::pipeline::{self, ReadOptions, Silent};
+use crate::pipeline::{self, ChunkWriter, Pipeline, ReadOptions, Silent};
 use crate::problem::Problem;
-use crate::testset::{Outlet, Series, generate};
+use crate::testset::{Series, generate};
 
 /// The most cases in a sample.
 const SAMPLE_CASES: usize = 500_000;
@@ -51,8 +52,8 @@ impl Workload {
         reader: &ReadOptions,
     ) -> Result<Self, Error> {
         let write = |file: &mut File| {
-            let outlets = vec![Outlet { output: file, compression: Compression::None }];
-            Ok(generate(series, count, outlets, &Silent).map(drop)?)
+            let writer = ChunkWriter::new(file, Compression::None);
+            Ok(generate(series, count, writer, None, &Silent)?)
         };
         Ok(Self { is_generated: true, ..Self::written(reader, write)? })
     }
@@ -72,14 +73,19 @@ impl Workload {
         let input =
             reader.open(Source::open(&path, true).map_err(pipeline::Error::Read)?, &Silent)?;
         let (problem, mut leading) = (input.problem().clone(), Vec::new());
-        let totals = input.for_each(
-            reader.pool.jobs(),
-            |(), step| {
-                Ok((0..step.cases.len()).try_for_each(|index| step.cases.get(index).map(drop))?)
+        let totals = input.run(
+            &Pipeline::new(None, Solver::default()),
+            |_, job, wanted: &mut Vec<Case>| {
+                for index in job.cases.clone() {
+                    let case = job.chunk.cases.get(index)?;
+                    if job.chunk.cases.number(index) <= SAMPLE_CASES as u64 {
+                        wanted.push(case);
+                    }
+                }
+                Ok(())
             },
-            |(), step| {
-                let wanted = step.cases.len().min(SAMPLE_CASES - leading.len());
-                leading.extend((0..wanted).map_while(|index| step.cases.get(index).ok()));
+            |wanted| {
+                leading.append(wanted);
                 Ok::<_, pipeline::Error>(())
             },
         )?;

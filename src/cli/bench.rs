@@ -18,7 +18,7 @@ use crate::bench::{Bench, Error, Row, Table, Workload};
 use crate::engine::Solver;
 use crate::judge::{FileJudge, Program};
 use crate::os::machine;
-use crate::pipeline::{Crew, ReadOptions};
+use crate::pipeline::{Pipeline, ReadOptions};
 use crate::testset::{Oracle, Profile, Series};
 
 /// Measure throughput, and compare your own solution
@@ -76,25 +76,33 @@ pub(super) fn run(args: &Args) -> Result<Exit> {
     const STEPS: f64 = 1000.0;
     let mut reader = args.read.reader(&args.format)?;
     let progress = Meter::new("bench", Unit::Share, Some(STEPS as u64), args.read.pool.quiet);
-    let workload = workload(args, &mut reader)?;
+    let pipeline = &args.read.pool.pipeline(Solver::default());
+    let workload = workload(args, &mut reader, pipeline)?;
     reader.overrides.format = Some(workload.problem.format);
 
-    let (reader, solver) = (&reader, &Solver::default());
+    let reader = &reader;
     let program = (!args.command.is_empty()).then(|| Program::command(args.command.clone()));
     let (time_limit, memory_bytes) = (args.time_limit, args.memory_limit);
     let judge = program.as_ref().map(|program| FileJudge {
         program,
         reader,
-        solver,
+        pipeline,
         time_limit,
         memory_bytes,
     });
     let on_progress =
         &|share: f64, name: &str| progress.show((share * STEPS) as u64, format!("timing {name}"));
     let may_map = args.read.may_map();
-    let table =
-        Bench { workload: &workload, reader, may_map, time: args.budget, judge, on_progress }
-            .run()?;
+    let table = Bench {
+        workload: &workload,
+        reader,
+        most_jobs: pipeline.worker_count(),
+        may_map,
+        time: args.budget,
+        judge,
+        on_progress,
+    }
+    .run()?;
     drop(progress);
 
     if args.json {
@@ -105,12 +113,12 @@ pub(super) fn run(args: &Args) -> Result<Exit> {
     Ok(Exit::verdict(table.failure.is_none()))
 }
 
-fn workload(args: &Args, reader: &mut ReadOptions) -> Result<Workload> {
+fn workload(args: &Args, reader: &mut ReadOptions, pipeline: &Pipeline) -> Result<Workload> {
     let Some(file) = &args.file else {
         let limits = args.side.limits(args.format.problem()?)?;
         reader.overrides.format = Some(limits.problem.format);
-        let crew = &Crew::new(&reader.pool, Solver::default());
-        let series = Series::new(&Oracle { limits, crew }, Profile::Random, args.seed)?;
+
+        let series = Series::new(&Oracle { limits, pipeline }, Profile::Random, args.seed)?;
         return Ok(Workload::generated(&series, args.count, reader)?);
     };
     let workload = match file {

@@ -154,7 +154,7 @@ fn judge(
     };
     let answer = files.answer.as_ref().map(|file| open(file, Role::Answer)).transpose()?;
     let output = open(&files.output, Role::Output)?;
-    check(input, solver, output, answer, files.saved.is_some())
+    check(&input, &args.read.pool.pipeline(solver.clone()), output, answer, files.saved.is_some())
 }
 
 /// Saves the failing cases, and returns the verdict as an exit code, as text and as JSON.

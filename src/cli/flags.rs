@@ -11,7 +11,7 @@ use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 use super::units;
 use crate::board::{Map, Piece};
 use crate::engine::{Engine, Solver};
-use crate::pipeline::{Pool, ReadOptions};
+use crate::pipeline::{Pipeline, ReadOptions};
 use crate::problem::{Format, Overrides, Problem};
 use crate::simd::{Backend, Vectors};
 use crate::testset::Limits;
@@ -162,8 +162,12 @@ pub(super) struct PoolFlags {
 }
 
 impl PoolFlags {
-    pub(super) fn pool(&self) -> Pool {
-        Pool::new(self.jobs.and_then(|jobs| NonZeroUsize::new(jobs as usize)))
+    pub(super) fn jobs(&self) -> Option<NonZeroUsize> {
+        self.jobs.and_then(|jobs| NonZeroUsize::new(jobs as usize))
+    }
+
+    pub(super) fn pipeline(&self, solver: Solver) -> Pipeline {
+        Pipeline::new(self.jobs(), solver)
     }
 }
 
@@ -201,7 +205,7 @@ impl ReadFlags {
     pub(super) fn reader(&self, format: &FormatFlags) -> Result<ReadOptions> {
         Ok(ReadOptions {
             overrides: format.overrides()?,
-            pool: self.pool.pool(),
+
             backend: Backend::detect(self.vectors),
             chunk_bytes: self
                 .chunk_size

@@ -5,7 +5,7 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use anyhow::{Result, anyhow, bail, ensure};
+use anyhow::{Result, bail, ensure};
 use clap::builder::PossibleValue;
 
 use super::{
@@ -17,8 +17,8 @@ use super::{
 };
 use crate::engine::Engine;
 use crate::io::Sink;
-use crate::pipeline::Crew;
-use crate::testset::{Error, Oracle, Outlet, Profile, Series, Solved, generate, suite};
+use crate::pipeline::ChunkWriter;
+use crate::testset::{Error, Generated, Oracle, Profile, Series, Solved, generate, suite};
 
 /// Write a test file, or a whole graded set
 #[derive(clap::Args)]
@@ -78,9 +78,9 @@ fn describe(profile: Profile) -> PossibleValue {
 }
 
 pub(super) fn run(args: &Args) -> Result<Exit> {
-    let (pool, seed) = (args.pool.pool(), args.seed.resolve());
-    let crew = Crew::new(&pool, args.piece.solver(Engine::Auto)?);
-    let oracle = Oracle { limits: args.side.limits(args.format.problem()?)?, crew: &crew };
+    let seed = args.seed.resolve();
+    let pipeline = &args.pool.pipeline(args.piece.solver(Engine::Auto)?);
+    let oracle = Oracle { limits: args.side.limits(args.format.problem()?)?, pipeline };
     // Even under --quiet: without it the file could never be made again.
     if args.seed.seed.is_none() && args.profile != Profile::Exhaustive {
         console::remark(format_args!("seed {seed}"));
@@ -94,34 +94,43 @@ pub(super) fn run(args: &Args) -> Result<Exit> {
 
 fn write_file(args: &Args, series: &Series<'_>) -> Result<()> {
     let length = series.length(args.count)?;
-    let outputs: Vec<_> =
-        [args.output.clone().unwrap_or_default()].into_iter().chain(args.answers.clone()).collect();
-    if let [cases, answers] = &outputs[..] {
+    let case_path = args.output.clone().unwrap_or_default();
+    let answer_path = args.answers.as_ref();
+    if let Some(answer_path) = answer_path {
         ensure!(
-            !cases.is_same(answers),
-            "{answers}: the cases go there too; give --answers a file of its own"
+            !case_path.is_same(answer_path),
+            "{answer_path}: the cases go there too; give --answers a file of its own"
         );
     }
-    let mut sinks = outputs.iter().map(OutputPath::create).collect::<Result<Vec<_>>>()?;
-    let progress = Meter::new(&outputs[0], Unit::Cases, Some(length), args.pool.quiet)
-        .beside(sinks.iter().any(|sink| matches!(sink, Sink::Stdout(_))));
-    let outlets = sinks.iter_mut().zip(&outputs);
-    let outlets =
-        outlets.map(|(sink, output)| Outlet { output: sink, compression: output.compression() });
-    generate(series, length, outlets.collect(), &progress).map_err(|error| match error {
-        Error::Write(index, error)
-            if error.kind() == ErrorKind::BrokenPipe && outputs.len() > 1 =>
-        {
-            anyhow!(
-                "{} was closed early, so {} is not written in full; ask for fewer cases with -n",
-                outputs[index],
-                outputs[1 - index]
-            )
+    let mut case_sink = case_path.create()?;
+    let mut answer_sink = answer_path.map(OutputPath::create).transpose()?;
+    let is_on_stdout =
+        matches!(case_sink, Sink::Stdout(_)) || matches!(answer_sink, Some(Sink::Stdout(_)));
+    let progress =
+        Meter::new(&case_path, Unit::Cases, Some(length), args.pool.quiet).beside(is_on_stdout);
+
+    let case_writer = ChunkWriter::new(&mut case_sink, case_path.compression());
+    let answer_writer = answer_sink.as_mut().zip(answer_path);
+    let answer_writer =
+        answer_writer.map(|(sink, path)| ChunkWriter::new(sink, path.compression()));
+    match generate(series, length, case_writer, answer_writer, &progress) {
+        Ok(()) => {}
+        Err(Error::Write(file, error)) => {
+            let Some(answer_path) = answer_path else { return Err(case_path.blame(error)) };
+            let (failed, other) = match file {
+                Generated::Cases => (&case_path, answer_path),
+                Generated::Answers => (answer_path, &case_path),
+            };
+            ensure!(
+                error.kind() != ErrorKind::BrokenPipe,
+                "{failed} was closed early, so {other} is not written in full; ask for fewer cases with -n"
+            );
+            return Err(failed.blame(error));
         }
-        Error::Write(index, error) => outputs[index].blame(error),
-        _ => error.into(),
-    })?;
-    outputs.iter().zip(sinks).try_for_each(|(output, sink)| output.commit(sink))
+        Err(error) => return Err(error.into()),
+    }
+    case_path.commit(case_sink)?;
+    answer_path.zip(answer_sink).map_or(Ok(()), |(path, sink)| path.commit(sink))
 }
 
 fn write_suite(folder: &Path, oracle: &Oracle<'_>, seed: u64, is_quiet: bool) -> Result<()> {

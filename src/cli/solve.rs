@@ -112,8 +112,8 @@ pub(super) fn run(args: Args) -> Result<Exit> {
         None => args.piece.solver(args.engine)?,
     };
     let reader = args.read.reader(&args.format)?;
-    let (engine, jobs, backend) = (solver.engine(), reader.pool.jobs(), reader.backend.name());
-    let batch = Batch::reading(reader).solver(solver).verify(args.verify);
+    let backend = reader.backend.name();
+    let batch = Batch::reading(reader, args.read.pool.jobs()).solver(solver).verify(args.verify);
     let mut job = Job { batch, args: &args, cases: 0, bytes: 0 };
 
     let mut exit = Exit::Success;
@@ -132,17 +132,31 @@ pub(super) fn run(args: Args) -> Result<Exit> {
         }
     }
     if args.stats && job.bytes > 0 {
-        let (Job { cases, bytes, .. }, seconds) = (job, started.elapsed().as_secs_f64());
-        let (case_rate, byte_rate) = (cases as f64 / seconds, bytes as f64 / seconds / 1e6);
-        console::remark(format_args!(
-            "{cases} cases, {bytes} bytes, {seconds:.3} seconds, {case_rate:.0} cases/s, {byte_rate:.1} MB/s, \
-             engine {engine}, jobs {jobs}, scanner {backend}"
-        ));
+        console::remark(job.statistics(started.elapsed().as_secs_f64(), backend));
     }
     Ok(exit)
 }
 
 impl Job<'_> {
+    fn statistics(&self, seconds: f64, scanner: &str) -> String {
+        let Self { cases, bytes, .. } = *self;
+        let pipeline = self.batch.pipeline();
+        let mut line = format!(
+            "{cases} cases, {bytes} bytes, {seconds:.3} seconds, {:.0} cases/s, {:.1} MB/s, \
+             engine {}, jobs {}, scanner {scanner}, {} by vector formula",
+            cases as f64 / seconds,
+            bytes as f64 / seconds / 1e6,
+            pipeline.solver().engine(),
+            pipeline.worker_count(),
+            pipeline.vector_cases(),
+        );
+        let counts = pipeline.search_counts();
+        for (engine, searches) in counts.searches() {
+            _ = write!(line, ", {searches} by {engine}");
+        }
+        line + &format!(", {} grids allocated", counts.grids_allocated)
+    }
+
     fn solve_into(&mut self, inputs: &[InputPath], output: &OutputPath) -> Result<()> {
         let mut sink = output.create()?;
         for input in inputs {

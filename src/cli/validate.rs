@@ -13,7 +13,8 @@ use super::{
     streams::InputPath,
     units::counted,
 };
-use crate::pipeline::{Error, ReadOptions};
+use crate::engine::Solver;
+use crate::pipeline::{Error, Pipeline, ReadOptions};
 use crate::problem::Format;
 use crate::testset::{Coverage, Limits, validate};
 use crate::text::Fault;
@@ -70,8 +71,10 @@ pub(super) fn run(args: &Args) -> Result<Exit> {
     let (reader, inputs) =
         (args.read.reader(&args.format)?, InputPath::or_stdin(args.files.clone()));
     let (mut sets, mut files, mut exit) = (Vec::new(), Vec::new(), Exit::Success);
+    let pipeline = args.read.pool.pipeline(Solver::default());
     for input in &inputs {
-        let finding = examine(input, args, &reader, &mut sets).unwrap_or_else(Finding::Unread);
+        let finding =
+            examine(input, args, &reader, &pipeline, &mut sets).unwrap_or_else(Finding::Unread);
         match &finding {
             Finding::Legal(..) => {}
             Finding::Illegal(_) if exit == Exit::Error => {}
@@ -103,6 +106,7 @@ fn examine(
     file: &InputPath,
     args: &Args,
     reader: &ReadOptions,
+    pipeline: &Pipeline,
     sets: &mut Vec<Set>,
 ) -> Result<Finding> {
     let rejected = |error| match error {
@@ -117,7 +121,7 @@ fn examine(
     };
     let limits = args.side.limits(input.problem().clone())?;
     let format = limits.problem.format;
-    let coverage = match validate(input, &limits, args.strict) {
+    let coverage = match validate(&input, pipeline, &limits, args.strict) {
         Ok(coverage) => coverage,
         Err(error) => return rejected(error),
     };

@@ -1,6 +1,7 @@
 //! A case to its distance: by formula, or by a search on a stamped grid.
 
 mod components;
+mod counts;
 pub(crate) mod formula;
 #[cfg(target_arch = "x86_64")]
 pub(crate) mod lanes;
@@ -10,6 +11,7 @@ mod solver;
 
 use std::fmt;
 
+pub(crate) use counts::SearchCounts;
 pub(crate) use route::DistanceMap;
 pub use solver::{Refusal, Solver};
 

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::{
-    Engine,
+    Engine, SearchCounts,
     components::Link,
     formula,
     search::{OutOfMemory, PreparedMap, SearchArea, Workspace},
@@ -87,6 +87,7 @@ pub struct Solver {
     pub(super) prepared_map: Option<Arc<PreparedMap>>,
     max_memory: u64,
     pub(super) workspace: Workspace,
+    counts: SearchCounts,
 }
 
 /// For [`Engine::Auto`]: between squares fewer than this many leaps apart, a search from both ends
@@ -151,6 +152,7 @@ impl Solver {
         let Some(engine) = self.engine_for(case)? else { return Ok(None) };
         let area = area(case, self.piece, &self.prepared_map)?;
         let needed = self.within_limit(case, Workspace::bytes_needed(engine, &area))?;
+        self.counts.count_search(engine);
         self.workspace.distance(engine, &area).map_err(|OutOfMemory| self.too_large(case, needed))
     }
 
@@ -202,6 +204,12 @@ impl Solver {
         self.piece.leaps_as_knight() && self.prepared_map.is_none()
     }
 
+    /// What it has done since the last call.
+    pub(crate) fn take_counts(&mut self) -> SearchCounts {
+        self.counts.grids_allocated = self.workspace.take_allocations();
+        std::mem::take(&mut self.counts)
+    }
+
     pub(crate) fn max_memory(&self) -> u64 {
         self.max_memory
     }
@@ -247,12 +255,18 @@ impl Default for Solver {
             prepared_map: None,
             max_memory: Self::DEFAULT_MAX_MEMORY,
             workspace: Workspace::default(),
+            counts: SearchCounts::default(),
         }
     }
 }
 
 impl Clone for Solver {
     fn clone(&self) -> Self {
-        Self { prepared_map: self.prepared_map.clone(), workspace: Workspace::default(), ..*self }
+        Self {
+            prepared_map: self.prepared_map.clone(),
+            workspace: Workspace::default(),
+            counts: SearchCounts::default(),
+            ..*self
+        }
     }
 }

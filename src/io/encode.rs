@@ -2,11 +2,10 @@
 //! compress side by side, and the pieces joined are one file.
 
 use std::{
+    borrow::Cow,
     io::{self, Write},
     path::Path,
 };
-
-use crate::text::write::OutputBuffer;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Compression {
@@ -28,24 +27,22 @@ impl Compression {
         }
     }
 
-    /// Replaces text by its compressed form.
-    pub(crate) fn pack(self, text: &mut OutputBuffer) -> io::Result<()> {
+    /// The text as it is stored.
+    pub(crate) fn pack(self, text: &[u8]) -> io::Result<Cow<'_, [u8]>> {
         let packed = match self {
-            Self::None => return Ok(()),
+            Self::None => return Ok(Cow::Borrowed(text)),
             Self::Gzip => {
                 let level = flate2::Compression::new(Self::GZIP_LEVEL);
                 let mut member = flate2::write::GzEncoder::new(Vec::new(), level);
-                member.write_all(text.as_bytes())?;
+                member.write_all(text)?;
                 member.finish()?
             }
             Self::Zstd => {
                 let mut frame = zstd::bulk::Compressor::new(Self::ZSTD_LEVEL)?;
                 frame.include_checksum(true)?;
-                frame.compress(text.as_bytes())?
+                frame.compress(text)?
             }
         };
-        text.clear();
-        text.push(&packed);
-        Ok(())
+        Ok(Cow::Owned(packed))
     }
 }

@@ -7,4 +7,4 @@ mod source;
 
 pub(crate) use encode::Compression;
 pub(crate) use sink::Sink;
-pub(crate) use source::{Chunk, Source};
+pub(crate) use source::{Source, TextChunk};

@@ -16,7 +16,6 @@ use bytes::{Buf, Bytes};
 
 use super::decode::{self, Stream, UTF_8_MARK, Wrapping};
 use crate::os::{files, mapping::Mapping};
-use crate::text::read::cut;
 
 /// Mapped pages are given back in runs of this size. Each run interrupts every other worker.
 const RELEASE_BYTES: usize = 4 << 20;
@@ -44,8 +43,13 @@ enum Supply<'a> {
     },
 }
 
+/// Says where a chunk may end. Given some text, the size wanted and whether that text is all that is
+/// left, it returns the chunk's length, or `None` if it needs more text to tell.
+pub(crate) type Cutter = fn(&[u8], usize, bool) -> Option<usize>;
+
 /// Some text that can be read with no knowledge of the text before it.
-pub(crate) struct Chunk {
+#[derive(Default)]
+pub(crate) struct TextChunk {
     pub(crate) text: Bytes,
     pub(crate) is_last: bool,
     /// Its share of the file as stored, for showing progress.
@@ -54,7 +58,7 @@ pub(crate) struct Chunk {
     spent: Option<(Mapping, Range<usize>)>,
 }
 
-impl Drop for Chunk {
+impl Drop for TextChunk {
     fn drop(&mut self) {
         if let Some((mapping, bytes)) = self.spent.take() {
             mapping.release(bytes);
@@ -139,7 +143,7 @@ impl<'a> Source<'a> {
     }
 
     /// Whether all that is left is known to be at most `bytes` long.
-    pub(crate) fn ends_within(&self, bytes: usize) -> bool {
+    fn ends_within(&self, bytes: usize) -> bool {
         self.is_whole() && self.pending.len() <= bytes
     }
 
@@ -162,7 +166,7 @@ impl<'a> Source<'a> {
     }
 
     /// About `size` bytes up to where a chunk may end, and whether they are all that is left.
-    pub(crate) fn peek(&mut self, size: usize) -> io::Result<(Bytes, bool)> {
+    pub(crate) fn peek(&mut self, size: usize, cut: Cutter) -> io::Result<(Bytes, bool)> {
         let mut wanted = size + 2;
         loop {
             self.fill(wanted)?;
@@ -177,19 +181,9 @@ impl<'a> Source<'a> {
         self.pending.advance(bytes);
     }
 
-    /// All the rest, up to the last chunk or the first error.
-    pub(crate) fn chunks(&mut self, size: usize) -> impl Iterator<Item = io::Result<Chunk>> {
-        let mut has_ended = false;
-        std::iter::from_fn(move || {
-            let chunk = (!has_ended).then(|| self.next_chunk(size))?;
-            has_ended = chunk.as_ref().map_or(true, |chunk| chunk.is_last);
-            Some(chunk)
-        })
-    }
-
     /// The next chunk, of about `size` bytes. After the last there are only empty ones.
-    pub(crate) fn next_chunk(&mut self, size: usize) -> io::Result<Chunk> {
-        let (text, is_last) = self.peek(size)?;
+    pub(crate) fn next_chunk(&mut self, size: usize, cut: Cutter) -> io::Result<TextChunk> {
+        let (text, is_last) = self.peek(size, cut)?;
         self.skip(text.len());
         let (position, spent) = match &mut self.supply {
             Supply::Streamed { stored_bytes, .. } => (stored_bytes.load(Relaxed), None),
@@ -206,7 +200,7 @@ impl<'a> Source<'a> {
             }
         };
         let stored_bytes = position - std::mem::replace(&mut self.stored_bytes_reported, position);
-        Ok(Chunk { text, is_last, stored_bytes, spent })
+        Ok(TextChunk { text, is_last, stored_bytes, spent })
     }
 }
 
@@ -216,5 +210,34 @@ struct Counted<R>(R, Arc<AtomicU64>);
 impl<R: Read> Read for Counted<R> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         self.0.read(buffer).inspect(|&bytes| _ = self.1.fetch_add(bytes as u64, Relaxed))
+    }
+}
+
+#[cfg(all(test, target_os = "linux"))]
+mod tests {
+    use super::*;
+
+    /// How much of a file's mapping is in this process's memory, as the kernel counts it.
+    fn resident_bytes(path: &Path) -> usize {
+        let maps = std::fs::read_to_string("/proc/self/smaps").unwrap();
+        let (_, entry) = maps.split_once(path.file_name().unwrap().to_str().unwrap()).unwrap();
+        let size = entry.lines().find_map(|line| line.strip_prefix("Rss:")).unwrap();
+        size.trim_end_matches("kB").trim().parse::<usize>().unwrap() << 10
+    }
+
+    #[test]
+    fn mapped_pages_are_given_back_behind_the_reader() {
+        let file = tempfile::NamedTempFile::new().unwrap();
+        std::fs::write(&file, vec![b'1'; 12 * RELEASE_BYTES]).unwrap();
+        let mut source = Source::open(file.path(), true).unwrap();
+        loop {
+            let chunk =
+                source.next_chunk(1 << 20, |text, size, _| Some(size.min(text.len()))).unwrap();
+            assert!(chunk.text.iter().step_by(4096).all(|&byte| byte == b'1'));
+            assert!(resident_bytes(file.path()) <= 4 * RELEASE_BYTES);
+            if chunk.is_last {
+                break;
+            }
+        }
     }
 }

@@ -8,10 +8,9 @@ use std::{
 };
 
 use super::{Error, Program, Verdict, feed::Feed, trial::SPARE_OUTPUT_BYTES};
-use crate::engine::Solver;
 use crate::io::Source;
 use crate::os::process::{Bounds, Run};
-use crate::pipeline::{self, ReadOptions, Silent};
+use crate::pipeline::{self, Pipeline, ReadOptions, Silent};
 use crate::testset::{Checked, Failure, OutputReader, Role, check};
 
 #[derive(Clone, Debug)]
@@ -55,7 +54,7 @@ fn natural_key(path: &Path) -> Vec<(usize, Vec<u8>)> {
 pub(crate) struct FileJudge<'a> {
     pub(crate) program: &'a Program,
     pub(crate) reader: &'a ReadOptions,
-    pub(crate) solver: &'a Solver,
+    pub(crate) pipeline: &'a Pipeline,
     pub(crate) time_limit: Duration,
     pub(crate) memory_bytes: u64,
 }
@@ -83,7 +82,7 @@ impl FileJudge<'_> {
             source.and_then(|source| self.reader.open(source, &Silent)).map_err(bad_input)
         };
         let input = open()?;
-        let feed = Feed::new(&test.input, &input, open)?;
+        let feed = Feed::new(&test.input, &input, self.pipeline, open)?;
 
         let mut output = tempfile::tempfile().map_err(Error::Scratch)?;
         let run = self.program.run(&feed.path, &mut output, self.bounds(&feed.path))?;
@@ -96,14 +95,15 @@ impl FileJudge<'_> {
             .map(|path| OutputReader::new(Source::open(path, false), input.problem()));
         let answer = answer.transpose().map_err(|error| Error::Read(answer_path.clone(), error))?;
 
-        let checked =
-            check(input, self.solver, output, answer, false).map_err(|Failure(role, error)| {
+        let checked = check(&input, self.pipeline, output, answer, false).map_err(
+            |Failure(role, error)| {
                 if role == Role::Answer {
                     Error::BadTest(answer_path.clone(), error)
                 } else {
                     bad_input(error)
                 }
-            })?;
+            },
+        )?;
         if let Some(fault) = checked.answer.first_fault() {
             return Err(Error::BadAnswer(answer_path, fault));
         }

@@ -9,7 +9,7 @@ use std::{
 
 use super::Error;
 use crate::os::cleanup::Scratch;
-use crate::pipeline::{self, CaseFile};
+use crate::pipeline::{self, CaseFile, Pipeline};
 use crate::problem::Framing;
 use crate::text::{Note, write::OutputBuffer};
 
@@ -24,6 +24,7 @@ impl Feed {
     pub(super) fn new<'a>(
         path: &Path,
         input: &CaseFile<'_>,
+        pipeline: &Pipeline,
         reopen: impl FnOnce() -> Result<CaseFile<'a>, Error>,
     ) -> Result<Self, Error> {
         let has_title = input.head.notes.iter().any(|note| matches!(note, Note::Title { .. }));
@@ -35,7 +36,7 @@ impl Feed {
         let scratch = Scratch::new().map_err(Error::Scratch)?;
         let copy = scratch.path().join("plain.in");
         let file = File::create(&copy).map_err(Error::Scratch)?;
-        rewrite(reopen()?, file).map_err(|error| match error {
+        rewrite(&reopen()?, pipeline, file).map_err(|error| match error {
             pipeline::Error::Write(error) => Error::Scratch(error),
             _ => Error::BadTest(path.into(), error),
         })?;
@@ -64,25 +65,29 @@ fn has_plain_bytes(path: &Path, has_end_word: bool) -> io::Result<bool> {
     }
 }
 
-fn rewrite(input: CaseFile<'_>, mut file: File) -> Result<(), pipeline::Error> {
+fn rewrite(
+    input: &CaseFile<'_>,
+    pipeline: &Pipeline,
+    mut file: File,
+) -> Result<(), pipeline::Error> {
     let mut write =
         |text: &OutputBuffer| file.write_all(text.as_bytes()).map_err(pipeline::Error::Write);
-    let (problem, workers) = (input.problem().clone(), input.reader.pool.jobs());
+    let problem = input.problem();
     let (mut header, mut footer) = (OutputBuffer::default(), OutputBuffer::default());
     problem.write_header(input.head.count.unwrap_or(0), &mut header);
     problem.write_footer(&mut footer);
 
     write(&header)?;
-    input.for_each(
-        workers,
-        |text: &mut OutputBuffer, step| {
+    input.run(
+        pipeline,
+        |_, job, text: &mut OutputBuffer| {
             text.clear();
-            for index in 0..step.cases.len() {
-                problem.write_case(&step.cases.get(index)?, text);
+            for index in job.cases.clone() {
+                problem.write_case(&job.chunk.cases.get(index)?, text);
             }
             Ok(())
         },
-        |text, _| write(text),
+        |text| write(text),
     )?;
     write(&footer)
 }

@@ -3,7 +3,7 @@
 use std::{
     collections::BTreeMap,
     io,
-    sync::{Mutex, MutexGuard, PoisonError},
+    sync::{Mutex, MutexGuard},
 };
 
 type Chores = BTreeMap<u64, Box<dyn FnOnce() + Send>>;
@@ -11,7 +11,7 @@ type Chores = BTreeMap<u64, Box<dyn FnOnce() + Send>>;
 static CHORES: Mutex<Chores> = Mutex::new(BTreeMap::new());
 
 fn chores() -> MutexGuard<'static, Chores> {
-    CHORES.lock().unwrap_or_else(PoisonError::into_inner)
+    super::lock(&CHORES)
 }
 
 /// Withdraws its chore when dropped.

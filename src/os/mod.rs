@@ -7,3 +7,10 @@ pub(crate) mod mapping;
 #[cfg(feature = "cli")]
 pub(crate) mod process;
 pub(crate) mod signals;
+
+use std::sync::{Mutex, MutexGuard, PoisonError};
+
+/// Ignores poisoning: the panic that caused it is passed on by whoever joins that thread.
+pub(crate) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}

@@ -4,15 +4,16 @@ use std::{
     io::{Read, Write},
     num::NonZeroUsize,
     path::Path,
-    sync::Mutex,
+    sync::{Mutex, OnceLock},
 };
 
-use super::{Answerer, Error, Pool, Progress, ReadOptions, pool::lock};
+use super::{ChunkWriter, Error, JobText, Pipeline, Progress, ReadOptions, answer};
 use crate::board::Map;
 use crate::engine::Solver;
 use crate::io::{Compression, Source};
+use crate::os::lock;
 use crate::problem::{Format, Overrides};
-use crate::text::{Note, write::OutputBuffer};
+use crate::text::Note;
 
 /// Answers whole case files on a pool of threads, in input order and in bounded memory.
 ///
@@ -29,9 +30,12 @@ use crate::text::{Note, write::OutputBuffer};
 /// ```
 #[derive(Debug)]
 pub struct Batch {
-    reader: ReadOptions,
+    options: ReadOptions,
+    jobs: Option<NonZeroUsize>,
     solver: Solver,
     verify: bool,
+    /// Made at the first file, from the three settings above, and kept for the next.
+    pipeline: OnceLock<Pipeline>,
 }
 
 /// The coordinates that a side of L has.
@@ -79,24 +83,24 @@ impl Default for Batch {
 impl Batch {
     /// The knight, by formula, on every core.
     pub fn new() -> Self {
-        Self::reading(ReadOptions::new(Overrides::default(), Pool::new(None)))
+        Self::reading(ReadOptions::new(Overrides::default()), None)
     }
 
-    pub(crate) fn reading(reader: ReadOptions) -> Self {
-        Self { reader, solver: Solver::default(), verify: false }
+    pub(crate) fn reading(options: ReadOptions, jobs: Option<NonZeroUsize>) -> Self {
+        Self { options, jobs, solver: Solver::default(), verify: false, pipeline: OnceLock::new() }
     }
 
     /// Reads this format, instead of detecting one.
     #[must_use]
     pub fn format(mut self, format: Format) -> Self {
-        self.reader.overrides.format = Some(format);
+        self.options.overrides.format = Some(format);
         self
     }
 
     /// Reads these coordinates, instead of the format's own.
     #[must_use]
     pub fn coordinates(mut self, coordinates: Coordinates) -> Self {
-        let overrides = &mut self.reader.overrides;
+        let overrides = &mut self.options.overrides;
         overrides.base = Some((coordinates == Coordinates::FromOne).into());
         overrides.inclusive = coordinates == Coordinates::Inclusive;
         self
@@ -105,29 +109,28 @@ impl Batch {
     /// Reads bare cases, with no count before them and no need of `END`, as `--no-count`.
     #[must_use]
     pub fn no_count(mut self, no_count: bool) -> Self {
-        self.reader.overrides.no_count = no_count;
+        self.options.overrides.no_count = no_count;
         self
     }
 
     /// Uses this many threads.
     #[must_use]
-    pub fn jobs(mut self, jobs: NonZeroUsize) -> Self {
-        self.reader.pool = Pool::new(Some(jobs));
-        self
+    pub fn jobs(self, jobs: NonZeroUsize) -> Self {
+        Self { jobs: Some(jobs), pipeline: OnceLock::new(), ..self }
     }
 
     /// Gives each thread a clone of this solver. Its memory limit holds for all of them together.
     /// If it has a map, the format is [`Format::PAIRS`].
     #[must_use]
     pub fn solver(mut self, solver: Solver) -> Self {
-        self.reader.overrides.map = solver.map().map(Map::board);
-        Self { solver, ..self }
+        self.options.overrides.map = solver.map().map(Map::board);
+        Self { solver, pipeline: OnceLock::new(), ..self }
     }
 
     /// Answers every case by a second algorithm too, and stops at one on which they differ.
     #[must_use]
     pub fn verify(self, verify: bool) -> Self {
-        Self { verify, ..self }
+        Self { verify, pipeline: OnceLock::new(), ..self }
     }
 
     /// Answers a file, which it may map into memory.
@@ -175,39 +178,28 @@ impl Batch {
         compression: Compression,
         progress: &dyn Progress,
     ) -> Result<Summary, Error> {
-        let answerer = if self.verify {
-            Answerer::verified(&self.reader, &self.solver, self.solver.second_opinion())
-        } else {
-            Answerer::new(&self.reader, &self.solver)
-        };
-        self.answer_with(&answerer, source, output, compression, progress)
+        let file = self.options.open(source, progress)?;
+        let mut writer = ChunkWriter::new(output, compression);
+        let totals = file.run(
+            self.pipeline(),
+            |worker, job, answers: &mut JobText| {
+                let answered = answer(worker, job, &mut answers.text);
+                answers.seal(job, compression).map_err(Error::Write)?;
+                answered
+            },
+            |answers| writer.write(answers).map_err(Error::Write),
+        );
+        let finished = writer.finish();
+        let totals = totals?;
+        finished.map_err(Error::Write)?;
+        let format = file.problem().format;
+        Ok(Summary { cases: totals.cases, bytes: totals.bytes, format, notes: Vec::new() })
     }
 
-    fn answer_with(
-        &self,
-        answerer: &Answerer<'_>,
-        source: Source<'_>,
-        output: &mut (dyn Write + Send),
-        compression: Compression,
-        progress: &dyn Progress,
-    ) -> Result<Summary, Error> {
-        let input = self.reader.open(source, progress)?;
-        let format = input.problem().format;
-        let totals = input.for_each(
-            answerer.workers(),
-            |text: &mut OutputBuffer, step| {
-                let answered = answerer.answer(step, text);
-                compression.pack(text).map_err(Error::Write).and(answered)
-            },
-            |text, _| output.write_all(text.as_bytes()).map_err(Error::Write),
-        );
-        let flushed = output.flush().map_err(Error::Write);
-        let totals = totals?;
-        flushed.map(|()| Summary {
-            cases: totals.cases,
-            bytes: totals.bytes,
-            format,
-            notes: Vec::new(),
+    pub(crate) fn pipeline(&self) -> &Pipeline {
+        self.pipeline.get_or_init(|| {
+            let pipeline = Pipeline::new(self.jobs, self.solver.clone());
+            if self.verify { pipeline.checked_by(self.solver.second_opinion()) } else { pipeline }
         })
     }
 }
@@ -215,19 +207,16 @@ impl Batch {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::{Engine, Piece, pipeline::Silent};
+    use crate::{Engine, Piece};
 
     #[test]
     fn verifying_stops_at_the_case_on_which_the_solvers_differ() {
-        let batch = Batch::new();
         let wrong = Solver::new(Engine::Bfs, Piece::ZEBRA).unwrap();
-        let answerer = Answerer::verified(&batch.reader, &batch.solver, wrong);
-        let source =
-            Source::from_reader(&b"3\n8 8 1 1 1 1\n8 8 0 0 2 3\n8 8 1 1 1 1\n"[..]).unwrap();
+        let pipeline = Pipeline::new(None, Solver::default()).checked_by(wrong);
+        let mut batch = Batch { pipeline: pipeline.into(), ..Batch::new() };
+        let input = b"3\n8 8 1 1 1 1\n8 8 0 0 2 3\n8 8 1 1 1 1\n";
         let mut output = Vec::new();
-        let error = batch
-            .answer_with(&answerer, source, &mut output, Compression::None, &Silent)
-            .unwrap_err();
+        let error = batch.solve(&input[..], &mut output).unwrap_err();
         assert_eq!(output, b"0\n");
         assert_eq!(
             error.to_string(),

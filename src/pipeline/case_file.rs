@@ -1,38 +1,31 @@
-//! A case file on the ordered pool: scan in parallel, join in order, work in parallel, commit in
-//! order.
+//! A case file as an input of the pipeline.
 
 use std::{
     io,
-    sync::atomic::{AtomicU64, Ordering::Relaxed},
+    sync::{
+        Mutex,
+        atomic::{AtomicBool, Ordering::Relaxed},
+    },
 };
 
 use bytes::Bytes;
 
-use super::{Error, Pool, Turn};
+use super::{Buffer, Chunk, Error, Input, Job, Pipeline, Progress, Worker, spares::Spares};
 use crate::board::Map;
-use crate::io::{Chunk, Source};
+use crate::io::{Source, TextChunk};
+use crate::os::lock;
 use crate::problem::{Overrides, Problem};
 use crate::simd::{Backend, Values, Vectors};
-use crate::text::{
-    Note,
-    read::{Cases, Extent, Head, MAX_HEAD_BYTES, MapReader, Sequencer, tokenize},
+use crate::text::read::{
+    Cases, Extent, Head, MAX_HEAD_BYTES, MapReader, Sequencer, Tokenized, cut, tokenize,
 };
 
-/// Told how the work is going. Called from any worker.
-pub(crate) trait Progress: Sync {
-    fn advance(&self, _amount: u64) {}
-    fn note(&self, _note: &Note) {}
-}
-
-pub(crate) struct Silent;
-
-impl Progress for Silent {}
+pub(crate) const CUT_SHORT: &str = "the file was cut short while it was being read; run again when nothing is writing to it, or pass --no-mmap";
 
 /// How files are read: the same for every command.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) struct ReadOptions {
     pub(crate) overrides: Overrides,
-    pub(crate) pool: Pool,
     pub(crate) backend: Backend,
     pub(crate) chunk_bytes: usize,
 }
@@ -41,13 +34,9 @@ impl ReadOptions {
     /// A chunk, its values and its answers together fit a second-level cache.
     pub(crate) const DEFAULT_CHUNK_BYTES: usize = 256 << 10;
 
-    pub(crate) fn new(overrides: Overrides, pool: Pool) -> Self {
-        Self {
-            overrides,
-            pool,
-            backend: Backend::detect(Vectors::Avx512),
-            chunk_bytes: Self::DEFAULT_CHUNK_BYTES,
-        }
+    pub(crate) fn new(overrides: Overrides) -> Self {
+        let backend = Backend::detect(Vectors::Avx512);
+        Self { overrides, backend, chunk_bytes: Self::DEFAULT_CHUNK_BYTES }
     }
 
     /// Reads the top of a file, and so settles its format.
@@ -58,20 +47,28 @@ impl ReadOptions {
     ) -> Result<CaseFile<'a>, Error> {
         let mut size = 16 << 10;
         loop {
-            let (text, is_whole) = source.peek(size).map_err(Error::Read)?;
+            let (text, is_whole) = source.peek(size, cut).map_err(Error::Read)?;
             let extent = match size {
                 _ if is_whole => Extent::Whole,
                 ..MAX_HEAD_BYTES => Extent::Start,
                 _ => Extent::LongestStart,
             };
             if let Some(head) = Head::read(&text, extent, &self.overrides)? {
-                head.notes.iter().for_each(|note| progress.note(note));
+                for note in &head.notes {
+                    progress.note(note);
+                }
                 source.skip(head.length);
+                let head_text = text.slice(..head.length);
+                let is_marked = source.is_marked();
+                let source = Mutex::new(source);
+                let values = Spares::default();
                 return Ok(CaseFile {
-                    reader: self,
-                    head_text: text.slice(..head.length),
+                    options: self,
                     head,
+                    head_text,
+                    is_marked,
                     source,
+                    values,
                     progress,
                 });
             }
@@ -81,38 +78,26 @@ impl ReadOptions {
 
     pub(crate) fn read_map(mut source: Source<'_>) -> Result<Map, Error> {
         let mut map = MapReader::default();
-        for chunk in source.chunks(Self::DEFAULT_CHUNK_BYTES) {
-            map.read(&chunk.map_err(Error::Read)?.text)?;
+        loop {
+            let chunk = source.next_chunk(Self::DEFAULT_CHUNK_BYTES, cut).map_err(Error::Read)?;
+            map.read(&chunk.text)?;
+            if chunk.is_last {
+                return Ok(map.finish()?);
+            }
         }
-        Ok(map.finish()?)
     }
 }
 
 /// A file whose head has been read.
 pub(crate) struct CaseFile<'a> {
-    pub(crate) reader: &'a ReadOptions,
+    options: &'a ReadOptions,
     pub(crate) head: Head,
     pub(crate) head_text: Bytes,
-    pub(crate) source: Source<'a>,
+    /// Whether the text is UTF-16 or opens with a byte-order mark.
+    pub(crate) is_marked: bool,
+    source: Mutex<Source<'a>>,
+    values: Spares<Values>,
     progress: &'a dyn Progress,
-}
-
-/// One chunk's share of the work.
-pub(crate) struct CaseChunk<'a> {
-    pub(crate) cases: Cases<'a>,
-    /// The text that was read for it. Its cases may begin in earlier text, and end before this does.
-    pub(crate) chunk: &'a Chunk,
-    progress: &'a dyn Progress,
-    reported_bytes: AtomicU64,
-}
-
-impl CaseChunk<'_> {
-    /// Shows progress before a slow step is over: `count` more cases are done.
-    pub(super) fn advance(&self, count: usize) {
-        let bytes = self.chunk.stored_bytes * count as u64 / self.cases.len().max(1) as u64;
-        self.reported_bytes.fetch_add(bytes, Relaxed);
-        self.progress.advance(bytes);
-    }
 }
 
 /// The size of a file that was read to its end.
@@ -127,67 +112,164 @@ impl CaseFile<'_> {
         &self.head.problem
     }
 
-    /// Calls `prepare` for each chunk on one of `workers` threads, then `commit` in file order.
-    ///
-    /// If `prepare` fails, `commit` still gets what it did up to there, and is the last to be called.
-    pub(crate) fn for_each<State: Default, E: From<Error> + Send>(
-        self,
-        workers: usize,
-        prepare: impl Fn(&mut State, &CaseChunk<'_>) -> Result<(), Error> + Sync,
-        mut commit: impl FnMut(&mut State, &CaseChunk<'_>) -> Result<(), E> + Send,
+    /// [`Pipeline::run`] on the file's cases. A fault in the file ends it as an error of `work` does.
+    /// A file can be run only once.
+    pub(crate) fn run<'f, Output: Buffer + Default, E: From<Error> + Send>(
+        &'f self,
+        pipeline: &Pipeline,
+        work: impl Fn(Worker<'_>, &Job<CaseChunk<'f>>, &mut Output) -> Result<(), Error> + Sync,
+        write: impl FnMut(&mut Output) -> Result<(), E> + Send,
     ) -> Result<Totals, E> {
-        let Self { reader, head, mut source, progress, .. } = self;
-        let workers = if source.ends_within(reader.chunk_bytes) { 1 } else { workers };
-        let mapping = source.mapping();
-        let is_cut_short = || mapping.as_ref().is_some_and(|mapping| mapping.is_cut_short());
-        let mut chunks = source.chunks(reader.chunk_bytes);
-        let next_chunk = || chunks.next();
-
-        let (mut totals, mut has_noted) = (Totals { cases: 0, bytes: head.length as u64 }, false);
-        let sequencer = Turn::new(Sequencer::new(&head));
-        let committer =
-            Turn::new(|state: &mut State, step: &CaseChunk<'_>, prepared: Result<(), Error>| {
-                if let Some(note) =
-                    (!has_noted && prepared.is_ok()).then(|| step.cases.note()).flatten()
-                {
-                    progress.note(&note);
-                    has_noted = true;
+        let mapping = lock(&self.source).mapping();
+        let reading = Reading {
+            head: &self.head,
+            options: self.options,
+            read_text: &|| lock(&self.source).next_chunk(self.options.chunk_bytes, cut),
+            spare_values: &self.values,
+            sequencer: Mutex::new(Sequencer::new(&self.head)),
+            totals: Mutex::new(Totals { cases: 0, bytes: self.head.length as u64 }),
+            has_ended: AtomicBool::new(false),
+        };
+        let work = |worker: Worker<'_>, job: &Job<CaseChunk<'f>>, output: &mut Output| {
+            let worked = work(worker, job, output);
+            self.progress.advance(job.stored_bytes());
+            match worked.err().or_else(|| job.error_after()) {
+                // The rest of a shortened file's last page reads as zeros, with no signal.
+                Some(_) if mapping.as_ref().is_some_and(|mapping| mapping.is_cut_short()) => {
+                    Err(Error::Read(io::Error::other(CUT_SHORT)).into())
                 }
-                commit(state, step)?;
-                totals.cases += step.cases.len() as u64;
-                totals.bytes += step.chunk.text.len() as u64;
-                match prepared.err().or(step.cases.next_fault.clone().map(Error::Input)) {
-                    // The rest of a shortened file's last page reads as zeros, with no signal.
-                    Some(_) if is_cut_short() => {
-                        Err(Error::Read(io::Error::other(CUT_SHORT)).into())
-                    }
-                    Some(error) => Err(E::from(error)),
-                    None => Ok(()),
-                }
-            });
-
-        reader.pool.run(
-            workers,
-            next_chunk,
-            async |(values, state): &mut (Values, State), chunk, ticket| {
-                let chunk = chunk.map_err(Error::Read)?;
-                let tokenized = tokenize(&chunk.text, &head.problem, reader.backend, values);
-                let admitted = sequencer
-                    .take(ticket, |sequencer| {
-                        Ok::<_, E>(sequencer.admit(&chunk.text, chunk.is_last, tokenized, values))
-                    })
-                    .await?;
-                let Some(cases) = admitted else { return Ok(()) };
-                let step = CaseChunk { cases, chunk: &chunk, progress, reported_bytes: 0.into() };
-                let prepared = prepare(state, &step);
-                committer.take(ticket, |commit| commit(state, &step, prepared)).await?;
-                progress
-                    .advance(chunk.stored_bytes.saturating_sub(step.reported_bytes.load(Relaxed)));
-                Ok::<_, E>(())
-            },
-        )?;
-        Ok(totals)
+                Some(error) => Err(E::from(error)),
+                None => Ok(()),
+            }
+        };
+        pipeline.run(&reading, work, write)?;
+        if let Some(note) = lock(&reading.sequencer).note() {
+            self.progress.note(&note);
+        }
+        Ok(*lock(&reading.totals))
     }
 }
 
-pub(crate) const CUT_SHORT: &str = "the file was cut short while it was being read; run again when nothing is writing to it, or pass --no-mmap";
+/// The whole cases that end in one chunk of text.
+pub(crate) struct CaseChunk<'a> {
+    pub(crate) cases: Cases<'a>,
+    /// The cases may begin in earlier text, and end before this does.
+    pub(crate) text: TextChunk,
+    #[cfg_attr(not(target_arch = "x86_64"), allow(dead_code))]
+    pub(super) backend: Backend,
+    /// What stops the file right after these cases.
+    error: Mutex<Option<Error>>,
+    spare_values: &'a Spares<Values>,
+}
+
+impl Drop for CaseChunk<'_> {
+    fn drop(&mut self) {
+        self.spare_values.put_back(std::mem::take(&mut self.cases.values));
+    }
+}
+
+impl Chunk for CaseChunk<'_> {
+    fn case_count(&self) -> usize {
+        self.cases.len()
+    }
+
+    fn search_cost(&self, index: usize) -> u128 {
+        self.cases.legal(index).map_or(0, |case| case.search_cost())
+    }
+}
+
+impl Job<CaseChunk<'_>> {
+    /// The job's share of the file as stored. The shares of a chunk's jobs add up exactly.
+    fn stored_bytes(&self) -> u64 {
+        let (bytes, count) = (self.chunk.text.stored_bytes, self.chunk.case_count() as u64);
+        if count == 0 {
+            return bytes;
+        }
+        bytes * self.cases.end as u64 / count - bytes * self.cases.start as u64 / count
+    }
+
+    /// The job's share of the memory that its chunk holds.
+    pub(crate) fn held_bytes(&self) -> usize {
+        let bytes = self.chunk.text.text.len() + self.chunk.cases.values.held_bytes();
+        bytes * self.cases.len().max(1) / self.chunk.case_count().max(1)
+    }
+
+    fn error_after(&self) -> Option<Error> {
+        if self.ends_chunk() { lock(&self.chunk.error).take() } else { None }
+    }
+}
+
+/// A [`CaseFile`] during its run.
+struct Reading<'r, 'f> {
+    head: &'f Head,
+    options: &'f ReadOptions,
+    read_text: &'r (dyn Fn() -> io::Result<TextChunk> + Sync),
+    spare_values: &'f Spares<Values>,
+    sequencer: Mutex<Sequencer<'f>>,
+    totals: Mutex<Totals>,
+    has_ended: AtomicBool,
+}
+
+struct Scanned {
+    /// Empty, if there is an error.
+    text: TextChunk,
+    error: Option<io::Error>,
+    values: Values,
+    tokenized: Tokenized,
+}
+
+impl Buffer for Scanned {
+    fn held_bytes(&self) -> usize {
+        self.text.text.len() + self.values.held_bytes()
+    }
+}
+
+impl<'f> Input for Reading<'_, 'f> {
+    type Raw = io::Result<TextChunk>;
+    type Scanned = Scanned;
+    type Chunk = CaseChunk<'f>;
+
+    fn read(&self) -> Option<Self::Raw> {
+        if self.has_ended() {
+            return None;
+        }
+        let text = (self.read_text)();
+        if !text.as_ref().is_ok_and(|text| !text.is_last) {
+            self.has_ended.store(true, Relaxed);
+        }
+        Some(text)
+    }
+
+    fn has_ended(&self) -> bool {
+        self.has_ended.load(Relaxed)
+    }
+
+    fn scan(&self, raw: Self::Raw) -> Scanned {
+        let (text, error) = match raw {
+            Ok(text) => (text, None),
+            Err(error) => (TextChunk::default(), Some(error)),
+        };
+        let mut values = self.spare_values.take();
+        let tokenized = tokenize(&text.text, &self.head.problem, self.options.backend, &mut values);
+        Scanned { text, error, values, tokenized }
+    }
+
+    fn join(&self, Scanned { text, error, values, tokenized }: Scanned) -> CaseChunk<'f> {
+        let (cases, fault) =
+            lock(&self.sequencer).admit(&text.text, text.is_last, tokenized, values);
+        let error = fault.map(Error::Input).or(error.map(Error::Read));
+        if error.is_some() {
+            self.has_ended.store(true, Relaxed);
+        }
+        let mut totals = lock(&self.totals);
+        totals.cases += cases.len() as u64;
+        totals.bytes += text.text.len() as u64;
+        CaseChunk {
+            cases,
+            text,
+            backend: self.options.backend,
+            error: Mutex::new(error),
+            spare_values: self.spare_values,
+        }
+    }
+}

@@ -46,6 +46,11 @@ impl Values {
         self.end - self.start
     }
 
+    /// The memory that the values take up.
+    pub(crate) fn held_bytes(&self) -> usize {
+        self.end * if self.is_wide { size_of::<i64>() } else { size_of::<u32>() }
+    }
+
     #[inline]
     pub(crate) fn get(&self, index: usize) -> i64 {
         if self.is_wide { self.wide[index] } else { self.narrow[index].into() }

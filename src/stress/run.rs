@@ -91,7 +91,7 @@ impl Search<'_> {
         let pairs = Exhaustive::smallest(limits, MOST_PAIRS)
             .map_or(listed(Vec::new()), |all| Series::exhaustive(oracle, all));
         let (mut pairs, mut tricky) = (Cursor::new(pairs), Cursor::new(Series::tricky(oracle)));
-        let medium = Oracle { limits: limits.up_to(limits.min + 40), crew: oracle.crew };
+        let medium = Oracle { limits: limits.up_to(limits.min + 40), pipeline: oracle.pipeline };
         let mut drawn = Vec::new();
         for (offset, (oracle, profile)) in (0..).zip(
             DRAWN.map(|profile| (oracle, profile)).into_iter().chain([(&medium, Profile::Random)]),

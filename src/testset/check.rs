@@ -6,9 +6,8 @@ use tempfile::SpooledTempFile;
 
 use super::OutputReader;
 use crate::board::Case;
-use crate::engine::Solver;
 use crate::io::Compression;
-use crate::pipeline::{Answerer, CaseChunk, CaseFile, Error};
+use crate::pipeline::{Buffer, CaseChunk, CaseFile, Error, Job, Pipeline, answer};
 use crate::problem::Problem;
 use crate::text::{escape, write::OutputBuffer};
 
@@ -75,19 +74,21 @@ impl Findings {
         })
     }
 
-    /// Compares one chunk's answers, and calls `on_wrong` with each failing case's index.
+    /// Compares one job's answers, and calls `on_wrong` with each failing case's index.
     fn add(
         &mut self,
         submission: &mut OutputReader<'_>,
         expected: &OutputBuffer,
-        CaseChunk { cases, .. }: &CaseChunk<'_>,
+        job: &Job<CaseChunk<'_>>,
         mut on_wrong: impl FnMut(usize),
     ) -> io::Result<()> {
-        submission.compare(expected.as_bytes(), |index, got| {
+        let cases = &job.chunk.cases;
+        submission.compare(expected.as_bytes(), |offset, got| {
+            let index = job.cases.start + offset;
             self.wrong += 1;
             on_wrong(index);
             if self.mistakes.len() < SHOWN_MISTAKES
-                && let (Ok(case), Some(line)) = (cases.get(index), expected.lines().nth(index))
+                && let (Ok(case), Some(line)) = (cases.get(index), expected.lines().nth(offset))
             {
                 self.mistakes.push(Mistake {
                     number: cases.number(index),
@@ -111,30 +112,51 @@ pub(crate) struct Checked {
     failing: SpooledTempFile,
 }
 
+/// The right answers of a job, which is kept to describe any case that an output fails.
+#[derive(Default)]
+struct Expected<'a> {
+    text: OutputBuffer,
+    job: Option<Job<CaseChunk<'a>>>,
+}
+
+impl Buffer for Expected<'_> {
+    fn held_bytes(&self) -> usize {
+        self.text.capacity() + self.job.as_ref().map_or(0, Job::held_bytes)
+    }
+}
+
 pub(crate) fn check(
-    input: CaseFile<'_>,
-    solver: &Solver,
+    file: &CaseFile<'_>,
+    pipeline: &Pipeline,
     mut output: OutputReader<'_>,
-    mut answer: Option<OutputReader<'_>>,
+    mut jury: Option<OutputReader<'_>>,
     keeps_failing: bool,
 ) -> Result<Checked, Failure> {
     let reading = |role| move |error| Failure(role, Error::Read(error));
-    let (answerer, problem) = (Answerer::new(input.reader, solver), input.problem().clone());
-    let (mut of_output, mut of_answer) = <(Findings, Findings)>::default();
-    let (mut failing, mut text) = (SpooledTempFile::new(SPOOL_BYTES), OutputBuffer::default());
-    let totals = input.for_each(
-        answerer.workers(),
-        |expected: &mut OutputBuffer, step| answerer.answer(step, expected),
-        |expected, step| {
+    let problem = file.problem().clone();
+    let mut of_output = Findings::default();
+    let mut of_answer = Findings::default();
+    let mut failing = SpooledTempFile::new(SPOOL_BYTES);
+    let mut text = OutputBuffer::default();
+    let totals = file.run(
+        pipeline,
+        |worker, job, expected: &mut Expected<'_>| {
+            expected.job = Some(job.clone());
+            answer(worker, job, &mut expected.text)
+        },
+        |expected| {
+            let Some(job) = expected.job.take() else { return Ok(()) };
             text.clear();
             let keep = |index| {
-                if keeps_failing && let Ok(case) = step.cases.get(index) {
+                if keeps_failing && let Some(case) = job.chunk.cases.legal(index) {
                     problem.write_case(&case, &mut text);
                 }
             };
-            of_output.add(&mut output, expected, step, keep).map_err(reading(Role::Output))?;
-            if let Some(answer) = &mut answer {
-                of_answer.add(answer, expected, step, drop).map_err(reading(Role::Answer))?;
+            of_output
+                .add(&mut output, &expected.text, &job, keep)
+                .map_err(reading(Role::Output))?;
+            if let Some(jury) = &mut jury {
+                of_answer.add(jury, &expected.text, &job, drop).map_err(reading(Role::Answer))?;
             }
             failing
                 .write_all(text.as_bytes())
@@ -143,7 +165,7 @@ pub(crate) fn check(
     )?;
     of_output.surplus = output.surplus().map_err(reading(Role::Output))?;
     of_answer.surplus =
-        answer.map_or(Ok(None), OutputReader::surplus).map_err(reading(Role::Answer))?;
+        jury.map_or(Ok(None), OutputReader::surplus).map_err(reading(Role::Answer))?;
     Ok(Checked { problem, cases: totals.cases, output: of_output, answer: of_answer, failing })
 }
 
@@ -163,8 +185,7 @@ impl Checked {
             if length == 0 {
                 self.problem.write_footer(&mut text);
             }
-            compression.pack(&mut text)?;
-            to.write_all(text.as_bytes())?;
+            to.write_all(&compression.pack(text.as_bytes())?)?;
             text.clear();
             if length == 0 {
                 return Ok(());

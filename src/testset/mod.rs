@@ -11,6 +11,7 @@ mod output_reader;
 mod profile;
 mod rng;
 mod series;
+mod series_input;
 mod suite;
 mod tricky;
 mod validate;
@@ -21,7 +22,7 @@ pub(crate) use check::{Checked, Failure, Findings, Mistake, Role, check};
 pub(crate) use coverage::Coverage;
 pub(crate) use edge_case::EdgeCase;
 pub(crate) use exhaustive::Exhaustive;
-pub(crate) use generate::{Outlet, generate};
+pub(crate) use generate::{Generated, generate};
 pub(crate) use limits::Limits;
 pub(crate) use output_reader::OutputReader;
 pub(crate) use profile::Profile;
@@ -57,9 +58,9 @@ pub(crate) enum Error {
     CountedExhaustive,
     #[error("cannot answer `{case}`: {reason} (--side sets the size of the boards)")]
     Refused { case: String, reason: Refusal },
-    /// Holds the index of the outlet.
+
     #[error("cannot write: {1}")]
-    Write(usize, io::Error),
+    Write(Generated, io::Error),
     #[error(transparent)]
     Batch(#[from] pipeline::Error),
 }

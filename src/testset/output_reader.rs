@@ -7,7 +7,7 @@ use bytes::{Buf, Bytes};
 use crate::io::Source;
 use crate::pipeline::ReadOptions;
 use crate::problem::{Problem, Wording};
-use crate::text::escape;
+use crate::text::{escape, read::cut};
 
 /// Longer than any right word. The rest of a longer one is read as further words.
 const MAX_WORD_BYTES: usize = 120;
@@ -127,7 +127,7 @@ impl<'a> OutputReader<'a> {
     fn refill(&mut self) -> io::Result<bool> {
         let Some(mut source) = self.source.take() else { return Ok(false) };
         if let Some(chunk) =
-            self.unless_damaged(source.next_chunk(ReadOptions::DEFAULT_CHUNK_BYTES))?
+            self.unless_damaged(source.next_chunk(ReadOptions::DEFAULT_CHUNK_BYTES, cut))?
         {
             self.pending = chunk.text.clone();
             self.source = (!chunk.is_last).then_some(source);

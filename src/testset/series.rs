@@ -2,10 +2,10 @@
 
 use std::ops::Range;
 
-use super::{Error, Exhaustive, Limits, Profile, rng::CaseRng, tricky};
+use super::{Error, Exhaustive, Limits, Profile, rng::CaseRng, series_input::SeriesInput, tricky};
 use crate::board::Case;
 use crate::engine::formula;
-use crate::pipeline::Crew;
+use crate::pipeline::{Pipeline, Worker};
 use crate::problem::Problem;
 use crate::text::write::OutputBuffer;
 
@@ -31,7 +31,7 @@ impl Solved {
 #[derive(Clone)]
 pub(crate) struct Oracle<'a> {
     pub(crate) limits: Limits,
-    pub(crate) crew: &'a Crew<'a>,
+    pub(crate) pipeline: &'a Pipeline,
 }
 
 impl Oracle<'_> {
@@ -40,14 +40,14 @@ impl Oracle<'_> {
         distance.is_some() || self.limits.problem.unreachable.is_some()
     }
 
-    fn distances(&self, cases: &[Case]) -> Result<Vec<Option<u64>>, Error> {
-        match self.crew.search(cases, |_| {})? {
-            (distances, None) => Ok(distances),
-            (distances, Some(reason)) => {
-                let case = self.limits.problem.case_in_brief(&cases[distances.len()]);
-                Err(Error::Refused { case, reason })
-            }
+    fn answer(&self, worker: Worker<'_>, cases: &[Case]) -> Result<Vec<Solved>, Error> {
+        let distances = worker.distances(cases);
+        if let Some(reason) = distances.refusal {
+            let case = self.limits.problem.case_in_brief(&cases[distances.found.len()]);
+            return Err(Error::Refused { case, reason });
         }
+        let answered = cases.iter().zip(distances.found);
+        Ok(answered.map(|(&case, distance)| Solved { case, distance }).collect())
     }
 
     /// Those of the cases that may be asked, with their answers.
@@ -55,10 +55,9 @@ impl Oracle<'_> {
         &self,
         cases: impl IntoIterator<Item = Case>,
     ) -> Result<Vec<Solved>, Error> {
-        let cases: Vec<_> = cases.into_iter().filter(|case| self.limits.allows(case)).collect();
-        let solved = cases.iter().zip(self.distances(&cases)?);
-        let solved = solved.map(|(&case, distance)| Solved { case, distance });
-        Ok(solved.filter(|solved| self.accepts(solved.distance)).collect())
+        let cases = Vec::from_iter(cases);
+        let count = cases.len() as u64;
+        Series::listed(self, cases).part(0..count)
     }
 }
 
@@ -134,9 +133,10 @@ impl<'a> Series<'a> {
 
     /// Whether some numbers may have no case.
     pub(super) fn may_have_gaps(&self) -> bool {
-        let Oracle { limits, crew } = &self.oracle;
+        let Oracle { limits, pipeline } = &self.oracle;
         // A knight joins any two squares of a board that is at least 4x4.
-        let is_connected = crew.solver().has_formula() && (limits.min >= 4 || !limits.has_sides());
+        let is_connected =
+            pipeline.solver().has_formula() && (limits.min >= 4 || !limits.has_sides());
         self.end().is_some() && !self.oracle.accepts(None) && !is_connected
     }
 
@@ -156,43 +156,58 @@ impl<'a> Series<'a> {
 
     /// The cases with these numbers, which must be before the end.
     pub(crate) fn part(&self, numbers: Range<u64>) -> Result<Vec<Solved>, Error> {
-        let Origin::Drawn { profile, seed, listed } = &self.origin else {
-            return self.oracle.solve(numbers.map(|number| self.candidate(number)));
-        };
+        let mut all = Vec::new();
+        self.oracle.pipeline.run(
+            &SeriesInput::new(self, numbers),
+            |worker, job, part: &mut Vec<Solved>| {
+                *part = self.part_on(worker, job.numbers())?;
+                Ok::<_, Error>(())
+            },
+            |part| {
+                all.append(part);
+                Ok(())
+            },
+        )?;
+        Ok(all)
+    }
+
+    /// [`Self::part`], within a job of the pipeline.
+    pub(super) fn part_on(
+        &self,
+        worker: Worker<'_>,
+        numbers: Range<u64>,
+    ) -> Result<Vec<Solved>, Error> {
         let oracle = &self.oracle;
+        let Origin::Drawn { profile, seed, listed } = &self.origin else {
+            let candidates = numbers.map(|number| self.candidate(number));
+            let allowed: Vec<_> = candidates.filter(|case| oracle.limits.allows(case)).collect();
+            let mut solved = oracle.answer(worker, &allowed)?;
+            solved.retain(|solved| oracle.accepts(solved.distance));
+            return Ok(solved);
+        };
         let draw = |number: u64, attempt: u64| {
             profile.draw(&oracle.limits, number, &mut CaseRng::new(*seed, number, attempt))
         };
         let clip = |number: u64| number.min(listed.len() as u64) as usize;
         let mut solved = listed[clip(numbers.start)..clip(numbers.end)].to_vec();
-        let first_drawn = solved.len();
-        let drawn = numbers.start + first_drawn as u64..numbers.end;
-        if oracle.crew.needs_pool() {
-            let cases: Vec<_> = drawn.map(|number| draw(number, 0)).collect();
-            let answered = cases.iter().zip(oracle.distances(&cases)?);
-            solved.extend(answered.map(|(&case, distance)| Solved { case, distance }));
+        let drawn =
+            (numbers.start + solved.len() as u64..numbers.end).map(|number| draw(number, 0));
+        if oracle.pipeline.searches() {
+            solved.extend(oracle.answer(worker, &Vec::from_iter(drawn))?);
         } else {
-            solved.extend(drawn.map(|number| {
-                let case = draw(number, 0);
-                Solved { case, distance: formula::distance(&case) }
-            }));
+            solved.extend(drawn.map(|case| Solved { case, distance: formula::distance(&case) }));
         }
 
-        let mut unfair: Vec<_> = (first_drawn..solved.len())
-            .filter(|&at| !oracle.accepts(solved[at].distance))
-            .collect();
-        for attempt in 1..MAX_ATTEMPTS {
-            if unfair.is_empty() {
-                return Ok(solved);
+        for (number, solved) in numbers.zip(&mut solved) {
+            let mut attempt = 0;
+            while !oracle.accepts(solved.distance) {
+                attempt += 1;
+                if attempt == MAX_ATTEMPTS {
+                    return Err(Error::NoPath(*profile));
+                }
+                *solved = oracle.answer(worker, &[draw(number, attempt)])?[0];
             }
-            let cases: Vec<_> =
-                unfair.iter().map(|&at| draw(numbers.start + at as u64, attempt)).collect();
-            for ((&at, &case), distance) in unfair.iter().zip(&cases).zip(oracle.distances(&cases)?)
-            {
-                solved[at] = Solved { case, distance };
-            }
-            unfair.retain(|&at| !oracle.accepts(solved[at].distance));
         }
-        Err(Error::NoPath(*profile))
+        Ok(solved)
     }
 }

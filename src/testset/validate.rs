@@ -1,27 +1,38 @@
 //! Whether an input is legal within its limits.
 
+use bytes::Bytes;
+
 use super::{Coverage, Limits, exact::Exact};
-use crate::pipeline::{CaseFile, Error};
+use crate::pipeline::{Buffer, CaseFile, Error, Pipeline};
 use crate::text::{Fault, FaultKind, write::OutputBuffer};
 
-/// One chunk's findings.
+/// One job's findings.
 #[derive(Default)]
 struct Part {
     coverage: Coverage,
     /// Its cases in their exact form, if that is wanted.
     text: OutputBuffer,
+    /// The text that was read, to compare that with.
+    found: Bytes,
+}
+
+impl Buffer for Part {
+    fn held_bytes(&self) -> usize {
+        self.text.capacity() + self.found.len()
+    }
 }
 
 /// Reads a file to its end or its earliest fault. `is_strict` also demands the exact bytes.
 pub(crate) fn validate(
-    input: CaseFile<'_>,
+    input: &CaseFile<'_>,
+    pipeline: &Pipeline,
     limits: &Limits,
     is_strict: bool,
 ) -> Result<Coverage, Error> {
     let (problem, mut exact, mut frame) =
         (&limits.problem, Exact::default(), OutputBuffer::default());
     if is_strict {
-        if input.source.is_marked() {
+        if input.is_marked {
             let found = "a byte-order mark or UTF-16".to_owned();
             let cause = FaultKind::NotExact { found, expected: "plain ASCII".to_owned() };
             return Err(Fault::new(cause, 1).into());
@@ -30,16 +41,19 @@ pub(crate) fn validate(
         exact.feed(&input.head_text, frame.as_bytes())?;
     }
 
-    let (mut coverage, workers) = (Coverage::default(), input.reader.pool.jobs());
-    input.for_each(
-        workers,
-        |part: &mut Part, step| {
+    let mut coverage = Coverage::default();
+    input.run(
+        pipeline,
+        |_, job, part: &mut Part| {
+            let cases = &job.chunk.cases;
+            let has_text = is_strict && job.begins_chunk();
+            part.found = if has_text { job.chunk.text.text.clone() } else { Bytes::new() };
             part.coverage = Coverage::default();
             part.text.clear();
-            for index in 0..step.cases.len() {
-                let case = step.cases.get(index)?;
+            for index in job.cases.clone() {
+                let case = cases.get(index)?;
                 if let Some((value, cause)) = limits.objection(&case) {
-                    return Err(step.cases.fault(index, value, cause).into());
+                    return Err(cases.fault(index, value, cause).into());
                 }
                 part.coverage.add(&case, limits);
                 if is_strict {
@@ -48,10 +62,10 @@ pub(crate) fn validate(
             }
             Ok(())
         },
-        |part, step| {
+        |part| {
             coverage.merge(&part.coverage);
             if is_strict {
-                exact.feed(&step.chunk.text, part.text.as_bytes())?;
+                exact.feed(&std::mem::take(&mut part.found), part.text.as_bytes())?;
             }
             Ok::<_, Error>(())
         },

@@ -12,6 +12,7 @@ mod naive;
 #[cfg(unix)]
 mod output;
 mod path;
+mod pipeline;
 #[cfg(unix)]
 mod processes;
 mod solve;

@@ -18,12 +18,11 @@ use crate::pipeline::ReadOptions;
 
 pub(super) fn run(args: &Args, folder: &Path) -> Result<Exit> {
     let (tests, solver) = (tests_in(folder)?, &args.piece.solver(Engine::Auto)?);
-    let (reader, program) =
-        (&ReadOptions::new(args.format.overrides()?, args.pool.pool()), &args.program()?);
+    let (reader, program) = (&ReadOptions::new(args.format.overrides()?), &args.program()?);
     let judge = FileJudge {
         program,
         reader,
-        solver,
+        pipeline: &args.pool.pipeline(solver.clone()),
         time_limit: args.time_limit,
         memory_bytes: args.memory_limit,
     };

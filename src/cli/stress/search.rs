@@ -16,7 +16,6 @@ use crate::cli::{
 };
 use crate::engine::Engine;
 use crate::judge::{Judge, Program, Verdict};
-use crate::pipeline::Crew;
 use crate::stress::{Counterexample, StressRun, Tried};
 use crate::testset::{Limits, Oracle, Solved};
 
@@ -27,9 +26,9 @@ const REPLAY_INPUT_BYTES: usize = 400;
 const FEW_CASES: usize = 10;
 
 pub(super) fn run(args: &Args) -> Result<Exit> {
-    let (pool, seed) = (args.pool.pool(), args.seed.resolve());
-    let crew = Crew::new(&pool, args.piece.solver(Engine::Auto)?);
-    let oracle = Oracle { limits: args.side.limits(args.format.problem()?)?, crew: &crew };
+    let seed = args.seed.resolve();
+    let pipeline = &args.pool.pipeline(args.piece.solver(Engine::Auto)?);
+    let oracle = Oracle { limits: args.side.limits(args.format.problem()?)?, pipeline };
     console::remark(format_args!("seed {seed}"));
     let program = args.program()?;
     let judge = Judge::new(&program, &oracle.limits.problem, args.time_limit, args.memory_limit)?;
@@ -159,7 +158,7 @@ impl Report<'_> {
             );
         }
         if let Some(index) = trial.first_wrong {
-            let solver = self.oracle.crew.solver();
+            let solver = self.oracle.pipeline.solver();
             text.extend(mistakes::drawing(
                 index as u64 + 1,
                 &trial.cases[index].case,

@@ -34,6 +34,8 @@ pub(super) struct StampedGrid {
     generation: u16,
     /// How many tiles, from the first, are known to have real memory behind them.
     backed_tiles: usize,
+    /// How often it has been allocated since this was last read.
+    pub(super) allocations: u64,
 }
 
 impl StampedGrid {
@@ -45,7 +47,7 @@ impl StampedGrid {
         if self.stamps.len() < count {
             // Zeroed pages cost nothing until they are touched, so there is room to spare.
             let room = count + count / 4;
-            *self = Self::default();
+            *self = Self { allocations: self.allocations + 1, ..Self::default() };
             self.tiles = try_zeroed_vec(room).map_err(|()| OutOfMemory)?;
             self.stamps = try_zeroed_vec(room).map_err(|()| OutOfMemory)?;
         }

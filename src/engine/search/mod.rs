@@ -39,6 +39,11 @@ impl Workspace {
         area.tile_count() * StampedGrid::BYTES_PER_TILE + wave::Lists::bytes_needed(area) + stacks
     }
 
+    /// How often the grid has been allocated since the last call.
+    pub(super) fn take_allocations(&mut self) -> u64 {
+        std::mem::take(&mut self.grid.allocations)
+    }
+
     pub(super) fn distance(
         &mut self,
         engine: Engine,

@@ -61,14 +61,12 @@ impl Origins {
 #[derive(Debug)]
 pub(crate) struct Cases<'a> {
     pub(super) head: &'a Head,
-    pub(super) values: &'a Values,
+    pub(crate) values: Values,
     pub(super) origins: Origins,
     /// The number of cases before them in the file.
     pub(super) first: u64,
     pub(super) len: usize,
     pub(super) doubts: Vec<Suspect>,
-    /// The fault that comes right after them, if any.
-    pub(crate) next_fault: Option<Fault>,
 }
 
 impl<'a> Cases<'a> {
@@ -96,9 +94,15 @@ impl<'a> Cases<'a> {
         }
     }
 
+    /// The case, unless one of its values is illegal.
+    #[inline(always)]
+    pub(crate) fn legal(&self, index: usize) -> Option<Case> {
+        self.head.problem.decode(&self.values_of(index))
+    }
+
     #[inline(always)]
     pub(crate) fn get(&self, index: usize) -> Result<Case, Fault> {
-        self.head.problem.decode(&self.values_of(index)).ok_or_else(|| self.explain(index))
+        self.legal(index).ok_or_else(|| self.explain(index))
     }
 
     #[cold]
@@ -139,7 +143,7 @@ impl<'a> Cases<'a> {
 
     /// Some of the cases in the form that vector code takes, if their format and size allow it.
     #[cfg_attr(not(target_arch = "x86_64"), allow(dead_code))]
-    pub(crate) fn packed(&self, cases: Range<usize>) -> Option<Packed<'a>> {
+    pub(crate) fn packed(&self, cases: Range<usize>) -> Option<Packed<'_>> {
         let problem = &self.head.problem;
         let narrow = self.values.as_narrow().filter(|_| problem.side_count() > 0)?;
         Some(Packed {

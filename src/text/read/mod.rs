@@ -21,7 +21,7 @@ pub(crate) use cut::cut;
 pub(crate) use head::{Extent, Head};
 pub(crate) use map::MapReader;
 pub(crate) use sequencer::Sequencer;
-pub(crate) use tokenize::tokenize;
+pub(crate) use tokenize::{Tokenized, tokenize};
 
 /// The longest value, with its sign and leading zeros.
 pub(super) const MAX_VALUE_BYTES: usize = 1024;

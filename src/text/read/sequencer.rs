@@ -13,7 +13,7 @@ use super::{
 };
 use crate::problem::Framing;
 use crate::simd::Values;
-use crate::text::{Fault, FaultKind, fault_kind::Tally};
+use crate::text::{Fault, FaultKind, Note, fault_kind::Tally};
 
 /// How many values past the count are counted for the message, so that an endless input ends too.
 const MAX_SURPLUS_VALUES: u64 = 200_000_000;
@@ -34,6 +34,7 @@ pub(crate) struct Sequencer<'a> {
     has_end_word: bool,
     /// Set once there are more values than the count allows: the chunk of the first of them.
     surplus: Option<Origins>,
+    note: Option<Note>,
 }
 
 impl<'a> Sequencer<'a> {
@@ -50,20 +51,25 @@ impl<'a> Sequencer<'a> {
             is_closed: false,
             has_end_word: false,
             surplus: None,
+            note: None,
         }
     }
 
-    /// Takes the next chunk, with what [`super::tokenize`] made of it.
-    pub(crate) fn admit<'v>(
+    /// The first odd line that a later one made up for.
+    pub(crate) fn note(&self) -> Option<Note> {
+        self.note.clone()
+    }
+
+    /// Takes the next chunk, with what [`super::tokenize`] made of it. Returns its whole cases, and
+    /// the fault that comes right after them.
+    pub(crate) fn admit(
         &mut self,
         text: &Bytes,
         is_last: bool,
         tokenized: Tokenized,
-        values: &'v mut Values,
-    ) -> Cases<'v>
-    where
-        'a: 'v,
-    {
+        mut owned_values: Values,
+    ) -> (Cases<'a>, Option<Fault>) {
+        let values = &mut owned_values;
         let arity = self.head.problem.arity;
         let bad_token = self.take_in(text, tokenized, values);
         let future = match (&bad_token, is_last) {
@@ -111,7 +117,11 @@ impl<'a> Sequencer<'a> {
         let first_needed = self.values_seen.saturating_sub(self.held.len().max(1) as u64);
         let keep = self.origins.0.iter().rposition(|origin| origin.first_value <= first_needed);
         self.origins.0.drain(..keep.unwrap_or(0));
-        Cases { head: self.head, values, origins, first, len, doubts, next_fault }
+        let cases = Cases { head: self.head, values: owned_values, origins, first, len, doubts };
+        if self.note.is_none() {
+            self.note = cases.note();
+        }
+        (cases, next_fault)
     }
 
     /// Adds a chunk to the totals, and returns the fault at which reading it stopped.

@@ -1,0 +1,81 @@
+//! A reorder buffer: items come in any order, and go on in input order.
+
+use std::{collections::BTreeMap, ops::Range, sync::Mutex};
+
+use super::schedule::Backlog;
+use crate::os::lock;
+
+/// What an entry costs besides the buffers that its item holds.
+const ENTRY_BYTES: usize = 256;
+
+/// A position in the input.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) struct Place {
+    pub(super) chunk: u64,
+    pub(super) case: usize,
+}
+
+impl Place {
+    /// The span of a whole chunk.
+    pub(super) fn of_chunk(chunk: u64) -> Range<Self> {
+        Self { chunk, case: 0 }..Self { chunk: chunk + 1, case: 0 }
+    }
+}
+
+pub(super) struct InOrder<'a, T> {
+    queue: Mutex<Queue<T>>,
+    backlog: &'a Backlog,
+}
+
+struct Queue<T> {
+    /// Where the item that is due begins. It moves on only when that item has been consumed.
+    due: Place,
+    early: BTreeMap<Place, Entry<T>>,
+}
+
+struct Entry<T> {
+    end: Place,
+    bytes: usize,
+    item: T,
+}
+
+impl<'a, T> InOrder<'a, T> {
+    /// The items that it holds count towards `backlog`.
+    pub(super) fn new(backlog: &'a Backlog) -> Self {
+        let queue = Queue { due: Place::default(), early: BTreeMap::new() };
+        Self { queue: Mutex::new(queue), backlog }
+    }
+
+    /// If the item is due, calls `consume` with it and with every item that was waiting for it.
+    /// If not, leaves it to the caller that brings the item before, and returns at once.
+    pub(super) fn submit(
+        &self,
+        span: Range<Place>,
+        bytes: usize,
+        item: T,
+        mut consume: impl FnMut(Place, T),
+    ) {
+        let mut queue = lock(&self.queue);
+        if span.start != queue.due {
+            let bytes = bytes + ENTRY_BYTES;
+            self.backlog.add(bytes);
+            queue.early.insert(span.start, Entry { end: span.end, bytes, item });
+            return;
+        }
+        drop(queue);
+        consume(span.start, item);
+
+        let mut place = span.end;
+        while let Some(entry) = self.advance_to(place) {
+            consume(place, entry.item);
+            self.backlog.remove(entry.bytes);
+            place = entry.end;
+        }
+    }
+
+    fn advance_to(&self, place: Place) -> Option<Entry<T>> {
+        let mut queue = lock(&self.queue);
+        queue.due = place;
+        queue.early.remove(&place)
+    }
+}

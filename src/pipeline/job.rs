@@ -1,0 +1,115 @@
+//! What the pipeline asks of an input, and how it cuts a chunk into jobs.
+
+use std::{ops::Range, sync::Arc};
+
+use super::in_order::Place;
+use crate::text::write::OutputBuffer;
+
+/// The least cost of a job, in squares searched: enough to make scheduling it negligible.
+const JOB_COST: u128 = 100_000;
+
+/// A supply of chunks. Only [`Self::scan`] may take long, as the other two run one call at a time.
+pub(crate) trait Input: Sync {
+    type Raw;
+    type Scanned: Buffer;
+    type Chunk: Chunk;
+
+    /// The next piece of the input, or `None` once it [has ended](Self::has_ended).
+    fn read(&self) -> Option<Self::Raw>;
+    fn has_ended(&self) -> bool;
+    /// Does what needs no knowledge of the pieces before.
+    fn scan(&self, raw: Self::Raw) -> Self::Scanned;
+    /// Makes whole cases. Called in input order.
+    fn join(&self, scanned: Self::Scanned) -> Self::Chunk;
+}
+
+/// A run of whole cases.
+pub(crate) trait Chunk: Send + Sync {
+    fn case_count(&self) -> usize;
+    /// About how many squares a search for this case visits.
+    fn search_cost(&self, index: usize) -> u128;
+}
+
+/// A result that may have to wait for its turn.
+pub(crate) trait Buffer: Send {
+    /// About how much memory it keeps in use meanwhile.
+    fn held_bytes(&self) -> usize;
+}
+
+impl Buffer for () {
+    fn held_bytes(&self) -> usize {
+        0
+    }
+}
+
+impl Buffer for OutputBuffer {
+    fn held_bytes(&self) -> usize {
+        self.capacity()
+    }
+}
+
+impl<T: Send> Buffer for Vec<T> {
+    fn held_bytes(&self) -> usize {
+        self.capacity() * size_of::<T>()
+    }
+}
+
+/// Some of the cases of one chunk.
+pub(crate) struct Job<C> {
+    pub(crate) chunk: Arc<C>,
+    /// Indices into the chunk.
+    pub(crate) cases: Range<usize>,
+    chunk_number: u64,
+}
+
+impl<C: Chunk> Job<C> {
+    /// A chunk of formula cases is one job. One search may cost a million times as much as another,
+    /// so searches are cut by their estimated cost. Even a chunk with no cases is a job.
+    pub(super) fn cut(chunk_number: u64, chunk: C, is_searched: bool) -> Vec<Self> {
+        let chunk = Arc::new(chunk);
+        let count = chunk.case_count();
+        let mut jobs = Vec::new();
+        let mut first = 0;
+        if is_searched {
+            let mut cost = 0;
+            for end in 1..count {
+                cost += chunk.search_cost(end - 1);
+                if cost >= JOB_COST {
+                    jobs.push(Self { chunk: chunk.clone(), cases: first..end, chunk_number });
+                    first = end;
+                    cost = 0;
+                }
+            }
+        }
+        jobs.push(Self { chunk, cases: first..count, chunk_number });
+        jobs
+    }
+
+    pub(crate) fn begins_chunk(&self) -> bool {
+        self.cases.start == 0
+    }
+
+    pub(crate) fn ends_chunk(&self) -> bool {
+        self.cases.end == self.chunk.case_count()
+    }
+
+    pub(super) fn place(&self) -> Place {
+        Place { chunk: self.chunk_number, case: self.cases.start }
+    }
+
+    /// Lets go of the chunk, and keeps only the job's place and that of the next job.
+    pub(super) fn into_span(self) -> Range<Place> {
+        let next = if self.ends_chunk() {
+            Place::of_chunk(self.chunk_number).end
+        } else {
+            Place { chunk: self.chunk_number, case: self.cases.end }
+        };
+        self.place()..next
+    }
+}
+
+impl<C> Clone for Job<C> {
+    fn clone(&self) -> Self {
+        Self { chunk: self.chunk.clone(), cases: self.cases.clone(), ..*self }
+    }
+}

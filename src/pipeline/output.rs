@@ -1,0 +1,84 @@
+//! The text of jobs on its way to a file.
+//!
+//! A chunk's text is written, and compressed, as one piece, however the chunk was cut into jobs.
+
+use std::io::{self, Write};
+
+use super::{Buffer, Chunk, Job};
+use crate::io::Compression;
+use crate::text::write::OutputBuffer;
+
+/// Plain text is written without waiting for the end of its chunk, once there is this much.
+const EAGER_BYTES: usize = 64 << 10;
+
+/// The text of one job.
+#[derive(Default)]
+pub(crate) struct JobText {
+    pub(crate) text: OutputBuffer,
+    /// Whether it is a whole chunk's, and so already compressed.
+    is_packed: bool,
+    ends_chunk: bool,
+}
+
+impl JobText {
+    /// Call on the worker once the text is complete, so that whole chunks compress side by side.
+    pub(crate) fn seal(
+        &mut self,
+        job: &Job<impl Chunk>,
+        compression: Compression,
+    ) -> io::Result<()> {
+        self.ends_chunk = job.ends_chunk();
+        self.is_packed = job.begins_chunk() && job.ends_chunk();
+        if self.is_packed && compression != Compression::None {
+            let packed = compression.pack(self.text.as_bytes())?.into_owned();
+            self.text.clear();
+            self.text.push(&packed);
+        }
+        Ok(())
+    }
+}
+
+impl Buffer for JobText {
+    fn held_bytes(&self) -> usize {
+        self.text.capacity()
+    }
+}
+
+/// Takes the texts of jobs in order.
+pub(crate) struct ChunkWriter<'a> {
+    output: &'a mut (dyn Write + Send),
+    pub(crate) compression: Compression,
+    /// The text so far of a chunk that was cut into several jobs.
+    pending: Vec<u8>,
+}
+
+impl<'a> ChunkWriter<'a> {
+    pub(crate) fn new(output: &'a mut (dyn Write + Send), compression: Compression) -> Self {
+        Self { output, compression, pending: Vec::new() }
+    }
+
+    pub(crate) fn write(&mut self, job: &JobText) -> io::Result<()> {
+        if job.is_packed {
+            return self.output.write_all(job.text.as_bytes());
+        }
+        self.pending.extend_from_slice(job.text.as_bytes());
+        let is_eager = self.compression == Compression::None && self.pending.len() >= EAGER_BYTES;
+        if job.ends_chunk || is_eager {
+            self.write_pending()?;
+        }
+        Ok(())
+    }
+
+    /// Writes what is left of a chunk that an error cut short.
+    pub(crate) fn finish(&mut self) -> io::Result<()> {
+        if !self.pending.is_empty() {
+            self.write_pending()?;
+        }
+        self.output.flush()
+    }
+
+    fn write_pending(&mut self) -> io::Result<()> {
+        let pending = std::mem::take(&mut self.pending);
+        self.output.write_all(&self.compression.pack(&pending)?)
+    }
+}
