@@ -170,11 +170,12 @@ impl Solver {
         };
         let is_near = case.start.span(case.target).0 < ASTAR_MIN_LEAPS * self.piece.long as u64;
         Ok(match link {
-            Link::Joined if self.engine == Engine::Auto && is_near => Some(Engine::Bidirectional),
-            Link::Joined => Some(self.engine()),
             Link::Apart => None,
+            _ if self.engine != Engine::Auto => Some(self.engine),
             // One end is nearly always in a small pocket, which ends a search from both ends.
             Link::Unknown => Some(Engine::Bidirectional),
+            Link::Joined if is_near => Some(Engine::Bidirectional),
+            Link::Joined => Some(Engine::Astar),
         })
     }
 

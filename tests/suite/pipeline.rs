@@ -40,3 +40,27 @@ fn nearly_every_formula_case_takes_the_vector_path() {
         }
     }
 }
+
+/// On this map a horse can go from (0,0) to (2,1) but not back, which `auto` searches from both ends.
+#[test]
+fn the_named_engine_runs_and_another_verifies_it() {
+    let folder = Folder::new();
+    folder
+        .write("map", "...\n.#.\n")
+        .write("pairs", "1\n0 0 2 1\n")
+        .write("open", "1\n8\n0 0\n2 1\n");
+    let runs = [
+        ("pairs --map map --piece horse --engine bfs", [1, 0, 0]),
+        ("pairs --map map --piece horse --engine astar", [0, 0, 1]),
+        ("pairs --map map --piece horse --engine auto --verify", [1, 1, 0]),
+        ("pairs --map map --piece horse --engine bfs --verify", [1, 1, 0]),
+        ("pairs --map map --piece horse --engine bidirectional --verify", [1, 1, 0]),
+        ("pairs --map map --piece horse --engine astar --verify", [1, 0, 1]),
+        ("open --verify", [0, 1, 0]),
+        ("open --engine bfs --verify", [1, 0, 0]),
+    ];
+    for (words, expected) in runs {
+        let labels = ["by bfs", "by bidirectional", "by astar"];
+        assert_eq!(labels.map(|label| statistic(&folder, words, label)), expected, "{words}");
+    }
+}
