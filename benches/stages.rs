@@ -71,7 +71,8 @@ fn pipeline(criterion: &mut Criterion) {
         [("one job", Batch::new().jobs(NonZeroUsize::MIN)), ("every core", Batch::new())]
     {
         group.bench_function(format!("mapped/{name}"), |bencher| {
-            bencher.iter(|| batch.solve_file(&file, io::sink()).unwrap());
+            // SAFETY: the file is our own, and nothing writes to it now.
+            bencher.iter(|| unsafe { batch.solve_mapped_file(&file, io::sink()) }.unwrap());
         });
         group.bench_function(format!("streamed/{name}"), |bencher| {
             bencher.iter(|| batch.solve(text.as_bytes(), io::sink()).unwrap());

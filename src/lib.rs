@@ -2,7 +2,7 @@
 //!
 //! - [`distance`] answers a [`Case`] in constant time, exactly, on any board.
 //! - [`Solver`] also searches, for other [`Piece`]s and for a [`Map`] with blocked squares.
-//! - [`Batch`] answers a whole file in a judge's [`Format`], on every core.
+//! - [`Batch`] answers a whole file in a built-in [`Format`] or of your own [`Problem`], on every core.
 //!
 //! ```
 //! use knight_moves::{Board, Case, Square, distance};
@@ -30,18 +30,22 @@ mod cli;
 #[cfg(feature = "cli")]
 mod draw;
 mod engine;
+mod hint;
 mod io;
 #[cfg(feature = "cli")]
 mod judge;
 mod os;
 mod pipeline;
 mod problem;
+#[cfg(feature = "cli")]
+mod report;
 mod simd;
 #[cfg(feature = "cli")]
 mod stress;
 #[cfg(feature = "cli")]
 mod testset;
 mod text;
+mod units;
 
 pub use board::{Board, Case, Map, ParsePieceError, Piece, Square};
 /// The `knight` binary's entry point. Not part of the library's interface.
@@ -49,6 +53,7 @@ pub use board::{Board, Case, Map, ParsePieceError, Piece, Square};
 #[doc(hidden)]
 pub use cli::main as knight_main;
 pub use engine::{Engine, Refusal, Solver, formula::distance};
+pub use hint::{Hint, Setting};
 pub use pipeline::{Batch, Coordinates, Error, Summary};
-pub use problem::Format;
+pub use problem::{Format, Problem, ProblemError};
 pub use text::Fault;

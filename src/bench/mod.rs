@@ -8,7 +8,10 @@ mod workload;
 pub(crate) use rows::{Bench, Row, Table};
 pub(crate) use workload::Workload;
 
-use crate::{judge, pipeline, testset};
+use crate::hint::Hint;
+use crate::judge;
+use crate::pipeline;
+use crate::testset;
 
 #[derive(Debug, thiserror::Error)]
 pub(crate) enum Error {
@@ -23,6 +26,15 @@ pub(crate) enum Error {
 }
 
 impl Error {
+    pub(crate) fn hint(&self) -> Option<Hint> {
+        match self {
+            Self::Input(error) => error.hint(),
+            Self::NoCases => None,
+            Self::Generate(error) => error.hint(),
+            Self::Program(error) => error.hint(),
+        }
+    }
+
     fn scratch(error: std::io::Error) -> Self {
         judge::Error::Scratch(error).into()
     }

@@ -7,7 +7,6 @@ use std::{
 };
 
 use super::{Error, Workload, ceiling::count_lines, timing::Times, workload::Portion};
-use crate::board::Piece;
 use crate::engine::{Engine, Solver};
 use crate::io::{Compression, Source};
 use crate::judge::{FileJudge, FileTrial, Test, Verdict};
@@ -78,6 +77,7 @@ impl Bench<'_> {
             begin(engine.name());
             match self.engine(engine, allowance)? {
                 Some(rows) => table.rows.extend(rows),
+                None if engine == Engine::Formula => {}
                 None => table.skipped.push(engine.name()),
             }
         }
@@ -116,7 +116,7 @@ impl Bench<'_> {
     }
 
     fn engine(&self, engine: Engine, allowance: Duration) -> Result<Option<Vec<Row>>, Error> {
-        let Ok(solver) = Solver::new(engine, Piece::KNIGHT) else { return Ok(None) };
+        let Ok(solver) = Solver::new(engine, self.workload.problem.piece) else { return Ok(None) };
         let batches: Vec<_> = self
             .job_counts()
             .map(|jobs| {
@@ -179,7 +179,12 @@ impl Bench<'_> {
         let on_whole = (!self.workload.is_generated).then(|| judged(&portion)).transpose()?;
         let mut trial = on_whole.filter(|trial| trial.verdict != Verdict::TimeLimit);
         if trial.is_none() {
-            portion = self.sized(self.workload.leading.len(), allowance / 4, |portion| {
+            let most = if self.workload.problem.is_single_case() {
+                1
+            } else {
+                self.workload.leading.len()
+            };
+            portion = self.sized(most, allowance / 4, |portion| {
                 let trial = trial.insert(judged(portion)?);
                 Ok((trial.verdict == Verdict::Accepted).then_some(trial.run.time))
             })?;

@@ -14,6 +14,7 @@ use crate::os::cleanup::Scratch;
 use crate::pipeline::{self, ChunkWriter, Pipeline, ReadOptions, Silent};
 use crate::problem::Problem;
 use crate::testset::{Series, generate};
+use crate::text::write::CaseFileWriter;
 
 /// The most cases in a sample.
 const SAMPLE_CASES: usize = 500_000;
@@ -100,7 +101,7 @@ impl Workload {
             return Ok(self.whole.clone());
         }
         let (text, path) = (
-            self.problem.input_text(&self.leading[..count]),
+            CaseFileWriter::whole(&self.problem, &self.leading[..count]),
             self.scratch.path().join("sample.in"),
         );
         fs::write(&path, text.as_bytes()).map_err(Error::scratch)?;

@@ -8,6 +8,6 @@ mod piece;
 pub(crate) use case::Extent;
 pub use case::{Board, Case, Square};
 pub use map::Map;
-pub(crate) use packed::Packed;
+pub(crate) use packed::{Column, Packing};
 pub(crate) use piece::Leap;
 pub use piece::{ParsePieceError, Piece};

@@ -1,15 +1,68 @@
 //! Many cases as plain numbers, the form in which vector code takes them.
 
-/// Unchecked cases on rectangles, back to back: the sides, then `x y x y`.
+use super::Board;
+
+/// Where one of a case's six numbers comes from: one of its values plus an offset, or the offset alone.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Column {
+    /// [`Self::NO_VALUE`] for a constant.
+    pub(crate) index: usize,
+    pub(crate) offset: i64,
+}
+
+impl Column {
+    /// One past the last value that a case can have.
+    pub(crate) const NO_VALUE: usize = 6;
+
+    pub(crate) fn constant(offset: i64) -> Self {
+        Self { index: Self::NO_VALUE, offset }
+    }
+
+    #[inline(always)]
+    pub(crate) fn of(self, values: &[i64; Self::NO_VALUE]) -> i64 {
+        values.get(self.index).copied().unwrap_or(0) + self.offset
+    }
+}
+
+/// How cases on rectangles lie among unsigned values of at most eight digits. Every number that
+/// comes of it is at most 2^29, so that sums fit a signed 32-bit lane.
 #[derive(Clone, Copy, Debug)]
 #[cfg_attr(not(target_arch = "x86_64"), allow(dead_code))]
-pub(crate) struct Packed<'a> {
-    /// Each is below 2^30, so that sums of two fit a signed lane.
-    pub(crate) values: &'a [u32],
-    /// Whether one number gives both sides.
-    pub(crate) is_square: bool,
-    /// The number of the first row and column.
-    pub(crate) base: u32,
-    /// How much longer a side is than its number says.
-    pub(crate) extra_side: u32,
+pub(crate) struct Packing {
+    /// The number of values in a case.
+    pub(crate) arity: usize,
+    /// The width, the height, the start's x and y, and the target's.
+    pub(crate) columns: [Column; 6],
+    /// A case with a shorter side is illegal.
+    pub(crate) min_side: u32,
+}
+
+impl Packing {
+    /// More than any value of eight digits, and than any fixed coordinate that can be taken.
+    const REACH: i64 = 1 << 27;
+
+    /// An edge that is out of reach of every square changes no distance. So an endless or a huge
+    /// board is cut down to a rectangle. `None` if a fixed square is too far out for that.
+    pub(crate) fn new(
+        arity: usize,
+        mut columns: [Column; 6],
+        fixed_board: Option<Board>,
+        extra_side: i64,
+    ) -> Option<Self> {
+        let (sides, coordinates) = columns.split_at_mut(2);
+        if coordinates.iter().any(|column| column.offset.abs() >= Self::REACH) {
+            return None;
+        }
+        if let Some(board) = fixed_board {
+            let (width, height) = board.sides().unwrap_or((i64::MAX, i64::MAX));
+            sides[0] = Column::constant(width.min(4 * Self::REACH));
+            sides[1] = Column::constant(height.min(4 * Self::REACH));
+        }
+        if fixed_board == Some(Board::PLANE) {
+            for column in coordinates {
+                column.offset += 2 * Self::REACH;
+            }
+        }
+        Some(Self { arity, columns, min_side: 1 + extra_side as u32 })
+    }
 }

@@ -1,20 +1,23 @@
 //! `knight check`
 
+use std::io::Write;
+
 use anyhow::{Result, bail, ensure};
-use indicatif::HumanCount;
-use serde_json::json;
 
 use super::{
     Exit,
-    console::{self, BAD, GOOD, Meter, Unit},
+    console::{self, Meter, Unit},
     flags::{FormatFlags, PieceFlags, ReadFlags},
-    mistakes,
+    hints,
     streams::{self, InputPath, OutputPath},
-    units::counted,
 };
 use crate::engine::{Engine, Solver};
 use crate::pipeline::{Error, ReadOptions};
-use crate::testset::{Checked, Failure, OutputReader, Role, check};
+use crate::report::{
+    Report,
+    check::{CheckReport, UncheckedReport},
+};
+use crate::testset::{Checked, Failure, OutputReader, Role, Ruling, check};
 
 /// Judge an output, and show the cases that are wrong
 #[derive(clap::Args)]
@@ -95,8 +98,21 @@ impl Files {
                 "{saved}: the verdict goes there too; give --save a file of its own"
             );
         }
-        streams::refuse_overlap(inputs(), files.report.iter().chain(&files.saved))?;
+        streams::refuse_overlap(
+            inputs().chain(&args.format.file()),
+            files.report.iter().chain(&files.saved),
+        )?;
         Ok(files)
+    }
+
+    /// Writes the verdict where the host looks for it, if it named such a file.
+    fn leave_verdict(&self, report: &impl Report) -> Result<()> {
+        let Some(file) = &self.report else { return Ok(()) };
+        file.write_with(|sink| {
+            let mut text = Vec::new();
+            report.write_text(&mut text)?;
+            sink.write_all(&anstream::adapter::strip_bytes(&text).into_vec())
+        })
     }
 
     fn blame(&self, Failure(role, error): Failure) -> anyhow::Error {
@@ -110,31 +126,40 @@ impl Files {
 }
 
 pub(super) fn run(args: &Args) -> Result<Exit> {
-    let (files, solver) = (Files::new(args)?, args.piece.solver(Engine::Auto)?);
-    let (exit, text, json) = match judge(&files, args, &args.read.reader(&args.format)?, &solver) {
-        Ok(checked) => conclude(checked, &files, &solver)?,
-        Err(failure @ Failure(Role::Input | Role::Answer, Error::Input(_) | Error::Read(_))) => {
+    let files = Files::new(args)?;
+    let reader = args.read.reader(&args.format)?;
+    let solver = args.piece.solver(reader.overrides.problem.as_ref(), Engine::Auto, None)?;
+    let mut checked = match judge(&files, args, &reader, &solver) {
+        Ok(checked) => checked,
+        Err(failure) if failure.is_jury_fault() => {
             let error = files.blame(failure);
             console::error(&error);
-            let text = format!("jury's fault: {error:#}\n");
-            if let Some(report) = &files.report {
-                report.write(text)?;
-            }
+            let report = UncheckedReport::new(hints::message(&error));
+            files.leave_verdict(&report)?;
             if args.json {
-                console::report_json(&json!({ "verdict": "FAIL", "error": format!("{error:#}") }))?;
+                console::show(&report, true)?;
             }
             return Ok(Exit::JuryFault);
         }
         Err(failure) => return Err(files.blame(failure)),
     };
-    if let Some(report) = &files.report {
-        report.write(anstream::adapter::strip_str(&text).to_string())?;
+
+    let answer = files.answer.as_ref().map(InputPath::to_string).unwrap_or_default();
+    let mut report = CheckReport::new(&checked, files.output.to_string(), answer, &solver);
+    if let Some(saved) = &files.saved
+        && report.verdict == Ruling::WrongAnswer
+        && checked.output.wrong > 0
+    {
+        saved.write_with(|sink| checked.write_failing(sink, saved.compression()))?;
+        report.saved_in = Some(saved.to_string());
     }
-    if args.json {
-        console::report_json(&json)?
-    } else {
-        console::report(text)?
-    }
+    files.leave_verdict(&report)?;
+    console::show(&report, args.json)?;
+    let exit = match report.verdict {
+        Ruling::Accepted => Exit::Success,
+        Ruling::WrongAnswer => Exit::Negative,
+        Ruling::JuryFault => Exit::JuryFault,
+    };
     Ok(exit.for_kattis(args.kattis))
 }
 
@@ -155,50 +180,4 @@ fn judge(
     let answer = files.answer.as_ref().map(|file| open(file, Role::Answer)).transpose()?;
     let output = open(&files.output, Role::Output)?;
     check(&input, &args.read.pool.pipeline(solver.clone()), output, answer, files.saved.is_some())
-}
-
-/// Saves the failing cases, and returns the verdict as an exit code, as text and as JSON.
-fn conclude(
-    mut checked: Checked,
-    files: &Files,
-    solver: &Solver,
-) -> Result<(Exit, String, serde_json::Value)> {
-    let is_jury_right = checked.answer.is_right();
-    let saved = files.saved.as_ref().filter(|_| is_jury_right && checked.output.wrong > 0);
-    if let Some(saved) = saved {
-        saved.write_with(|sink| checked.write_failing(sink, saved.compression()))?;
-    }
-    let (findings, problem) =
-        (if is_jury_right { &checked.output } else { &checked.answer }, &checked.problem);
-    let cases = counted(checked.cases, "case");
-    let tally = match findings.wrong {
-        0 => format!("more output than the {cases} should have"),
-        wrong => {
-            format!("{} of {cases} differ{}", HumanCount(wrong), if wrong == 1 { "s" } else { "" })
-        }
-    };
-    let (exit, verdict, mut text) = match &files.answer {
-        Some(answer) if !is_jury_right => (
-            Exit::JuryFault,
-            "FAIL",
-            format!("{BAD}jury's fault{BAD:#}: {answer} is wrong: {tally}\n"),
-        ),
-        _ if findings.is_right() => {
-            (Exit::Success, "AC", format!("{GOOD}accepted{GOOD:#}: {cases}\n"))
-        }
-        _ => (Exit::Negative, "WA", format!("{BAD}wrong answer{BAD:#}: {tally}\n")),
-    };
-    text += &mistakes::list(findings, problem);
-    text += &mistakes::first_drawing(findings, problem, solver);
-    text.extend(saved.map(|saved| format!("The failing cases are in {saved}.\n")));
-    let json = json!({
-        "verdict": verdict,
-        "file": files.answer.as_ref().filter(|_| !is_jury_right).unwrap_or(&files.output).to_string(),
-        "format": problem.format.name(),
-        "cases": checked.cases,
-        "wrong": findings.wrong,
-        "mistakes": mistakes::json(findings, problem),
-        "extra_output": findings.surplus,
-    });
-    Ok((exit, text, json))
 }

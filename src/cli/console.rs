@@ -11,19 +11,15 @@ use std::{
 };
 
 use anstream::AutoStream;
-use anstyle::{AnsiColor, Style};
+
 use anyhow::{Result, anyhow};
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
-use crate::{
-    os::{files, signals},
-    pipeline::Progress,
-    text::Note,
-};
-
-pub(super) const GOOD: Style = AnsiColor::Green.on_default().bold();
-pub(super) const BAD: Style = AnsiColor::Red.on_default().bold();
-pub(super) const BOLD: Style = Style::new().bold();
+use super::hints;
+use crate::os::{files, signals};
+use crate::pipeline::Progress;
+use crate::report::{BAD, BOLD, Report};
+use crate::text::Note;
 
 /// Whoever read our standard output has stopped, as `head` does. That is no error.
 #[derive(Debug, thiserror::Error)]
@@ -53,8 +49,10 @@ pub(super) fn report(text: impl Display) -> Result<()> {
     report_with(|stdout| write!(stdout, "{text}"))
 }
 
-pub(super) fn report_json(value: &serde_json::Value) -> Result<()> {
-    report(format_args!("{value}\n"))
+pub(super) fn show(report: &impl Report, as_json: bool) -> Result<()> {
+    report_with(
+        |stdout| if as_json { report.write_json(stdout) } else { report.write_text(stdout) },
+    )
 }
 
 pub(super) fn note(name: impl Display, text: impl Display) {
@@ -69,25 +67,7 @@ pub(super) fn remark(text: impl Display) {
 /// Silent while a signal is ending the process, which may be what caused the error.
 pub(super) fn error(error: &anyhow::Error) {
     signals::halt_if_ending();
-    remark(format_args!("{BAD}error{BAD:#}: {error:#}"));
-}
-
-/// Words as one line for a shell.
-pub(super) fn shell_line(words: impl IntoIterator<Item = impl AsRef<str>>) -> String {
-    let quote =
-        |word: &str| match word.chars().all(|c| c.is_alphanumeric() || "-_=.,/+".contains(c))
-            && !word.is_empty()
-        {
-            true => word.to_owned(),
-            false => shlex::try_quote(word).map_or_else(|_| word.to_owned(), Into::into),
-        };
-    words.into_iter().map(|word| quote(word.as_ref())).collect::<Vec<_>>().join(" ")
-}
-
-/// The columns and rows of the terminal on standard output, or of a usual one.
-pub(super) fn screen() -> (usize, usize) {
-    let size = terminal_size::terminal_size_of(io::stdout());
-    size.map_or((80, 50), |(width, height)| (width.0.into(), height.0.into()))
+    remark(format_args!("{BAD}error{BAD:#}: {}", hints::message(error)));
 }
 
 /// What a progress bar counts.
@@ -174,7 +154,7 @@ impl Progress for Meter {
     }
 
     fn note(&self, note: &Note) {
-        let say = || self::note(&self.name, note);
+        let say = || self::note(&self.name, note.message().spelt(hints::flag));
         match self.bar.get() {
             Some(bar) => bar.suspend(say),
             None if self.is_quiet => {}

@@ -2,19 +2,23 @@
 
 use std::{
     hash::{BuildHasher, RandomState},
+    io::Read,
     num::NonZeroUsize,
+    path::{Path, PathBuf},
 };
 
-use anyhow::{Result, anyhow, ensure};
+use anyhow::{Context, Result, ensure};
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 
-use super::units;
+use super::streams::InputPath;
 use crate::board::{Map, Piece};
 use crate::engine::{Engine, Solver};
+use crate::os::escape;
 use crate::pipeline::{Pipeline, ReadOptions};
-use crate::problem::{Format, Overrides, Problem};
+use crate::problem::{Format, Overrides, Problem, Span, is_answer_text};
 use crate::simd::{Backend, Vectors};
 use crate::testset::Limits;
+use crate::units;
 
 /// A parser that offers each choice by its name.
 pub(super) fn one_of<T: Copy + Send + Sync + 'static>(
@@ -33,9 +37,10 @@ pub(super) fn one_of<T: Copy + Send + Sync + 'static>(
 #[derive(clap::Args)]
 #[command(next_help_heading = "Format")]
 pub(super) struct FormatFlags {
-    /// The judge's format [default: detected when reading, square when writing]
-    #[arg(short, long, value_parser = one_of(&Format::ALL, |format| format.name.into()))]
-    format: Option<Format>,
+    /// A name from `knight formats`, or your own problem file [default: detected when reading,
+    /// square when writing]
+    #[arg(short, long, value_name = "NAME|FILE.toml")]
+    format: Option<PathBuf>,
 
     /// The number of the first row and column [default: the format's]
     #[arg(long, value_name = "0|1", value_parser = clap::value_parser!(i64).range(0..=1))]
@@ -45,7 +50,7 @@ pub(super) struct FormatFlags {
     #[arg(long)]
     inclusive: bool,
 
-    /// Bare cases, with no count line before them (or END after them)
+    /// Bare cases, with no count line before them or closing line after them
     #[arg(long)]
     no_count: bool,
 
@@ -55,9 +60,40 @@ pub(super) struct FormatFlags {
 }
 
 fn answer_text(text: &str) -> Result<String, &'static str> {
-    let is_one_line =
-        !text.trim().is_empty() && text.len() <= 100 && !text.contains(char::is_control);
-    is_one_line.then(|| text.to_owned()).ok_or("expected one line of text, of 1 to 100 bytes")
+    is_answer_text(text)
+        .then(|| text.to_owned())
+        .ok_or("expected one line of text, of 1 to 100 bytes")
+}
+
+pub(super) fn built_in(name: &str) -> Result<Format> {
+    Format::named(name).with_context(|| {
+        let names = Vec::from_iter(Format::all().map(|format| format.name())).join(", ");
+        format!(
+            "there is no format `{}`\nhelp: the formats are {names}; the name of a problem file ends in .toml",
+            escape(name.as_bytes())
+        )
+    })
+}
+
+/// A word with a dot or a folder in it is a file, and any other the name of a built-in format.
+fn load_problem(word: &Path) -> Result<Problem> {
+    const MAX_BYTES: u64 = 1 << 20;
+    let name = word.to_string_lossy().into_owned();
+    if !name.contains('.') && word.components().count() <= 1 {
+        return built_in(&name)?.problem().cloned().context("this format has no description");
+    }
+    let read = || -> Result<Problem> {
+        let file = std::fs::File::open(word).context("cannot read")?;
+        let decoder = encoding_rs_io::DecodeReaderBytesBuilder::new().strip_bom(true).build(file);
+        let text = std::io::read_to_string(decoder.take(MAX_BYTES + 1)).context("cannot read")?;
+        ensure!(
+            text.len() as u64 <= MAX_BYTES,
+            "a problem file is at most 1 MiB; is this the file of cases?"
+        );
+        Ok(text.parse()?)
+    };
+    let problem = read().with_context(|| escape(name.as_bytes()))?;
+    Ok(Problem { name, ..problem })
 }
 
 impl FormatFlags {
@@ -66,21 +102,19 @@ impl FormatFlags {
             !(self.inclusive && self.base == Some(1)),
             "--base 1 (coordinates 1..=L) and --inclusive (0..=L) contradict each other; pass one of them"
         );
-        let &Self { format, base, inclusive, no_count, .. } = self;
         Ok(Overrides {
-            format,
-            base,
-            inclusive,
-            no_count,
+            problem: self.format.as_deref().map(load_problem).transpose()?,
+            base: self.base,
+            inclusive: self.inclusive,
+            no_count: self.no_count,
             unreachable: self.unreachable.clone(),
             map: None,
         })
     }
 
-    /// The dialect in which to write cases.
-    pub(super) fn problem(&self) -> Result<Problem> {
-        let problem = self.overrides()?.problem(self.format.unwrap_or(Format::SQUARE));
-        problem.map_err(|cause| anyhow!("{cause}; {}", cause.hint()))
+    /// The problem file, if one was named. No output may replace it.
+    pub(super) fn file(&self) -> Option<InputPath> {
+        self.format.clone().filter(|word| word.is_file()).map(InputPath::File)
     }
 
     /// These flags again, to put in a suggested command. `--format` is left to the caller.
@@ -94,9 +128,15 @@ impl FormatFlags {
     }
 }
 
+/// The problem in which to write cases.
+pub(super) fn problem_to_write(overrides: &Overrides) -> Result<Problem> {
+    let problem = overrides.problem.as_ref().or(Format::SQUARE.problem());
+    Ok(overrides.apply(problem.context("the default format has no description")?)?)
+}
+
 #[derive(clap::Args)]
 pub(super) struct SideFlags {
-    /// The least and the greatest side; for trip and cses, size of a coordinate [default: the
+    /// The least and the greatest side; on an endless board, size of a coordinate [default: the
     /// statement's]
     #[arg(long, value_name = "MIN..MAX", value_parser = units::side_range)]
     side: Option<(i64, i64)>,
@@ -104,7 +144,11 @@ pub(super) struct SideFlags {
 
 impl SideFlags {
     pub(super) fn limits(&self, problem: Problem) -> Result<Limits> {
-        Ok(Limits::new(problem, self.side)?)
+        Ok(Limits::new(problem, self.span())?)
+    }
+
+    pub(super) fn span(&self) -> Option<Span> {
+        self.side.map(|(min, max)| Span::new(min, max))
     }
 
     /// The flag again, to put in a suggested command.
@@ -130,9 +174,9 @@ impl SeedFlags {
 #[derive(clap::Args)]
 #[command(next_help_heading = "Piece")]
 pub(super) struct PieceFlags {
-    /// knight, horse (xiangqi), camel, zebra, or A,B for any leaper
-    #[arg(long, default_value = "knight")]
-    pub(super) piece: Piece,
+    /// knight, horse (xiangqi), camel, zebra, or A,B for any leaper [default: the format's, or knight]
+    #[arg(long)]
+    piece: Option<Piece>,
 
     /// The most memory for all searches together
     #[arg(long, value_name = "SIZE", default_value = "1GiB", value_parser = units::amount)]
@@ -140,12 +184,19 @@ pub(super) struct PieceFlags {
 }
 
 impl PieceFlags {
-    pub(super) fn solver(&self, engine: Engine) -> Result<Solver> {
-        Ok(Solver::new(engine, self.piece)?.with_max_memory(self.max_memory))
-    }
-
-    pub(super) fn solver_on(&self, map: Map, engine: Engine) -> Result<Solver> {
-        Ok(Solver::on_map(engine, self.piece, map)?.with_max_memory(self.max_memory))
+    /// `problem` is the one that was named, if any.
+    pub(super) fn solver(
+        &self,
+        problem: Option<&Problem>,
+        engine: Engine,
+        map: Option<Map>,
+    ) -> Result<Solver> {
+        let piece = self.piece.or(problem.map(Problem::piece)).unwrap_or(Piece::KNIGHT);
+        let solver = match map {
+            Some(map) => Solver::on_map(engine, piece, map)?,
+            None => Solver::new(engine, piece)?,
+        };
+        Ok(solver.with_max_memory(self.max_memory))
     }
 }
 

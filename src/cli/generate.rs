@@ -11,14 +11,14 @@ use clap::builder::PossibleValue;
 use super::{
     Exit,
     console::{self, Meter, Unit},
-    flags::{FormatFlags, PieceFlags, PoolFlags, SeedFlags, SideFlags, one_of},
+    flags::{FormatFlags, PieceFlags, PoolFlags, SeedFlags, SideFlags, one_of, problem_to_write},
     streams::{self, OutputPath},
-    units::{self, counted},
 };
 use crate::engine::Engine;
 use crate::io::Sink;
 use crate::pipeline::ChunkWriter;
 use crate::testset::{Error, Generated, Oracle, Profile, Series, Solved, generate, suite};
+use crate::units::{self, counted};
 
 /// Write a test file, or a whole graded set
 #[derive(clap::Args)]
@@ -29,7 +29,7 @@ Examples:
   knight gen -f rect --profile tricky --unreachable -1 -o tricky.in
   knight gen -f grasshopper --suite data --seed 1")]
 pub(super) struct Args {
-    /// The number of cases [default: 100; 1 for marathon; all for tricky and exhaustive]
+    /// The number of cases [default: 100, within the limits; all for tricky and exhaustive]
     #[arg(short = 'n', long, value_name = "N", value_parser = units::amount_in::<0, { 10_u64.pow(18) }>)]
     count: Option<u64>,
 
@@ -79,8 +79,9 @@ fn describe(profile: Profile) -> PossibleValue {
 
 pub(super) fn run(args: &Args) -> Result<Exit> {
     let seed = args.seed.resolve();
-    let pipeline = &args.pool.pipeline(args.piece.solver(Engine::Auto)?);
-    let oracle = Oracle { limits: args.side.limits(args.format.problem()?)?, pipeline };
+    let problem = problem_to_write(&args.format.overrides()?)?;
+    let pipeline = &args.pool.pipeline(args.piece.solver(Some(&problem), Engine::Auto, None)?);
+    let oracle = Oracle { limits: args.side.limits(problem)?, pipeline };
     // Even under --quiet: without it the file could never be made again.
     if args.seed.seed.is_none() && args.profile != Profile::Exhaustive {
         console::remark(format_args!("seed {seed}"));
@@ -102,6 +103,7 @@ fn write_file(args: &Args, series: &Series<'_>) -> Result<()> {
             "{answer_path}: the cases go there too; give --answers a file of its own"
         );
     }
+    streams::refuse_overlap(&args.format.file(), [&case_path].into_iter().chain(answer_path))?;
     let mut case_sink = case_path.create()?;
     let mut answer_sink = answer_path.map(OutputPath::create).transpose()?;
     let is_on_stdout =

@@ -4,14 +4,16 @@ mod bench;
 mod check;
 mod console;
 mod flags;
+mod formats;
 mod generate;
+mod hints;
 mod manual;
-mod mistakes;
+
 mod path;
 mod solve;
 mod streams;
 mod stress;
-mod units;
+
 mod validate;
 
 use std::process::ExitCode;
@@ -19,7 +21,8 @@ use std::process::ExitCode;
 use anyhow::Result;
 use clap::{Parser, Subcommand};
 
-use crate::{os::signals, pipeline::CUT_SHORT};
+use crate::os::signals;
+use crate::pipeline;
 
 /// The fewest knight moves between two squares: solve, generate, check and stress-test judge files
 #[derive(Parser)]
@@ -47,6 +50,7 @@ enum Command {
     Stress(stress::Args),
     Bench(bench::Args),
     Path(path::Args),
+    Formats(formats::Args),
     Completions(manual::CompletionsArgs),
     Man(manual::ManArgs),
 }
@@ -93,7 +97,8 @@ pub fn main() -> ExitCode {
 
 fn run(command: Command) -> Result<Exit> {
     signals::install(|| {
-        console::remark(format_args!("error: {}: {CUT_SHORT}", streams::mapped_names()));
+        let error = anyhow::Error::new(pipeline::Error::Changed).context(streams::mapped_names());
+        console::remark(format_args!("error: {}", hints::message(&error)));
         std::process::exit(Exit::Error as i32)
     })?;
     match command {
@@ -104,6 +109,7 @@ fn run(command: Command) -> Result<Exit> {
         Command::Stress(args) => stress::run(&args),
         Command::Bench(args) => bench::run(&args),
         Command::Path(args) => path::run(&args),
+        Command::Formats(args) => formats::run(&args),
         Command::Completions(args) => manual::completions(&args),
         Command::Man(_) => manual::man(),
     }

@@ -1,19 +1,17 @@
 //! `knight path`
 
-use std::io::{self, Write};
-
 use anyhow::{Context, Result, bail, ensure};
 
 use super::{
-    Exit,
-    console::{self, BAD, BOLD},
+    Exit, console,
     flags::PieceFlags,
     streams::{self, InputPath, OutputPath},
-    units,
 };
 use crate::board::{Board, Case, Square};
 use crate::draw::{self, Labels};
-use crate::engine::{DistanceMap, Engine};
+use crate::engine::Engine;
+use crate::report::path::PathReport;
+use crate::units;
 
 /// Show a shortest route
 #[derive(clap::Args)]
@@ -56,12 +54,12 @@ pub(super) struct Args {
 pub(super) fn run(args: &Args) -> Result<Exit> {
     let (mut solver, board, from, to) = match (&args.map, &args.words[..]) {
         (None, [board, from, to]) => {
-            (args.piece.solver(Engine::Auto)?, parse_board(board)?, from, to)
+            (args.piece.solver(None, Engine::Auto, None)?, parse_board(board)?, from, to)
         }
         (Some(map), [from, to]) => {
             let map = map.read_map()?;
             let board = map.board();
-            (args.piece.solver_on(map, Engine::Auto)?, board, from, to)
+            (args.piece.solver(None, Engine::Auto, Some(map))?, board, from, to)
         }
         (None, _) => bail!("expected a board and two squares, as in `knight path 8x8 0,0 7,7`"),
         (Some(_), _) => bail!("with --map, expected just two squares, as in `0,0 7,7`"),
@@ -84,21 +82,13 @@ pub(super) fn run(args: &Args) -> Result<Exit> {
             )?,
         )?;
     }
-    console::report_with(|stdout| {
-        if args.json {
-            write_json(&distances, args.base, stdout)
-        } else {
-            write_text(&distances, labels, stdout)
-        }
-    })?;
-    Ok(Exit::verdict(distances.distance().is_some()))
+    let report = PathReport::new(&distances, args.base, labels);
+    console::show(&report, args.json)?;
+    Ok(Exit::verdict(report.distance.is_some()))
 }
 
 fn parse_board(text: &str) -> Result<Board> {
-    let (width, height) = text.split_once(['x', 'X', '×', '*']).unwrap_or((text, text));
-    let side = |text| i64::try_from(units::amount(text).ok()?).ok();
-    let board = side(width).zip(side(height)).and_then(|(width, height)| Board::new(width, height));
-    board.with_context(|| {
+    units::board(text).with_context(|| {
         format!("`{text}` is not a board; write 8 or 8x5, with sides from 1 to 1e18")
     })
 }
@@ -121,41 +111,4 @@ fn parse_square(text: &str, board: Board, base: i64) -> Result<Square> {
     };
     ensure!(board.contains(square), "{text} is off the {board} board; {hint}");
     Ok(square)
-}
-
-fn write_json(distances: &DistanceMap<'_>, base: i64, to: &mut dyn Write) -> io::Result<()> {
-    write!(to, r#"{{"distance":{},"path":["#, serde_json::json!(distances.distance()))?;
-    for (step, Square { x, y }) in distances.route().enumerate() {
-        write!(to, "{}[{},{}]", if step == 0 { "" } else { "," }, x + base, y + base)?;
-    }
-    writeln!(to, "]}}")
-}
-
-fn write_text(distances: &DistanceMap<'_>, labels: Labels, to: &mut dyn Write) -> io::Result<()> {
-    let (columns, rows) = console::screen();
-    let ends = [distances.case.start, distances.case.target];
-    if let Some(moves) = distances.distance() {
-        writeln!(to, "{BOLD}{moves} move{}{BOLD:#}", if moves == 1 { "" } else { "s" })?;
-        let mut used = 0;
-        for name in distances.route().map(|square| labels.square(square)) {
-            let gap = if used == 0 {
-                ""
-            } else if used + 1 + name.len() > columns {
-                "\n"
-            } else {
-                " "
-            };
-            used = name.len() + if gap == " " { used + 1 } else { 0 };
-            write!(to, "{gap}{name}")?;
-        }
-        writeln!(to)?;
-    } else {
-        let blocked =
-            ends.into_iter().find(|&end| distances.map.is_some_and(|map| !map.is_free(end)));
-        let reason =
-            blocked.map(|end| format!(": {} is blocked", labels.square(end))).unwrap_or_default();
-        let [start, target] = ends.map(|end| labels.square(end));
-        writeln!(to, "{BAD}no path{BAD:#} from {start} to {target}{reason}")?;
-    }
-    draw::text(distances, labels, (columns, rows)).map_or(Ok(()), |board| write!(to, "\n{board}"))
 }

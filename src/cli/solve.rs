@@ -14,12 +14,12 @@ use super::{
     Exit,
     console::{self, Meter, Unit},
     flags::{FormatFlags, PieceFlags, ReadFlags, one_of},
+    formats,
     streams::{self, InputPath, OutputPath},
 };
 use crate::engine::Engine;
 use crate::io::{Compression, Sink};
 use crate::pipeline::{Batch, Error};
-use crate::problem::{Format, Problem};
 
 /// Answer case files, a line for each case, in input order
 #[derive(clap::Args)]
@@ -72,20 +72,11 @@ fn describe(engine: Engine) -> PossibleValue {
 }
 
 fn after_help() -> String {
-    let mut help = "Formats, each with an example (/ is a line break):\n".to_owned();
-    for format in Format::ALL {
-        let problem = Problem::plain(format);
-        let example = problem.input_text(&problem.sample()[..1]).to_string();
-        _ = writeln!(
-            help,
-            "  {format:12} {:28} {}",
-            example.trim_end().replace('\n', " / "),
-            format.judges
-        );
-    }
-    help + "
+    formats::table(false)
+        + "
 Examples:
   knight solve cases.in
+  knight solve -f mine.toml cases.in
   knight solve -f grasshopper tests/*.in --out-dir answers
   knight solve huge.in.zst -o huge.out --stats
   knight solve --map board.txt --piece horse queries.in"
@@ -105,13 +96,11 @@ pub(super) fn run(args: Args) -> Result<Exit> {
         Some(folder) => outputs_in(folder, &inputs)?,
         None => vec![args.output.clone().unwrap_or_default()],
     };
-    streams::refuse_overlap(inputs.iter().chain(&args.map), &outputs)?;
+    streams::refuse_overlap(inputs.iter().chain(&args.map).chain(&args.format.file()), &outputs)?;
 
-    let solver = match &args.map {
-        Some(map) => args.piece.solver_on(map.read_map()?, args.engine)?,
-        None => args.piece.solver(args.engine)?,
-    };
     let reader = args.read.reader(&args.format)?;
+    let map = args.map.as_ref().map(InputPath::read_map).transpose()?;
+    let solver = args.piece.solver(reader.overrides.problem.as_ref(), args.engine, map)?;
     let backend = reader.backend.name();
     let batch = Batch::reading(reader, args.read.pool.jobs()).solver(solver).verify(args.verify);
     let mut job = Job { batch, args: &args, cases: 0, bytes: 0 };

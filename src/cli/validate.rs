@@ -1,23 +1,20 @@
 //! `knight validate`
 
-use std::fmt::Write;
-
 use anyhow::Result;
-use indicatif::HumanCount;
-use serde_json::{Value, json};
 
 use super::{
     Exit,
-    console::{self, BAD, BOLD, GOOD, Meter, Unit},
+    console::{self, Meter, Unit},
     flags::{FormatFlags, ReadFlags, SideFlags},
+    hints,
     streams::InputPath,
-    units::counted,
 };
 use crate::engine::Solver;
+use crate::os::shell_line;
 use crate::pipeline::{Error, Pipeline, ReadOptions};
-use crate::problem::Format;
-use crate::testset::{Coverage, Limits, validate};
-use crate::text::Fault;
+use crate::problem::Problem;
+use crate::report::validate::{FileReport, StrengthReport, ValidateReport};
+use crate::testset::{Limits, TestSet, validate};
 
 /// Say whether inputs are legal, and which hard cases they lack
 #[derive(clap::Args)]
@@ -54,51 +51,30 @@ pub(super) struct Args {
     read: ReadFlags,
 }
 
-enum Finding {
-    Legal(Format, u64),
-    Illegal(Fault),
-    Unread(anyhow::Error),
-}
-
-/// The legal files of one format.
-struct Set {
-    limits: Limits,
-    coverage: Coverage,
-    files: u64,
-}
-
 pub(super) fn run(args: &Args) -> Result<Exit> {
-    let (reader, inputs) =
-        (args.read.reader(&args.format)?, InputPath::or_stdin(args.files.clone()));
-    let (mut sets, mut files, mut exit) = (Vec::new(), Vec::new(), Exit::Success);
+    let reader = args.read.reader(&args.format)?;
     let pipeline = args.read.pool.pipeline(Solver::default());
-    for input in &inputs {
-        let finding =
-            examine(input, args, &reader, &pipeline, &mut sets).unwrap_or_else(Finding::Unread);
-        match &finding {
-            Finding::Legal(..) => {}
-            Finding::Illegal(_) if exit == Exit::Error => {}
-            Finding::Illegal(_) => exit = Exit::Negative,
-            Finding::Unread(error) => {
-                console::error(error);
-                exit = Exit::Error;
-            }
+    let mut sets = Vec::new();
+    let mut files = Vec::new();
+    let mut is_all_read = true;
+    for input in &InputPath::or_stdin(args.files.clone()) {
+        let file = examine(input, args, &reader, &pipeline, &mut sets).unwrap_or_else(|error| {
+            console::error(&error);
+            is_all_read = false;
+            FileReport::unread(input.to_string(), hints::message(&error))
+        });
+        if !args.json {
+            console::show(&file, false)?;
         }
-        if args.json {
-            files.push(finding.json(input));
-        } else {
-            console::report(finding.text(input))?;
-        }
+        files.push(file);
     }
-    if args.json {
-        let sets: Vec<_> = sets.iter().map(|set| set.json(args)).collect();
-        console::report_json(
-            &json!({ "valid": exit == Exit::Success, "files": files, "strength": sets }),
-        )?;
-    } else {
-        sets.iter().try_for_each(|set| console::report(set.text(args)))?;
-    }
-    Ok(exit.for_kattis(args.kattis))
+    let strength = sets.into_iter().map(|set| {
+        let command = remedy(&set.limits.problem, args);
+        StrengthReport::new(set, command)
+    });
+    let valid = files.iter().all(|file| file.valid);
+    console::show(&ValidateReport { valid, files, strength: strength.collect() }, args.json)?;
+    Ok(if is_all_read { Exit::verdict(valid).for_kattis(args.kattis) } else { Exit::Error })
 }
 
 /// Validates one file, and adds it to its set if it is legal.
@@ -107,10 +83,12 @@ fn examine(
     args: &Args,
     reader: &ReadOptions,
     pipeline: &Pipeline,
-    sets: &mut Vec<Set>,
-) -> Result<Finding> {
+    sets: &mut Vec<TestSet>,
+) -> Result<FileReport> {
     let rejected = |error| match error {
-        Error::Input(fault) => Ok(Finding::Illegal(fault)),
+        Error::Input(fault) => {
+            Ok(FileReport::illegal(file.to_string(), &fault, hints::message(&fault.clone().into())))
+        }
         _ => Err(file.blame(error)),
     };
     let source = file.open(args.read.may_map()).map_err(|error| file.blame(error))?;
@@ -119,132 +97,28 @@ fn examine(
         Ok(input) => input,
         Err(error) => return rejected(error),
     };
-    let limits = args.side.limits(input.problem().clone())?;
-    let format = limits.problem.format;
+    let limits = Limits::stated(input.problem().clone(), args.side.span())?;
     let coverage = match validate(&input, pipeline, &limits, args.strict) {
         Ok(coverage) => coverage,
         Err(error) => return rejected(error),
     };
-    if format.is_single_case && coverage.cases > 1 && !args.read.pool.quiet {
+    if limits.problem.is_single_case() && coverage.cases > 1 && !args.read.pool.quiet {
         console::note(file, "it has several cases, but this format's judge gives one a file");
     }
-    let index =
-        sets.iter().position(|set| set.limits.problem.format == format).unwrap_or(sets.len());
-    sets.extend((index == sets.len()).then(|| Set {
-        limits,
-        coverage: Coverage::default(),
-        files: 0,
-    }));
-    sets[index].coverage.merge(&coverage);
-    sets[index].files += 1;
-    Ok(Finding::Legal(format, coverage.cases))
+    let report = FileReport::legal(file.to_string(), limits.problem.name.clone(), coverage.cases);
+    TestSet::add_file(sets, limits, coverage);
+    Ok(report)
 }
 
-impl Finding {
-    fn text(&self, file: &InputPath) -> String {
-        match self {
-            Self::Legal(format, cases) => {
-                format!("{GOOD}valid{GOOD:#}: {file}: {}, {format}\n", counted(*cases, "case"))
-            }
-            Self::Illegal(fault) => format!("{BAD}invalid{BAD:#}: {file}: {fault}\n"),
-            Self::Unread(_) => String::new(),
-        }
-    }
-
-    fn json(&self, file: &InputPath) -> Value {
-        let file = file.to_string();
-        match self {
-            Self::Legal(format, cases) => {
-                json!({ "file": file, "valid": true, "format": format.name(), "cases": cases })
-            }
-            Self::Illegal(fault) => json!({
-                "file": file, "valid": false, "line": fault.line(), "case": fault.case(), "error": fault.cause().to_string(),
-            }),
-            Self::Unread(error) => {
-                json!({ "file": file, "valid": false, "error": format!("{error:#}") })
-            }
-        }
-    }
-}
-
-impl Set {
-    fn sides(&self) -> Option<[i64; 2]> {
-        self.coverage.sizes.map(|(min, max)| [min, max].map(|size| self.limits.as_side(size)))
-    }
-
-    /// The command that makes every kind of hard case.
-    fn remedy(&self, args: &Args) -> String {
-        let format = self.limits.problem.format;
-        let words = ["knight", "gen", "-f", format.name()].map(str::to_owned);
-        let words = words.into_iter().chain(args.side.words()).chain(args.format.words());
-        console::shell_line(words)
-            + if format.is_single_case {
-                " --suite tricky"
-            } else {
-                " --profile tricky -o tricky.in --answers tricky.ans"
-            }
-    }
-
-    fn text(&self, args: &Args) -> String {
-        let Self { limits, coverage, files } = self;
-        let (cases, files) = (counted(coverage.cases, "case"), counted(*files, "valid file"));
-        let mut text = format!("\n{BOLD}{cases} in {files}{BOLD:#}, {}", limits.problem.format);
-        if let Some([min, max]) = self.sides() {
-            _ = write!(
-                text,
-                "; {} {min}..{max}",
-                if limits.has_sides() { "sides" } else { "coordinates" }
-            );
-        }
-        if let Some((min, max)) = coverage.answers {
-            _ = write!(text, "; answers {min}..{max}");
-        }
-        if coverage.without_path > 0 {
-            _ = write!(text, "; {} with no path", HumanCount(coverage.without_path));
-            if limits.problem.unreachable.is_none() {
-                text += ", for which the statement gives no answer";
-            }
-        }
-        text += "\n";
-        for (kind, count) in coverage.present() {
-            _ = writeln!(
-                text,
-                "  present  {} ({})",
-                kind.names(limits.has_sides()).1,
-                HumanCount(count)
-            );
-        }
-        let missing = coverage.missing(limits);
-        for kind in &missing {
-            _ = writeln!(text, "  {BAD}missing{BAD:#}  {}", kind.names(limits.has_sides()).1);
-        }
-        if missing.is_empty() {
-            text + "Every kind of hard case that the limits allow is tested.\n"
+/// The command that makes every kind of hard case.
+fn remedy(problem: &Problem, args: &Args) -> String {
+    let words = ["knight", "gen", "-f", &problem.name].map(str::to_owned);
+    let words = words.into_iter().chain(args.side.words()).chain(args.format.words());
+    let is_limited = problem.is_single_case() || problem.format.problem().is_none();
+    shell_line(words)
+        + if is_limited {
+            " --suite tricky"
         } else {
-            text + "The missing kinds are never tested. To add them:\n  "
-                + &self.remedy(args)
-                + "\n"
+            " --profile tricky -o tricky.in --answers tricky.ans"
         }
-    }
-
-    fn json(&self, args: &Args) -> Value {
-        let Self { limits, coverage, files } = self;
-        let present: serde_json::Map<_, _> = coverage
-            .present()
-            .map(|(kind, count)| (kind.names(true).0.to_owned(), count.into()))
-            .collect();
-        let missing: Vec<_> =
-            coverage.missing(limits).iter().map(|kind| kind.names(true).0).collect();
-        json!({
-            "format": limits.problem.format.name(),
-            "files": files,
-            "cases": coverage.cases,
-            "sides": self.sides(),
-            "answers": coverage.answers,
-            "no_path": coverage.without_path,
-            "present": present,
-            "command": (!missing.is_empty()).then(|| self.remedy(args)),
-            "missing": missing,
-        })
-    }
 }

@@ -7,8 +7,8 @@ pub(crate) use svg::svg;
 pub(crate) use text::text;
 
 use crate::board::Square;
-use crate::problem::{Geometry, Problem};
-use crate::text::write::square_name;
+use crate::problem::Problem;
+use crate::text::write::column_letter;
 
 /// How squares are named.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -21,17 +21,13 @@ pub(crate) enum Labels {
 
 impl Labels {
     pub(crate) fn of(problem: &Problem) -> Self {
-        if problem.format.geometry == Geometry::Chessboard {
-            Self::Chess
-        } else {
-            Self::Numbers(problem.base)
-        }
+        if problem.input.has_names() { Self::Chess } else { Self::Numbers(problem.input.base) }
     }
 
     fn column(self, x: i64) -> String {
         match self {
             Self::Numbers(base) => (x + base).to_string(),
-            Self::Chess => char::from(square_name(Square::new(x, 0))[0]).to_string(),
+            Self::Chess => char::from(column_letter(x)).to_string(),
         }
     }
 

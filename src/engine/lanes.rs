@@ -7,25 +7,48 @@ use std::arch::x86_64::*;
 
 use bytemuck::cast;
 
-use crate::board::Packed;
+use crate::board::{Column, Packing};
 
 /// In place of a distance.
 pub(crate) const NO_PATH: u32 = u32::MAX;
 
-/// Fills `distances` from as many groups of eight cases. Returns false if any case is illegal.
+/// Fills `distances` from as many groups of eight cases, which lie back to back in `values` with at
+/// least four more values after them. Returns false if any case is illegal.
 #[target_feature(enable = "avx2")]
-pub(crate) fn solve(cases: Packed<'_>, distances: &mut [[u32; 8]]) -> bool {
+pub(crate) fn solve(packing: &Packing, values: &[u32], distances: &mut [[u32; 8]]) -> bool {
+    match packing.arity {
+        1 => solve_groups::<1>(packing, values, distances),
+        2 => solve_groups::<2>(packing, values, distances),
+        3 => solve_groups::<3>(packing, values, distances),
+        4 => solve_groups::<4>(packing, values, distances),
+        5 => solve_groups::<5>(packing, values, distances),
+        6 => solve_groups::<6>(packing, values, distances),
+        _ => false,
+    }
+}
+
+#[target_feature(enable = "avx2")]
+fn solve_groups<const ARITY: usize>(
+    packing: &Packing,
+    values: &[u32],
+    distances: &mut [[u32; 8]],
+) -> bool {
+    let indices = packing.columns.map(|column| column.index.min(Column::NO_VALUE));
+    let offsets = packing.columns.map(|column| all(column.offset as u32));
+    let min_side = all(packing.min_side);
     let mut least_gap = all(0);
-    if cases.is_square {
-        for (group, distances) in cases.values.as_chunks::<40>().0.iter().zip(distances) {
-            let [side, ..] = columns(group, 0);
-            *distances = solve_group(&cases, [side, side], columns(group, 1), &mut least_gap);
+    // The last stays 0, for the numbers that are constants.
+    let mut columns = [all(0); Column::NO_VALUE + 1];
+    for (group, distances) in distances.iter_mut().enumerate() {
+        let group = &values[8 * ARITY * group..][..8 * ARITY + 4];
+        columns[..4].copy_from_slice(&transpose::<ARITY>(group, 0));
+        if ARITY > 4 {
+            columns[4..6].copy_from_slice(&transpose::<ARITY>(group, 4)[..2]);
         }
-    } else {
-        for (group, distances) in cases.values.as_chunks::<48>().0.iter().zip(distances) {
-            let [width, height, ..] = columns(group, 0);
-            *distances = solve_group(&cases, [width, height], columns(group, 2), &mut least_gap);
-        }
+        let number = |which: usize| add(columns[indices[which]], offsets[which]);
+        let sides = [number(0), number(1)];
+        let coordinates = [number(2), number(3), number(4), number(5)];
+        *distances = solve_group(sides, coordinates, min_side, &mut least_gap);
     }
     !any_negative(least_gap)
 }
@@ -72,12 +95,12 @@ fn any_negative(lanes: __m256i) -> bool {
 /// Values `first..first + 4` of eight cases, a vector for each.
 #[inline]
 #[target_feature(enable = "avx2")]
-fn columns<const VALUES: usize>(group: &[u32; VALUES], first: usize) -> [__m256i; 4] {
+fn transpose<const ARITY: usize>(group: &[u32], first: usize) -> [__m256i; 4] {
     let row = |case: usize| -> __m128i {
         cast(
-            *group[case * VALUES / 8 + first..]
+            *group[case * ARITY + first..]
                 .first_chunk::<4>()
-                .expect("a case has 4 more values"),
+                .expect("four values follow the group"),
         )
     };
     let rows = |case| _mm256_set_m128i(row(case + 4), row(case));
@@ -96,9 +119,9 @@ fn columns<const VALUES: usize>(group: &[u32; VALUES], first: usize) -> [__m256i
 #[inline]
 #[target_feature(enable = "avx2")]
 fn solve_group(
-    cases: &Packed<'_>,
     [width, height]: [__m256i; 2],
     [x0, y0, x1, y1]: [__m256i; 4],
+    min_side: __m256i,
     least_gap: &mut __m256i,
 ) -> [u32; 8] {
     let (x_low, x_high, y_low, y_high) = (min(x0, x1), max(x0, x1), min(y0, y1), max(y0, y1));
@@ -107,22 +130,15 @@ fn solve_group(
     let moves = max(_mm256_srli_epi32::<1>(add(hi, all(1))), third(add(sum, all(2))));
     let moves = add(moves, and(_mm256_xor_si256(moves, sum), all(1)));
 
-    let (base, last) = (all(cases.base), all((cases.base + cases.extra_side).wrapping_sub(1)));
-    let near_gap = sub(min(x_low, y_low), base);
-    let gap = min(near_gap, add(min(sub(width, x_high), sub(height, y_high)), last));
+    let far_gap = sub(min(sub(width, x_high), sub(height, y_high)), all(1));
+    let gap = min(min(x_low, y_low), far_gap);
     let narrowest = min(width, height);
-    *least_gap = min(*least_gap, min(gap, sub(narrowest, all(1))));
+    *least_gap = min(*least_gap, min(gap, sub(narrowest, min_side)));
     // Every exception is on a board under 3 wide, or between squares under 4 apart.
     if !any_negative(or(sub(narrowest, all(3)), sub(hi, all(4)))) {
         return cast(moves);
     }
-    let sides = [add(width, all(cases.extra_side)), add(height, all(cases.extra_side))];
-    cast(with_rules(
-        moves,
-        [hi, sum],
-        sides,
-        [sub(x0, base), sub(y0, base), sub(x1, base), sub(y1, base)],
-    ))
+    cast(with_rules(moves, [hi, sum], [width, height], [x0, y0, x1, y1]))
 }
 
 /// The rules, from the last to the first, so that the first that applies wins.

@@ -5,6 +5,7 @@ mod counts;
 pub(crate) mod formula;
 #[cfg(target_arch = "x86_64")]
 pub(crate) mod lanes;
+mod refusal;
 mod route;
 mod search;
 mod solver;
@@ -12,8 +13,9 @@ mod solver;
 use std::fmt;
 
 pub(crate) use counts::SearchCounts;
+pub use refusal::Refusal;
 pub(crate) use route::DistanceMap;
-pub use solver::{Refusal, Solver};
+pub use solver::Solver;
 
 /// The algorithm behind a [`Solver`]. Each is exact, or refuses the work.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]

@@ -3,67 +3,12 @@
 use std::sync::Arc;
 
 use super::{
-    Engine, SearchCounts,
+    Engine, Refusal, SearchCounts,
     components::Link,
     formula,
     search::{OutOfMemory, PreparedMap, SearchArea, Workspace},
 };
-use crate::board::{Board, Case, Map, Piece};
-
-/// Why a solver gives no answer, rather than a doubtful one.
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[non_exhaustive]
-pub enum Refusal {
-    /// The formula was asked for, with a piece that has none.
-    #[error("the formula is exact only for a knight, not for the piece {0}; use --engine auto")]
-    NoFormulaForPiece(Piece),
-    /// The formula was asked for, on a map.
-    #[error("the formula knows nothing of blocked squares; use --engine auto")]
-    NoFormulaForMap,
-    /// A piece other than a knight, on [`Board::QUADRANT`].
-    #[error(
-        "no search is known to be exact for the piece {0} on a quarter plane; use a format with a board"
-    )]
-    Unbounded(Piece),
-    /// The case is not on the solver's map.
-    #[error("the case's board is {0}, which is not the map's")]
-    NotOnMap(Board),
-    /// The search would pass the memory limit, or the system would not give the memory.
-    #[error("{}", too_large(*.board, *.needed_bytes, *.limit_bytes, *.has_formula))]
-    #[non_exhaustive]
-    TooLarge {
-        /// The case's board.
-        board: Board,
-        /// The most that the search could take.
-        needed_bytes: u64,
-        /// The solver's limit.
-        limit_bytes: u64,
-        /// Whether [`Engine::Formula`] could answer the case.
-        has_formula: bool,
-    },
-}
-
-fn too_large(board: Board, needed_bytes: u64, limit_bytes: u64, has_formula: bool) -> String {
-    let size = |bytes: u64| match bytes {
-        u64::MAX => "more than any machine has".to_owned(),
-        ..0x10_0000 => format!("{bytes} bytes"),
-        _ => format!("{} MiB", bytes.div_ceil(1 << 20)),
-    };
-    let obstacle = if needed_bytes > limit_bytes {
-        format!("--max-memory is {}", size(limit_bytes))
-    } else {
-        "the system would not give it".to_owned()
-    };
-    let hint = if has_formula {
-        "--engine formula is exact and needs none"
-    } else {
-        "raise it, or use a smaller board"
-    };
-    format!(
-        "searching this {board} board needs memory, {}, and {obstacle}; {hint}",
-        size(needed_bytes)
-    )
-}
+use crate::board::{Case, Map, Piece};
 
 /// Answers cases one after another, on a grid of its own that it never clears.
 ///

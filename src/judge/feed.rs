@@ -10,8 +10,11 @@ use std::{
 use super::Error;
 use crate::os::cleanup::Scratch;
 use crate::pipeline::{self, CaseFile, Pipeline};
-use crate::problem::Framing;
-use crate::text::{Note, write::OutputBuffer};
+use crate::problem::{Closing, InputSpec};
+use crate::text::{
+    Note,
+    write::{CaseFileWriter, OutputBuffer},
+};
 
 pub(crate) struct Feed {
     pub(crate) path: PathBuf,
@@ -28,9 +31,9 @@ impl Feed {
         reopen: impl FnOnce() -> Result<CaseFile<'a>, Error>,
     ) -> Result<Self, Error> {
         let has_title = input.head.notes.iter().any(|note| matches!(note, Note::Title { .. }));
-        let has_end_word = input.problem().format.framing == Framing::UntilEnd;
+
         let unreadable = |error| Error::Read(path.into(), error);
-        if !has_title && has_plain_bytes(path, has_end_word).map_err(unreadable)? {
+        if !has_title && has_plain_bytes(path, &input.problem().input).map_err(unreadable)? {
             return Ok(Self { path: path.into(), copy: None });
         }
         let scratch = Scratch::new().map_err(Error::Scratch)?;
@@ -48,11 +51,11 @@ impl Feed {
     }
 }
 
-fn has_plain_bytes(path: &Path, has_end_word: bool) -> io::Result<bool> {
+fn has_plain_bytes(path: &Path, input: &InputSpec) -> io::Result<bool> {
     let is_plain = |byte: &u8| match byte {
-        b'0'..=b'9' | b'a'..=b'h' | b' ' | b'\t'..=b'\r' | b'+' | b'-' => true,
-        b'E' | b'N' | b'D' => has_end_word,
-        _ => false,
+        b'0'..=b'9' | b' ' | b'\t'..=b'\r' | b'+' | b'-' => true,
+        b'a'..=b'z' if input.has_names() => true,
+        _ => matches!(&input.closing, Some(Closing::Word(word)) if word.as_bytes().contains(byte)),
     };
     let mut file = BufReader::new(File::open(path)?);
     loop {
@@ -72,10 +75,10 @@ fn rewrite(
 ) -> Result<(), pipeline::Error> {
     let mut write =
         |text: &OutputBuffer| file.write_all(text.as_bytes()).map_err(pipeline::Error::Write);
-    let problem = input.problem();
+    let writer = CaseFileWriter::new(input.problem(), input.head.count.unwrap_or(0));
     let (mut header, mut footer) = (OutputBuffer::default(), OutputBuffer::default());
-    problem.write_header(input.head.count.unwrap_or(0), &mut header);
-    problem.write_footer(&mut footer);
+    writer.begin(&mut header);
+    writer.end(&mut footer);
 
     write(&header)?;
     input.run(
@@ -83,7 +86,7 @@ fn rewrite(
         |_, job, text: &mut OutputBuffer| {
             text.clear();
             for index in job.cases.clone() {
-                problem.write_case(&job.chunk.cases.get(index)?, text);
+                writer.case(&job.chunk.cases.get(index)?, text);
             }
             Ok(())
         },

@@ -13,6 +13,7 @@ pub(crate) use existing::{FileJudge, FileTrial, Test, tests_in};
 pub(crate) use program::Program;
 pub(crate) use trial::{Judge, Trial, Verdict};
 
+use crate::hint::{Hint, Setting, hint};
 use crate::testset;
 
 /// Why there is no verdict.
@@ -35,14 +36,31 @@ pub(crate) enum Error {
     Start(String, io::Error),
     #[error("cannot use a temporary file: {0}; set TMPDIR to a folder with room")]
     Scratch(io::Error),
-    #[error("{}: holds no .in files; `knight gen --suite` writes a set", .0.display())]
+    #[error("{}: holds no .in files", .0.display())]
     NoTests(PathBuf),
     #[error("{}: {}", .0.display(), .1)]
     BadTest(PathBuf, crate::pipeline::Error),
-    #[error("{}: {}; correct this answer file, or check --unreachable and --piece", .0.display(), .1)]
+    #[error("{}: {}", .0.display(), .1)]
     BadAnswer(PathBuf, String),
     #[error(transparent)]
     Cases(#[from] testset::Error),
+}
+
+impl Error {
+    pub(crate) fn hint(&self) -> Option<Hint> {
+        match self {
+            Self::BadTest(_, error) => error.hint(),
+            Self::BadAnswer(..) => Some(hint![
+                "correct this answer file, or check ",
+                Setting::Unreachable,
+                " and ",
+                Setting::Piece
+            ]),
+            Self::NoTests(_) => Some(hint!["`knight gen` writes a set, with ", Setting::Suite]),
+            Self::Cases(error) => error.hint(),
+            _ => None,
+        }
+    }
 }
 
 fn way_to_start(error: &io::Error) -> &'static str {

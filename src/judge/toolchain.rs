@@ -3,8 +3,10 @@
 use std::{env, ffi::OsString, path::Path, process::Stdio, time::Duration};
 
 use super::Error;
-use crate::os::process::{self, Bounds, Ending};
-use crate::text::escape;
+use crate::os::{
+    escape,
+    process::{self, Bounds, Ending},
+};
 
 const COMPILER_BOUNDS: Bounds =
     Bounds { time: Duration::from_secs(120), memory_bytes: 4 << 30, output_bytes: 1 << 20 };

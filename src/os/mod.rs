@@ -8,6 +8,12 @@ pub(crate) mod mapping;
 pub(crate) mod process;
 pub(crate) mod signals;
 
+mod terminal;
+
+pub(crate) use terminal::escape;
+#[cfg(feature = "cli")]
+pub(crate) use terminal::{shell_line, shell_word};
+
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 /// Ignores poisoning: the panic that caused it is passed on by whoever joins that thread.

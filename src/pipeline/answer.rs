@@ -67,7 +67,7 @@ fn answer_by(
     worker.pipeline.vector_cases.fetch_add(vector_cases as u64, Relaxed);
     for index in job.cases.start + vector_cases..job.cases.end {
         let case = cases.get(index)?;
-        cases.problem().write_answer(&case, formula::distance(&case), text);
+        cases.problem().write_answer(cases.number(index), &case, formula::distance(&case), text);
     }
     Ok(())
 }
@@ -79,15 +79,30 @@ fn by_vector_formula(chunk: &CaseChunk<'_>, range: Range<usize>, text: &mut Outp
     const BLOCK_CASES: usize = 64;
 
     let cases = &chunk.cases;
+    let problem = cases.problem();
+    let Some(packing) = problem.input.packing().filter(|_| chunk.backend.has_avx2()) else {
+        return 0;
+    };
     let mut distances = [[0; 8]; BLOCK_CASES / 8];
     let mut next = range.start;
-    while chunk.backend.has_avx2()
-        && next + BLOCK_CASES <= range.end
-        && let Some(packed) = cases.packed(next..next + BLOCK_CASES)
+    while next + BLOCK_CASES <= range.end
+        && let Some(values) = cases.narrow_values(next)
         // SAFETY: the backend says that the processor has AVX2.
-        && unsafe { lanes::solve(packed, &mut distances) }
+        && unsafe { lanes::solve(&packing, values, &mut distances) }
     {
-        cases.problem().write_numbers(distances.as_flattened(), lanes::NO_PATH, text);
+        if problem.output.is_bare() {
+            problem.write_numbers(distances.as_flattened(), lanes::NO_PATH, text);
+        } else {
+            for (index, &moves) in (next..).zip(distances.as_flattened()) {
+                let distance = (moves != lanes::NO_PATH).then_some(moves.into());
+                problem.write_worded_answer(
+                    cases.number(index),
+                    &cases.values_of(index),
+                    distance,
+                    text,
+                );
+            }
+        }
         next += BLOCK_CASES;
     }
     next - range.start
@@ -107,8 +122,8 @@ fn by_search(
 ) -> Result<(), Error> {
     let legal: Vec<_> = range.clone().map_while(|index| cases.legal(index)).collect();
     let distances = solvers.distances(worker.index, &legal);
-    for (case, &distance) in legal.iter().zip(&distances.found) {
-        cases.problem().write_answer(case, distance, text);
+    for (index, (case, &distance)) in range.clone().zip(legal.iter().zip(&distances.found)) {
+        cases.problem().write_answer(cases.number(index), case, distance, text);
     }
     let next = range.start + distances.found.len();
     if let Some(reason) = distances.refusal {

@@ -9,10 +9,10 @@ use std::{
 
 use super::{ChunkWriter, Error, JobText, Pipeline, Progress, ReadOptions, answer};
 use crate::board::Map;
-use crate::engine::Solver;
+use crate::engine::{Engine, Solver};
 use crate::io::{Compression, Source};
 use crate::os::lock;
-use crate::problem::{Format, Overrides};
+use crate::problem::{Format, Overrides, Problem};
 use crate::text::Note;
 
 /// Answers whole case files on a pool of threads, in input order and in bounded memory.
@@ -32,9 +32,10 @@ use crate::text::Note;
 pub struct Batch {
     options: ReadOptions,
     jobs: Option<NonZeroUsize>,
-    solver: Solver,
+    /// `None` is the fastest for the problem's piece.
+    solver: Option<Solver>,
     verify: bool,
-    /// Made at the first file, from the three settings above, and kept for the next.
+    /// Made at the first file, from the settings above, and kept for the next.
     pipeline: OnceLock<Pipeline>,
 }
 
@@ -42,11 +43,11 @@ pub struct Batch {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Coordinates {
-    /// `0..L`, as `--base 0`.
+    /// `0..L`.
     FromZero,
-    /// `1..=L`, as `--base 1`.
+    /// `1..=L`.
     FromOne,
-    /// `0..=L`, which is L + 1 squares, as `--inclusive`.
+    /// `0..=L`, which is L + 1 squares.
     Inclusive,
 }
 
@@ -58,7 +59,7 @@ pub struct Summary {
     pub cases: u64,
     /// The length of the text, after any decompression.
     pub bytes: u64,
-    /// The format that was given or detected.
+    /// The format that was given or detected. Its name is `custom` for a [`Problem`] of your own.
     pub format: Format,
     /// What was odd about the file but did not stop it, such as a title that was skipped.
     pub notes: Vec<String>,
@@ -70,7 +71,7 @@ struct Notes(Mutex<Vec<String>>);
 
 impl Progress for Notes {
     fn note(&self, note: &Note) {
-        lock(&self.0).push(note.to_string());
+        lock(&self.0).push(note.message().to_string());
     }
 }
 
@@ -87,14 +88,23 @@ impl Batch {
     }
 
     pub(crate) fn reading(options: ReadOptions, jobs: Option<NonZeroUsize>) -> Self {
-        Self { options, jobs, solver: Solver::default(), verify: false, pipeline: OnceLock::new() }
+        Self { options, jobs, solver: None, verify: false, pipeline: OnceLock::new() }
     }
 
     /// Reads this format, instead of detecting one.
     #[must_use]
-    pub fn format(mut self, format: Format) -> Self {
-        self.options.overrides.format = Some(format);
-        self
+    pub fn format(self, format: Format) -> Self {
+        match format.problem() {
+            Some(problem) => self.problem(problem.clone()),
+            None => self,
+        }
+    }
+
+    /// Reads the files of this problem, and moves its piece unless [`Self::solver`] gives another.
+    #[must_use]
+    pub fn problem(mut self, problem: Problem) -> Self {
+        self.options.overrides.problem = Some(problem);
+        Self { pipeline: OnceLock::new(), ..self }
     }
 
     /// Reads these coordinates, instead of the format's own.
@@ -106,7 +116,7 @@ impl Batch {
         self
     }
 
-    /// Reads bare cases, with no count before them and no need of `END`, as `--no-count`.
+    /// Reads bare cases, with no count before them and no need of a closing line.
     #[must_use]
     pub fn no_count(mut self, no_count: bool) -> Self {
         self.options.overrides.no_count = no_count;
@@ -124,7 +134,7 @@ impl Batch {
     #[must_use]
     pub fn solver(mut self, solver: Solver) -> Self {
         self.options.overrides.map = solver.map().map(Map::board);
-        Self { solver, pipeline: OnceLock::new(), ..self }
+        Self { solver: Some(solver), pipeline: OnceLock::new(), ..self }
     }
 
     /// Answers every case by a second algorithm too, and stops at one on which they differ.
@@ -133,14 +143,26 @@ impl Batch {
         Self { verify, pipeline: OnceLock::new(), ..self }
     }
 
-    /// Answers a file, which it may map into memory.
-    ///
-    /// On Unix, a mapped file that another program shortens raises `SIGBUS`. Where that could
-    /// happen, open the file and use [`Self::solve`].
+    /// Answers a file.
     ///
     /// # Errors
     /// The earliest in the file. The answers before the case that it names have been written.
     pub fn solve_file(
+        &mut self,
+        path: impl AsRef<Path>,
+        mut output: impl Write + Send,
+    ) -> Result<Summary, Error> {
+        self.solve_noting(Source::open(path.as_ref(), false).map_err(Error::Read)?, &mut output)
+    }
+
+    /// [`Self::solve_file`], but with the file mapped into memory, which saves copying it.
+    ///
+    /// # Safety
+    /// No program may shorten the file during the call. On Unix, that raises `SIGBUS`.
+    ///
+    /// # Errors
+    /// As for [`Self::solve_file`].
+    pub unsafe fn solve_mapped_file(
         &mut self,
         path: impl AsRef<Path>,
         mut output: impl Write + Send,
@@ -198,8 +220,14 @@ impl Batch {
 
     pub(crate) fn pipeline(&self) -> &Pipeline {
         self.pipeline.get_or_init(|| {
-            let pipeline = Pipeline::new(self.jobs, self.solver.clone());
-            if self.verify { pipeline.checked_by(self.solver.second_opinion()) } else { pipeline }
+            let solver = self.solver.clone().unwrap_or_else(|| {
+                let piece = self.options.overrides.problem.as_ref().map(Problem::piece);
+                let solver = piece.and_then(|piece| Solver::new(Engine::Auto, piece).ok());
+                solver.unwrap_or_default()
+            });
+            let checker = solver.second_opinion();
+            let pipeline = Pipeline::new(self.jobs, solver);
+            if self.verify { pipeline.checked_by(checker) } else { pipeline }
         })
     }
 }
@@ -207,7 +235,7 @@ impl Batch {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::{Engine, Piece};
+    use crate::Piece;
 
     #[test]
     fn verifying_stops_at_the_case_on_which_the_solvers_differ() {

@@ -12,6 +12,7 @@ use bytes::Bytes;
 
 use super::{Buffer, Chunk, Error, Input, Job, Pipeline, Progress, Worker, spares::Spares};
 use crate::board::Map;
+use crate::engine::formula;
 use crate::io::{Source, TextChunk};
 use crate::os::lock;
 use crate::problem::{Overrides, Problem};
@@ -19,8 +20,6 @@ use crate::simd::{Backend, Values, Vectors};
 use crate::text::read::{
     Cases, Extent, Head, MAX_HEAD_BYTES, MapReader, Sequencer, Tokenized, cut, tokenize,
 };
-
-pub(crate) const CUT_SHORT: &str = "the file was cut short while it was being read; run again when nothing is writing to it, or pass --no-mmap";
 
 /// How files are read: the same for every command.
 #[derive(Clone, Debug)]
@@ -53,7 +52,7 @@ impl ReadOptions {
                 ..MAX_HEAD_BYTES => Extent::Start,
                 _ => Extent::LongestStart,
             };
-            if let Some(head) = Head::read(&text, extent, &self.overrides)? {
+            if let Some(head) = Head::read(&text, extent, &self.overrides, formula::distance)? {
                 for note in &head.notes {
                     progress.note(note);
                 }
@@ -136,7 +135,7 @@ impl CaseFile<'_> {
             match worked.err().or_else(|| job.error_after()) {
                 // The rest of a shortened file's last page reads as zeros, with no signal.
                 Some(_) if mapping.as_ref().is_some_and(|mapping| mapping.is_cut_short()) => {
-                    Err(Error::Read(io::Error::other(CUT_SHORT)).into())
+                    Err(Error::Changed.into())
                 }
                 Some(error) => Err(E::from(error)),
                 None => Ok(()),

@@ -3,6 +3,7 @@
 use std::io;
 
 use crate::engine::Refusal;
+use crate::hint::{Hint, Setting, hint};
 use crate::text::Fault;
 
 /// Why a file was not answered to its end. It does not name the file, which the caller knows.
@@ -16,8 +17,11 @@ pub enum Error {
     #[error("cannot write: {0}")]
     Write(io::Error),
     /// The worker threads could not be started.
-    #[error("cannot start the workers: {0}; try fewer --jobs")]
+    #[error("cannot start the workers: {0}")]
     Threads(io::Error),
+    /// Another program changed the length of a file while it was mapped.
+    #[error("the file was cut short while it was being read")]
+    Changed,
     /// The input is not legal. This is its earliest fault.
     #[error(transparent)]
     Input(#[from] Fault),
@@ -43,4 +47,19 @@ pub enum Error {
         /// The case, and both answers.
         details: String,
     },
+}
+
+impl Error {
+    /// The way out, if there is one to suggest.
+    pub fn hint(&self) -> Option<Hint> {
+        match self {
+            Self::Threads(_) => Some(hint!["lower ", Setting::Jobs]),
+            Self::Changed => {
+                Some(hint!["run again when nothing is writing to it, or pass ", Setting::NoMapping])
+            }
+            Self::Input(fault) => Some(fault.hint()),
+            Self::Refused { reason, .. } => reason.hint(),
+            Self::Read(_) | Self::Write(_) | Self::Disagreement { .. } => None,
+        }
+    }
 }

@@ -33,7 +33,7 @@ use std::sync::Mutex;
 
 pub(crate) use answer::answer;
 pub use batch::{Batch, Coordinates, Summary};
-pub(crate) use case_file::{CUT_SHORT, CaseChunk, CaseFile, ReadOptions};
+pub(crate) use case_file::{CaseChunk, CaseFile, ReadOptions};
 pub use error::Error;
 pub(crate) use job::{Buffer, Chunk, Input, Job};
 pub(crate) use output::{ChunkWriter, JobText};

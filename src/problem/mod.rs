@@ -1,8 +1,67 @@
-//! What a judge asks, as data.
+//! What a judge asks, as data. Reading, writing, generating and checking all follow from it.
 
-mod description;
+mod file;
 mod format;
+mod input;
+mod limits;
+mod output;
+mod overrides;
 
-pub(crate) use description::{MAX_ARITY, Overrides, Problem};
+pub use file::ProblemError;
+pub(crate) use format::Detection;
 pub use format::Format;
-pub(crate) use format::{Framing, Geometry, Wording};
+pub(crate) use input::{
+    BoardSpec, Closing, Field, Framing, InputSpec, MAX_ARITY, name_as_value, parse_name,
+    value_as_name,
+};
+pub(crate) use limits::{Span, StatedLimits};
+pub(crate) use output::{OutputSpec, Segment, Template, is_answer_text};
+pub(crate) use overrides::{Mismatch, Overrides};
+
+use crate::board::{Case, Piece};
+
+/// A judge's problem: how its cases are written, how its answers are worded, and its limits.
+///
+/// It is parsed from the text of a problem file, which `docs/problems.md` describes.
+///
+/// ```
+/// use knight_moves::{Batch, Problem};
+///
+/// let problem: Problem = r#"
+///     cases = "until 0"
+///     input = "side / sy sx ty tx"
+///     base = 1
+///     output = "Case #{case}: {moves}"
+/// "#.parse()?;
+/// let mut answers = Vec::new();
+/// Batch::new().problem(problem).solve("8\n1 1 8 8\n0\n".as_bytes(), &mut answers)?;
+/// assert_eq!(answers, b"Case #1: 6\n");
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[derive(Clone, Debug)]
+pub struct Problem {
+    /// What messages call it: a built-in's name, or the name of its file.
+    pub(crate) name: String,
+    pub(crate) format: Format,
+    /// Which judges set it.
+    pub(crate) title: String,
+    pub(crate) aliases: Vec<String>,
+    pub(crate) input: InputSpec,
+    pub(crate) output: OutputSpec,
+    pub(crate) piece: Piece,
+    pub(crate) limits: StatedLimits,
+    /// The cases of the statement's sample, if it has one.
+    pub(crate) sample: Vec<Case>,
+}
+
+impl Problem {
+    /// The piece that moves.
+    pub fn piece(&self) -> Piece {
+        self.piece
+    }
+
+    /// Whether the judge's files, and so its solutions, take a single case.
+    pub(crate) fn is_single_case(&self) -> bool {
+        self.limits.cases.is_some_and(|cases| cases.max == 1)
+    }
+}

@@ -8,7 +8,7 @@ use super::{
     shrink::Shrinker,
 };
 use crate::judge::{Error, Judge, Trial, Verdict};
-use crate::testset::{self, Exhaustive, Limits, Oracle, Profile, Series, Solved};
+use crate::testset::{self, Exhaustive, Oracle, Profile, Series, Solved};
 
 /// The pairs tried before the tricky cases: for `square`, all of 4x4 to 8x8.
 const FIRST_PAIRS: u64 = 9000;
@@ -67,7 +67,7 @@ struct Search<'a> {
 
 impl StressRun<'_> {
     pub(crate) fn run(&self) -> Result<(Tried, Option<Counterexample>), Error> {
-        let is_single_case = self.oracle.limits.problem.format.is_single_case;
+        let is_single_case = self.oracle.limits.problem.is_single_case();
         let fixed = self.cases_per_run.or(is_single_case.then_some(1));
         let sizer = BatchSizer::new(fixed, self.judge.time_limit);
         let (tried, started) = (Tried::default(), Instant::now());
@@ -91,7 +91,7 @@ impl Search<'_> {
         let pairs = Exhaustive::smallest(limits, MOST_PAIRS)
             .map_or(listed(Vec::new()), |all| Series::exhaustive(oracle, all));
         let (mut pairs, mut tricky) = (Cursor::new(pairs), Cursor::new(Series::tricky(oracle)));
-        let medium = Oracle { limits: limits.up_to(limits.min + 40), pipeline: oracle.pipeline };
+        let medium = Oracle { limits: limits.up_to(limits.min() + 40), pipeline: oracle.pipeline };
         let mut drawn = Vec::new();
         for (offset, (oracle, profile)) in (0..).zip(
             DRAWN.map(|profile| (oracle, profile)).into_iter().chain([(&medium, Profile::Random)]),
@@ -102,7 +102,7 @@ impl Search<'_> {
             }
         }
 
-        let mut sample = Cursor::new(listed(limits.problem.sample()));
+        let mut sample = Cursor::new(listed(limits.problem.sample.clone()));
         while !sample.is_done() && self.failure.is_none() {
             self.try_next(&mut sample)?;
         }
@@ -121,7 +121,7 @@ impl Search<'_> {
             }
             self.take_turn(&mut pairs, Self::try_pairs)?;
             // Once every possible case has passed, there is little left to learn.
-            if self.tried.runs == runs || self.tried.complete_size == Some(limits.max) {
+            if self.tried.runs == runs || self.tried.complete_size == Some(limits.max()) {
                 return Ok(());
             }
         }
@@ -177,7 +177,8 @@ impl Search<'_> {
         }
         self.tried.cases += load.cases.len() as u64;
         if trial.verdict == Verdict::Accepted {
-            let sizes = load.cases.iter().flat_map(|solved| Limits::sizes(&solved.case));
+            let sizes =
+                load.cases.iter().flat_map(|solved| self.stress.oracle.limits.sizes(&solved.case));
             self.tried.largest_size = sizes.fold(self.tried.largest_size, i64::max);
             self.sizer.passed(&load, trial.run.time);
         } else {

@@ -97,7 +97,7 @@ impl<'a> Shrinker<'a> {
 
     /// Makes these cases the best, if they fail in the same way.
     fn adopts(&mut self, cases: &[Solved]) -> Result<bool, Error> {
-        if cases.is_empty() || self.is_out_of_time() {
+        if (cases.len() as u64) < self.oracle.limits.fewest_cases() || self.is_out_of_time() {
             return Ok(false);
         }
         let trial = self.judge.try_cases(cases, self.patience)?;
@@ -161,7 +161,11 @@ impl<'a> Shrinker<'a> {
             if self.is_out_of_time() {
                 return Ok(false);
             }
-            let smaller = self.oracle.solve(step.set(&case, setting))?.pop();
+            let limits = &self.oracle.limits;
+            let smaller = step
+                .set(&case, setting)
+                .map(|case| limits.pinned(case.board, case.start, case.target));
+            let smaller = self.oracle.solve(smaller)?.pop();
             let Some(smaller) = smaller.filter(|&smaller| smaller != self.best.cases[index]) else {
                 return Ok(false);
             };

@@ -67,7 +67,9 @@ impl ShrinkStep {
             Part::Target => target.abs(),
         });
         let is_limited = matches!(self.part, Part::Side(_)) || !limits.has_sides();
-        (setting.max().unwrap_or(0), if is_limited { limits.min } else { 0 })
+        let floors = limits.axes.iter().zip(self.axes).filter(|&(_, is_on)| is_on);
+        let floor = floors.map(|(axis, _)| axis.min).max().filter(|_| is_limited);
+        (setting.max().unwrap_or(0), floor.unwrap_or(0))
     }
 
     pub(super) fn set(self, case: &Case, setting: i64) -> Option<Case> {

@@ -7,9 +7,10 @@ use tempfile::SpooledTempFile;
 use super::OutputReader;
 use crate::board::Case;
 use crate::io::Compression;
+use crate::os::escape;
 use crate::pipeline::{Buffer, CaseChunk, CaseFile, Error, Job, Pipeline, answer};
 use crate::problem::Problem;
-use crate::text::{escape, write::OutputBuffer};
+use crate::text::write::{CaseFileWriter, OutputBuffer};
 
 /// How many mistakes are kept in full.
 const SHOWN_MISTAKES: usize = 5;
@@ -149,7 +150,7 @@ pub(crate) fn check(
             text.clear();
             let keep = |index| {
                 if keeps_failing && let Some(case) = job.chunk.cases.legal(index) {
-                    problem.write_case(&case, &mut text);
+                    CaseFileWriter::new(&problem, 0).case(&case, &mut text);
                 }
             };
             of_output
@@ -169,7 +170,37 @@ pub(crate) fn check(
     Ok(Checked { problem, cases: totals.cases, output: of_output, answer: of_answer, failing })
 }
 
+/// What a check comes to.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
+pub(crate) enum Ruling {
+    #[serde(rename = "AC")]
+    Accepted,
+    #[serde(rename = "WA")]
+    WrongAnswer,
+    /// The input or the jury's answer is at fault, so the output is not judged.
+    #[serde(rename = "FAIL")]
+    JuryFault,
+}
+
+impl Failure {
+    pub(crate) fn is_jury_fault(&self) -> bool {
+        let Self(role, error) = self;
+        matches!(role, Role::Input | Role::Answer)
+            && matches!(error, Error::Input(_) | Error::Read(_) | Error::Changed)
+    }
+}
+
 impl Checked {
+    pub(crate) fn ruling(&self) -> Ruling {
+        if !self.answer.is_right() {
+            Ruling::JuryFault
+        } else if self.output.is_right() {
+            Ruling::Accepted
+        } else {
+            Ruling::WrongAnswer
+        }
+    }
+
     /// Writes the kept cases as a legal input.
     pub(crate) fn write_failing(
         &mut self,
@@ -177,13 +208,14 @@ impl Checked {
         compression: Compression,
     ) -> io::Result<()> {
         let (mut text, mut piece) = (OutputBuffer::default(), vec![0; SPOOL_BYTES]);
-        self.problem.write_header(self.output.wrong, &mut text);
+        let file = CaseFileWriter::new(&self.problem, self.output.wrong);
+        file.begin(&mut text);
         self.failing.rewind()?;
         loop {
             let length = io::Read::read(&mut self.failing, &mut piece)?;
             text.push(&piece[..length]);
             if length == 0 {
-                self.problem.write_footer(&mut text);
+                file.end(&mut text);
             }
             to.write_all(&compression.pack(text.as_bytes())?)?;
             text.clear();

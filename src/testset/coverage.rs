@@ -24,9 +24,11 @@ impl Coverage {
     #[inline]
     pub(super) fn add(&mut self, case: &Case, limits: &Limits) {
         self.cases += 1;
-        let [width, height] = Limits::sizes(case);
+        let [width, height] = limits.sizes(case);
         widen(&mut self.sizes, (width.min(height), width.max(height)));
         match formula::distance(case) {
+            // Other pieces would need a search.
+            _ if !limits.problem.piece.leaps_as_knight() => {}
             Some(moves) => widen(&mut self.answers, (moves, moves)),
             None => self.without_path += 1,
         }
@@ -50,11 +52,31 @@ impl Coverage {
     pub(crate) fn missing(&self, limits: &Limits) -> Vec<EdgeCase> {
         let mut possible = Self::default();
         for case in tricky::list(limits) {
-            if limits.problem.unreachable.is_some() || formula::distance(&case).is_some() {
+            if limits.problem.output.allows_no_path() || formula::distance(&case).is_some() {
                 possible.add(&case, limits);
             }
         }
         let kinds = possible.present().map(|(kind, _)| kind);
         kinds.filter(|&kind| self.counts[kind as usize] == 0).collect()
+    }
+}
+
+/// The legal files of one problem.
+pub(crate) struct TestSet {
+    pub(crate) limits: Limits,
+    pub(crate) coverage: Coverage,
+    pub(crate) files: u64,
+}
+
+impl TestSet {
+    /// Adds a file to the set of its problem, which it begins if need be.
+    pub(crate) fn add_file(sets: &mut Vec<Self>, limits: Limits, coverage: Coverage) {
+        match sets.iter_mut().find(|set| set.limits.problem.name == limits.problem.name) {
+            Some(set) => {
+                set.coverage.merge(&coverage);
+                set.files += 1;
+            }
+            None => sets.push(Self { limits, coverage, files: 1 }),
+        }
     }
 }

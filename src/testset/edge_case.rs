@@ -41,7 +41,7 @@ impl EdgeCase {
 
     #[inline]
     pub(super) fn of(case: &Case, limits: &Limits) -> impl Iterator<Item = Self> + use<> {
-        let (sizes, (start, target)) = (Limits::sizes(case), (case.start, case.target));
+        let (sizes, (start, target)) = (limits.sizes(case), (case.start, case.target));
         let is_across = start.x != target.x && start.y != target.y;
         let by_rule = match formula::rule(case) {
             Rule::SameSquare => Some(Self::SameSquare),
@@ -58,8 +58,8 @@ impl EdgeCase {
         };
         let in_corners = case.board.is_corner(start) && case.board.is_corner(target);
         [
-            (sizes == [limits.min; 2]).then_some(Self::Smallest),
-            (sizes == [limits.max; 2]).then_some(Self::Largest),
+            (sizes == limits.axes.map(|axis| axis.min)).then_some(Self::Smallest),
+            (sizes == limits.axes.map(|axis| axis.max)).then_some(Self::Largest),
             (in_corners && is_across).then_some(Self::OppositeCorners),
             by_rule,
         ]
@@ -67,8 +67,16 @@ impl EdgeCase {
         .flatten()
     }
 
-    /// A key for JSON, and words for people.
-    pub(crate) fn names(self, has_sides: bool) -> (&'static str, &'static str) {
+    /// Its name in JSON.
+    pub(crate) fn key(self) -> &'static str {
+        self.names(true).0
+    }
+
+    pub(crate) fn words(self, has_sides: bool) -> &'static str {
+        self.names(has_sides).1
+    }
+
+    fn names(self, has_sides: bool) -> (&'static str, &'static str) {
         match self {
             Self::Smallest if has_sides => ("smallest", "the smallest board"),
             Self::Smallest => ("smallest", "the smallest coordinates"),

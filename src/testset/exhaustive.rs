@@ -1,14 +1,15 @@
-//! Every case within some limits, numbered from the smallest up.
+//! Every case within some sizes, numbered from the smallest up.
 
 use super::{Error, Limits};
 use crate::board::{Board, Case, Square};
+use crate::problem::Span;
 
 const MAX_CASES: f64 = 1e9;
 
 #[derive(Clone, Debug)]
 pub(crate) struct Exhaustive {
     limits: Limits,
-    /// Each board with the number of its first pair. None in a format without sides.
+    /// Each board with the number of its first case. None in a format without sides.
     boards: Vec<(u64, Board)>,
     len: u64,
 }
@@ -19,18 +20,23 @@ impl Exhaustive {
         let size = Self::size(limits);
         if size > MAX_CASES {
             let size = if size < 1e15 { format!("{size}") } else { format!("about {size:.1e}") };
-            let [min, max] = [limits.min, limits.min + 4].map(|size| limits.as_side(size));
-            let example = if min <= 100 { format!("{min}..{max}") } else { "4..8".to_owned() };
+            let min = limits.as_side(limits.min());
+            let example = if min <= 100 { Span::new(min, min + 4) } else { Span::new(4, 8) };
             return Err(Error::TooMany(size, example));
         }
         let mut boards = Vec::new();
-        for long in limits.all().take_while(|_| limits.has_sides()) {
-            for short in (limits.min..long).filter(|_| !limits.has_equal_sides()) {
-                boards.extend([Board::sized(short, long), Board::sized(long, short)]);
+        let [widths, heights] = limits.axes;
+        for long in (widths.min.max(heights.min)..=limits.max()).take_while(|_| limits.has_sides())
+        {
+            let shorts = limits.min()..long.min(widths.max.min(heights.max) + 1);
+            for short in shorts.filter(|_| !limits.has_equal_sides()) {
+                boards.extend([(short, long), (long, short)]);
             }
-            boards.push(Board::sized(long, long));
+            boards.push((long, long));
         }
-        Ok(Self { len: size as u64, ..Self::of_boards(limits, boards) })
+        boards.retain(|&(width, height)| widths.contains(width) && heights.contains(height));
+        let boards = boards.into_iter().map(|(width, height)| Board::sized(width, height));
+        Ok(Self { len: size as u64, ..Self::of_boards(limits, boards.collect()) })
     }
 
     /// As many of the smallest sizes as keep to `cases`, or the very smallest. `None` if even that
@@ -51,32 +57,43 @@ impl Exhaustive {
     }
 
     fn of_boards(limits: &Limits, boards: Vec<Board>) -> Self {
+        let mut numbered = Vec::new();
         let mut len = 0;
-        let number = |board| {
-            len += squares(board).pow(2);
-            (len - squares(board).pow(2), board)
-        };
-        Self { limits: limits.clone(), boards: boards.into_iter().map(number).collect(), len }
+        for board in boards {
+            numbered.push((len, board));
+            len += squares(board).pow(Self::placed_squares(limits));
+        }
+        Self { limits: limits.clone(), boards: numbered, len }
+    }
+
+    /// How many squares go through the whole board. Where the problem fixes both, one still does,
+    /// so that the number of boards stays small; the cases that it spoils are left out later.
+    fn placed_squares(limits: &Limits) -> u32 {
+        limits.free_squares().max(1) as u32
     }
 
     /// The number of cases: exact up to 2^53.
     fn size(limits: &Limits) -> f64 {
-        let (min, max) = (limits.min as f64, limits.max as f64);
-        let sum_of_powers = |power: i32| match limits.max - limits.min {
-            ..100_000 => limits.all().map(|side| (side as f64).powi(power)).sum(),
-            _ => (max.powi(power + 1) - min.powi(power + 1)) / f64::from(power + 1),
+        let squares = Self::placed_squares(limits) as i32;
+        let sum_of_powers = |axis: Span, power: i32| match axis.max - axis.min {
+            ..100_000 => axis.all().map(|side| (side as f64).powi(power)).sum(),
+            _ => {
+                let [min, max] = [axis.min, axis.max].map(|side| (side as f64).powi(power + 1));
+                (max - min) / f64::from(power + 1)
+            }
         };
+        let [widths, heights] = limits.axes;
         match (limits.has_sides(), limits.has_equal_sides()) {
-            (true, true) => sum_of_powers(4),
-            (true, false) => sum_of_powers(2).powi(2),
-            (false, _) => (Self::coordinates(limits) as f64).powi(2),
+            (true, true) => sum_of_powers(widths, 2 * squares),
+            (true, false) => sum_of_powers(widths, squares) * sum_of_powers(heights, squares),
+            (false, _) => (Self::coordinates(limits) as f64).powi(2 * squares),
         }
     }
 
     /// How many values a coordinate has, in a format without sides.
     fn coordinates(limits: &Limits) -> i64 {
-        let sizes = limits.max - limits.min + 1;
-        if limits.is_signed() { 2 * sizes - i64::from(limits.min == 0) } else { sizes }
+        let sizes = limits.max() - limits.min() + 1;
+        if limits.is_signed() { 2 * sizes - i64::from(limits.min() == 0) } else { sizes }
     }
 
     pub(crate) fn len(&self) -> u64 {
@@ -85,33 +102,51 @@ impl Exhaustive {
 
     /// The greatest size all of whose cases are among the first `count`.
     pub(crate) fn complete_size(limits: &Limits, count: u64) -> Option<i64> {
-        limits.all().take_while(|&max| Self::size(&limits.up_to(max)) <= count as f64).last()
+        let is_complete = |max: i64| Self::size(&limits.up_to(max)) <= count as f64;
+        let least = limits.axes[0].min.max(limits.axes[1].min);
+        (least..=limits.max()).take_while(|&max| is_complete(max)).last()
     }
 
     pub(super) fn get(&self, index: u64) -> Case {
-        if !self.limits.has_sides() {
-            return self.on_endless_board(index);
+        let limits = &self.limits;
+        let has_two_free = limits.free_squares() == 2;
+        if let Some(board) = limits.endless_board() {
+            let (start, target) = if has_two_free { in_shells(index) } else { (index, index) };
+            return self.with_free(board, self.endless_square(start), self.endless_square(target));
         }
         let (first, board) = self.boards[self.boards.partition_point(|&(at, _)| at <= index) - 1];
-        let (pair, area) = ((index - first) as i64, squares(board) as i64);
+        let number = (index - first) as i64;
+        let area = squares(board) as i64;
         let height = board.sides().map_or(1, |(_, height)| height);
         let square = |number: i64| Square::new(number / height, number % height);
-        Case { board, start: square(pair / area), target: square(pair % area) }
+        let start = if has_two_free { number / area } else { number };
+        self.with_free(board, square(start), square(number % area))
     }
 
-    /// Squares in growing shells: the first n^2 are all those that the n least values make.
-    fn on_endless_board(&self, index: u64) -> Case {
-        let (limits, shell) = (&self.limits, index.isqrt() as i64);
-        let value = |rank: i64| match rank + i64::from(limits.min == 0) {
-            _ if !limits.is_signed() => limits.min + rank,
-            rank if rank % 2 == 0 => limits.min + rank / 2,
-            rank => -(limits.min + rank / 2),
+    fn with_free(&self, board: Board, start: Square, target: Square) -> Case {
+        let case = self.limits.pinned(board, start, target);
+        if self.limits.free_squares() == 0 { Case { target, ..case } } else { case }
+    }
+
+    /// The first n^2 squares are all those that the n least values make.
+    fn endless_square(&self, index: u64) -> Square {
+        let min = self.limits.min();
+        let value = |rank: u64| match rank as i64 + i64::from(min == 0) {
+            _ if !self.limits.is_signed() => min + rank as i64,
+            rank if rank % 2 == 0 => min + rank / 2,
+            rank => -(min + rank / 2),
         };
-        let (x, y) = match index as i64 - shell * shell {
-            step if step < shell => (shell, step),
-            step => (step - shell, shell),
-        };
-        limits.anchored(Square::new(value(x), value(y)))
+        let (x, y) = in_shells(index);
+        Square::new(value(x), value(y))
+    }
+}
+
+/// Every pair of numbers, in order of the greater.
+fn in_shells(index: u64) -> (u64, u64) {
+    let shell = index.isqrt();
+    match index - shell * shell {
+        step if step < shell => (shell, step),
+        step => (step - shell, shell),
     }
 }
 

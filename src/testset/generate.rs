@@ -1,9 +1,10 @@
 //! Writing a series as a file, and its answers as another.
 
-use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::collections::BTreeMap;
 
 use super::{Error, Series, series_input::SeriesInput};
 use crate::pipeline::{Buffer, ChunkWriter, JobText, Progress};
+use crate::text::write::CaseFileWriter;
 
 /// The cases made at a time: few enough to stay in the first-level cache.
 const STEP_CASES: u64 = 256;
@@ -35,8 +36,11 @@ pub(crate) fn generate(
     mut answer_writer: Option<ChunkWriter<'_>>,
     progress: &dyn Progress,
 ) -> Result<(), Error> {
-    let count = if series.may_have_gaps() { count_cases(series, length)? } else { length };
+    let cases_before =
+        if series.may_have_gaps() { count_cases(series, length)? } else { BTreeMap::new() };
+    let cases_before = |number: u64| cases_before.get(&number).copied().unwrap_or(number);
     let problem = &series.oracle.limits.problem;
+    let file = CaseFileWriter::new(problem, cases_before(length));
     let case_compression = case_writer.compression;
     let answer_compression = answer_writer.as_ref().map(|writer| writer.compression);
     let in_cases = |error| Error::Write(Generated::Cases, error);
@@ -52,18 +56,25 @@ pub(crate) fn generate(
             cases.text.clear();
             answers.text.clear();
             if numbers.start == 0 {
-                problem.write_header(count, &mut cases.text);
+                file.begin(&mut cases.text);
             }
+            let mut case_number = cases_before(numbers.start);
             for first in numbers.clone().step_by(STEP_CASES as usize) {
                 for solved in &series.part_on(worker, first..numbers.end.min(first + STEP_CASES))? {
-                    problem.write_case(&solved.case, &mut cases.text);
+                    case_number += 1;
+                    file.case(&solved.case, &mut cases.text);
                     if answer_compression.is_some() {
-                        problem.write_answer(&solved.case, solved.distance, &mut answers.text);
+                        problem.write_answer(
+                            case_number,
+                            &solved.case,
+                            solved.distance,
+                            &mut answers.text,
+                        );
                     }
                 }
             }
             if numbers.end == length {
-                problem.write_footer(&mut cases.text);
+                file.end(&mut cases.text);
             }
             cases.seal(job, case_compression).map_err(in_cases)?;
             if let Some(compression) = answer_compression {
@@ -83,16 +94,36 @@ pub(crate) fn generate(
     )
 }
 
-/// The count comes first in the file, so a series with gaps is made twice.
-fn count_cases(series: &Series<'_>, length: u64) -> Result<u64, Error> {
-    let count = AtomicU64::new(0);
+/// How many cases come before the first number of each job, and before `length`. The count comes
+/// first in the file, and answers may be numbered, so a series with gaps is made twice.
+fn count_cases(series: &Series<'_>, length: u64) -> Result<BTreeMap<u64, u64>, Error> {
+    let mut cases_before = BTreeMap::new();
+    let mut total = 0;
     series.oracle.pipeline.run(
         &SeriesInput::new(series, 0..length),
-        |worker, job, (): &mut ()| {
-            count.fetch_add(series.part_on(worker, job.numbers())?.len() as u64, Relaxed);
+        |worker, job, count: &mut JobCount| {
+            let cases = series.part_on(worker, job.numbers())?.len() as u64;
+            *count = JobCount { end: job.numbers().end, cases };
             Ok::<_, Error>(())
         },
-        |()| Ok(()),
+        |count| {
+            total += count.cases;
+            cases_before.insert(count.end, total);
+            Ok(())
+        },
     )?;
-    Ok(count.into_inner())
+    Ok(cases_before)
+}
+
+#[derive(Default)]
+struct JobCount {
+    /// The number after the job's last.
+    end: u64,
+    cases: u64,
+}
+
+impl Buffer for JobCount {
+    fn held_bytes(&self) -> usize {
+        0
+    }
 }

@@ -18,8 +18,8 @@ mod validate;
 
 use std::io;
 
-pub(crate) use check::{Checked, Failure, Findings, Mistake, Role, check};
-pub(crate) use coverage::Coverage;
+pub(crate) use check::{Checked, Failure, Findings, Mistake, Role, Ruling, check};
+pub(crate) use coverage::{Coverage, TestSet};
 pub(crate) use edge_case::EdgeCase;
 pub(crate) use exhaustive::Exhaustive;
 pub(crate) use generate::{Generated, generate};
@@ -30,37 +30,74 @@ pub(crate) use series::{Oracle, Series, Solved};
 pub(crate) use suite::suite;
 pub(crate) use validate::validate;
 
+use crate::board::Board;
 use crate::engine::Refusal;
+use crate::hint::{Hint, Setting, hint};
 use crate::pipeline;
-use crate::problem::Format;
+use crate::problem::Span;
 
 /// Why cases could not be made.
 #[derive(Debug, thiserror::Error)]
 pub(crate) enum Error {
-    #[error("the format `{0}` is always played on 8x8; drop --side")]
-    FixedBoard(Format),
-    #[error("--side starts at 0, but the format `{0}` has no side 0; start it at 1")]
-    SideZero(Format),
-    #[error("with --inclusive a side may be at most 10^18 - 1; lower --side")]
+    #[error("the format `{0}` is always played on {1}")]
+    FixedBoard(String, Board),
+    #[error("the format `{0}` has no side 0")]
+    SideZero(String),
+    #[error("with inclusive coordinates a side may be at most 10^18 - 1")]
     SideTooLong,
-    #[error(
-        "the profile `{0}` finds no case with a path within these limits; widen --side, \
-         choose another --profile, or pass --unreachable TEXT to allow cases with none"
-    )]
+    #[error("the problem's fixed square needs a side of {0}")]
+    SideTooShort(i64),
+    #[error("squares have names only on boards up to 26 wide")]
+    SideUnnamed,
+    #[error("the profile `{0}` finds no case with a path within these limits")]
     NoPath(Profile),
-    #[error("no tricky case lies within these limits; widen --side")]
+    #[error("no tricky case lies within these limits")]
     NothingTricky,
-    #[error(
-        "`exhaustive` would make {0} cases, and the limit is 10^9; narrow --side, as in --side {1}"
-    )]
-    TooMany(String, String),
-    #[error("`exhaustive` makes every case within --side, so it takes no count; drop -n")]
+    #[error("`exhaustive` would make {0} cases, and the limit is 10^9")]
+    TooMany(String, Span),
+    #[error("`exhaustive` makes every case within the limits, so it takes no count")]
     CountedExhaustive,
-    #[error("cannot answer `{case}`: {reason} (--side sets the size of the boards)")]
+    #[error("a file of `{0}` holds exactly one case")]
+    OneCase(String),
+    #[error("cannot answer `{case}`: {}", reason.cause())]
     Refused { case: String, reason: Refusal },
-
     #[error("cannot write: {1}")]
     Write(Generated, io::Error),
     #[error(transparent)]
-    Batch(#[from] pipeline::Error),
+    Pipeline(#[from] pipeline::Error),
+}
+
+impl Error {
+    pub(crate) fn hint(&self) -> Option<Hint> {
+        use Setting::{Count, MaxMemory, NoCount, Profile, Side, Suite, Unreachable};
+        Some(match self {
+            Self::FixedBoard(..) => hint!["drop ", Side],
+            Self::SideZero(_) => hint!["start ", Side, " at 1"],
+            Self::SideTooLong | Self::SideUnnamed => hint!["lower ", Side],
+            Self::SideTooShort(_) | Self::NothingTricky => hint!["widen ", Side],
+            Self::NoPath(_) => hint![
+                "widen ",
+                Side,
+                ", choose another ",
+                Profile,
+                ", or pass ",
+                Unreachable,
+                " to allow cases with none"
+            ],
+            Self::TooMany(_, example) => hint!["narrow them, as in ", Side, format!(" {example}")],
+            Self::CountedExhaustive => hint!["drop ", Count],
+            Self::OneCase(_) => hint![
+                "write a file for each case with ",
+                Suite,
+                ", or many bare cases with ",
+                NoCount
+            ],
+            Self::Refused { reason: Refusal::TooLarge { .. }, .. } => {
+                hint!["make the boards smaller with ", Side, ", or raise ", MaxMemory]
+            }
+            Self::Refused { reason, .. } => return reason.hint(),
+            Self::Write(..) => return None,
+            Self::Pipeline(error) => return error.hint(),
+        })
+    }
 }

@@ -5,12 +5,13 @@ use std::io;
 use bytes::{Buf, Bytes};
 
 use crate::io::Source;
+use crate::os::escape;
 use crate::pipeline::ReadOptions;
-use crate::problem::{Problem, Wording};
-use crate::text::{escape, read::cut};
+use crate::problem::Problem;
+use crate::text::read::cut;
 
-/// Longer than any right word. The rest of a longer one is read as further words.
-const MAX_WORD_BYTES: usize = 120;
+/// How much longer than the right word one may be. The rest is read as further words.
+const SPARE_WORD_BYTES: usize = 120;
 /// How many answers are read word by word before whole lines are compared again.
 const CAREFUL_ANSWERS: usize = 4096;
 
@@ -27,8 +28,7 @@ pub(crate) struct OutputReader<'a> {
 impl<'a> OutputReader<'a> {
     /// Output that only looks compressed is a wrong answer, not a failure to read.
     pub(crate) fn new(source: io::Result<Source<'a>>, problem: &Problem) -> io::Result<Self> {
-        let has_phrases = problem.format.wording == Wording::Sentence
-            || problem.unreachable_text().trim().contains(' ');
+        let has_phrases = problem.output.has_phrases();
         let mut this =
             Self { source: None, pending: Bytes::new(), has_phrases, answer: Vec::new() };
         this.source = this.unless_damaged(source)?;
@@ -75,7 +75,7 @@ impl<'a> OutputReader<'a> {
     /// The first word after the last answer, if there is one.
     pub(crate) fn surplus(mut self) -> io::Result<Option<String>> {
         self.answer.clear();
-        self.read_word()?;
+        self.read_word(0)?;
         Ok((!self.answer.is_empty()).then(|| escape(&self.answer)))
     }
 
@@ -85,10 +85,10 @@ impl<'a> OutputReader<'a> {
         for wanted in line.split(is_blank).filter(|word| !word.is_empty()) {
             self.answer.push(b' ');
             let start = self.answer.len();
-            self.read_word()?;
+            self.read_word(wanted.len())?;
             if !is_same_value(wanted, &self.answer[start..]) {
                 if self.has_phrases {
-                    self.read_until(|byte| matches!(byte, b'\n' | b'\r'))?;
+                    self.read_until(0, |byte| matches!(byte, b'\n' | b'\r'))?;
                 }
                 return Ok(false);
             }
@@ -96,13 +96,13 @@ impl<'a> OutputReader<'a> {
         Ok(true)
     }
 
-    fn read_word(&mut self) -> io::Result<()> {
+    fn read_word(&mut self, right_bytes: usize) -> io::Result<()> {
         self.skip_blanks()?;
-        self.read_until(is_blank)
+        self.read_until(right_bytes, is_blank)
     }
 
-    fn read_until(&mut self, is_end: impl Fn(&u8) -> bool) -> io::Result<()> {
-        let limit = self.answer.len() + MAX_WORD_BYTES;
+    fn read_until(&mut self, right_bytes: usize, is_end: impl Fn(&u8) -> bool) -> io::Result<()> {
+        let limit = self.answer.len() + right_bytes + SPARE_WORD_BYTES;
         loop {
             let room = &self.pending[..self.pending.len().min(limit - self.answer.len())];
             let length = room.iter().position(&is_end).unwrap_or(room.len());

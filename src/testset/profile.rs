@@ -6,6 +6,7 @@ use std::{fmt, ops::RangeInclusive};
 
 use super::{Limits, rng::CaseRng, tricky};
 use crate::board::{Board, Case, Square};
+use crate::problem::Span;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Profile {
@@ -44,51 +45,90 @@ impl Profile {
         }
     }
 
-    /// Case `index` of a file. It is within the limits, but may have no path.
+    /// Case `index` of a file. It is within the sizes, but may have no path.
     #[inline(always)]
     pub(super) fn draw(self, limits: &Limits, index: u64, rng: &mut CaseRng) -> Case {
-        let (first, second) = self.size_ranges(limits, index);
-        let width = rng.roll(first);
-        let height = if limits.has_equal_sides() { width } else { rng.roll(second) };
-        let is_turned = matches!(self, Self::Narrow | Self::Tricky) && rng.flip();
-        let (width, height) = if is_turned { (height, width) } else { (width, height) };
-        if limits.has_sides() {
-            self.place(width, height, rng)
-        } else {
-            self.aim(limits, [width, height], rng)
+        let sizes = self.sizes(limits, index, rng);
+        match limits.endless_board() {
+            None => self.place(limits, sizes, rng),
+            Some(board) => self.aim(limits, board, sizes, index, rng),
         }
     }
 
     #[inline(always)]
-    fn size_ranges(
+    fn sizes(self, limits: &Limits, index: u64, rng: &mut CaseRng) -> [i64; 2] {
+        let may_turn = matches!(self, Self::Narrow | Self::Tricky);
+        let [x, y] = limits.axes;
+        // Where the axes differ, the rolls depend on which of them is the narrow one.
+        let is_turned_early = x != y && may_turn && rng.flip();
+        let (first, second) = if is_turned_early { (y, x) } else { (x, y) };
+        let first = rng.roll(self.size_range(limits, first, index, true));
+        let second = if limits.has_equal_sides() {
+            first
+        } else {
+            rng.roll(self.size_range(limits, second, index, false))
+        };
+        let is_turned = is_turned_early || x == y && may_turn && rng.flip();
+        let [width, height] = if is_turned { [second, first] } else { [first, second] };
+        match limits.problem.limits.total_area {
+            Some(total) => [
+                width,
+                height.min((total / width as u64).max(y.min as u64).min(i64::MAX as u64) as i64),
+            ],
+            None => [width, height],
+        }
+    }
+
+    #[inline(always)]
+    fn size_range(
         self,
         limits: &Limits,
+        axis: Span,
         index: u64,
-    ) -> (RangeInclusive<i64>, RangeInclusive<i64>) {
-        let both = |range: RangeInclusive<i64>| (range.clone(), range);
+        is_first: bool,
+    ) -> RangeInclusive<i64> {
+        let is_even = index.is_multiple_of(2);
         match self {
-            Self::Narrow => (limits.least(3), limits.all()),
-            Self::Tricky if !limits.has_sides() => both(limits.least(4)),
-            Self::Tricky if index.is_multiple_of(2) => (limits.least(3), limits.all()),
-            Self::Near if !limits.has_sides() => both(limits.least(8)),
-            Self::Far => both(limits.greatest(if limits.has_sides() { 0 } else { 5 })),
-            Self::Alternating if index.is_multiple_of(2) => {
-                both(limits.greatest((limits.max - limits.min) / 10))
-            }
-            Self::Alternating => both(limits.least(((limits.max - limits.min) / 4).min(6))),
-            _ => both(limits.all()),
+            Self::Narrow if is_first => axis.least(3),
+            Self::Tricky if !limits.has_sides() => axis.least(4),
+            Self::Tricky if is_even && is_first => axis.least(3),
+            Self::Near if !limits.has_sides() => axis.least(8),
+            Self::Far => axis.greatest(if limits.has_sides() { 0 } else { 5 }),
+            Self::Alternating if is_even => axis.greatest((axis.max - axis.min) / 10),
+            Self::Alternating => axis.least(((axis.max - axis.min) / 4).min(6)),
+            _ => axis.all(),
         }
     }
 
     /// Two squares on a board.
     #[inline(always)]
-    fn place(self, width: i64, height: i64, rng: &mut CaseRng) -> Case {
+    fn place(self, limits: &Limits, [width, height]: [i64; 2], rng: &mut CaseRng) -> Case {
         let board = Board::sized(width, height);
         let is_near = self == Self::Near || self == Self::Narrow && rng.flip();
+        let input = &limits.problem.input;
+        if let Some(fixed) = input.start.or(input.target) {
+            let x = self.beside_fixed(fixed.x, width, is_near, rng);
+            let y = self.beside_fixed(fixed.y, height, is_near, rng);
+            return limits.pinned(board, Square::new(x, y), Square::new(x, y));
+        }
         let (x0, x1) = self.on_axis(width, is_near, rng);
         let (y0, y1) = self.on_axis(height, is_near, rng);
-        let special = (self == Self::Tricky).then(|| tricky::draw(board, rng)).flatten();
-        special.unwrap_or(Case { board, start: Square::new(x0, y0), target: Square::new(x1, y1) })
+        if self == Self::Tricky
+            && let Some(special) = tricky::draw(board, rng)
+        {
+            return special;
+        }
+        Case { board, start: Square::new(x0, y0), target: Square::new(x1, y1) }
+    }
+
+    /// The free square's place along one side, where the other square is fixed.
+    fn beside_fixed(self, fixed: i64, side: i64, is_near: bool, rng: &mut CaseRng) -> i64 {
+        if is_near || self == Self::Tricky {
+            return rng.roll((fixed - 4).max(0)..=(fixed + 4).min(side - 1));
+        }
+        let (one, other) = self.on_axis(side, false, rng);
+        let is_other_farther = other.abs_diff(fixed) > one.abs_diff(fixed);
+        if self == Self::Far && is_other_farther { other } else { one }
     }
 
     /// The start's and the target's place along one side.
@@ -109,17 +149,46 @@ impl Profile {
         (from, rng.roll(if is_near { (from - 4).max(0)..=(from + 4).min(last) } else { 0..=last }))
     }
 
-    /// The one free square of a format without sides.
-    fn aim(self, limits: &Limits, sizes: [i64; 2], rng: &mut CaseRng) -> Case {
+    /// The free squares of a board without sides. The first has these sizes.
+    fn aim(
+        self,
+        limits: &Limits,
+        board: Board,
+        sizes: [i64; 2],
+        index: u64,
+        rng: &mut CaseRng,
+    ) -> Case {
+        let first = self.signed(limits, sizes, rng);
+        let input = &limits.problem.input;
+        let fixed = input.start.or(input.target);
+        if matches!(self, Self::Near | Self::Tricky) && fixed != Some(Square::ORIGIN) {
+            let Square { x, y } = fixed.unwrap_or(first);
+            let nearby = Square::new(x + rng.roll(-4..=4), y + rng.roll(-4..=4));
+            let case = limits.pinned(board, if fixed.is_some() { nearby } else { first }, nearby);
+            if limits.allows(&case) {
+                return case;
+            }
+        }
+        if fixed.is_some() {
+            return limits.pinned(board, first, first);
+        }
+        // Without signs, the farthest squares are one of the greatest sizes and one of the least.
+        let other = if self == Self::Far && !limits.is_signed() { Self::Near } else { self };
+        let second = other.signed(limits, other.sizes(limits, index, rng), rng);
+        Case { board, start: first, target: second }
+    }
+
+    fn signed(self, limits: &Limits, sizes: [i64; 2], rng: &mut CaseRng) -> Square {
         let [x, y] = sizes.map(|size| {
             let size = match self {
-                Self::Corners if rng.flip() => rng.roll(limits.least(2)),
-                Self::Corners => rng.roll(limits.greatest(2)),
+                Self::Corners if rng.flip() => rng.roll(limits.axes[0].least(2)),
+                Self::Corners => rng.roll(limits.axes[0].greatest(2)),
                 _ => size,
             };
-            if limits.is_signed() && rng.flip() { -size } else { size }
+            let coordinate = if limits.is_signed() && rng.flip() { -size } else { size };
+            if limits.coordinates.contains(coordinate) { coordinate } else { -coordinate }
         });
-        limits.anchored(Square::new(x, y))
+        Square::new(x, y)
     }
 }
 

@@ -6,8 +6,8 @@ use super::{Error, Exhaustive, Limits, Profile, rng::CaseRng, series_input::Seri
 use crate::board::Case;
 use crate::engine::formula;
 use crate::pipeline::{Pipeline, Worker};
-use crate::problem::Problem;
-use crate::text::write::OutputBuffer;
+use crate::problem::{Framing, Problem};
+use crate::text::write::{CaseFileWriter, OutputBuffer};
 
 /// How often one case is drawn again for want of a path.
 const MAX_ATTEMPTS: u64 = 20_000;
@@ -22,8 +22,11 @@ impl Solved {
     /// A whole input file, and its answers.
     pub(crate) fn texts(cases: &[Self], problem: &Problem) -> (OutputBuffer, OutputBuffer) {
         let mut answers = OutputBuffer::default();
-        cases.iter().for_each(|one| problem.write_answer(&one.case, one.distance, &mut answers));
-        (problem.input_text(&Vec::from_iter(cases.iter().map(|one| one.case))), answers)
+        for (number, solved) in (1..).zip(cases) {
+            problem.write_answer(number, &solved.case, solved.distance, &mut answers);
+        }
+        let cases = Vec::from_iter(cases.iter().map(|solved| solved.case));
+        (CaseFileWriter::whole(problem, &cases), answers)
     }
 }
 
@@ -37,7 +40,7 @@ pub(crate) struct Oracle<'a> {
 impl Oracle<'_> {
     /// Without an answer for no path, a case that has none would be unfair.
     fn accepts(&self, distance: Option<u64>) -> bool {
-        distance.is_some() || self.limits.problem.unreachable.is_some()
+        distance.is_some() || self.limits.problem.output.allows_no_path()
     }
 
     fn answer(&self, worker: Worker<'_>, cases: &[Case]) -> Result<Vec<Solved>, Error> {
@@ -120,15 +123,36 @@ impl<'a> Series<'a> {
     /// How many numbers a file takes: `count`, or what is natural for the profile.
     pub(crate) fn length(&self, count: Option<u64>) -> Result<u64, Error> {
         const DEFAULT_COUNT: u64 = 100;
-        match (&self.origin, count) {
-            (Origin::Drawn { .. }, Some(count)) => Ok(count),
-            (Origin::Drawn { listed, .. }, None) if !listed.is_empty() => Ok(listed.len() as u64),
-            (Origin::Drawn { .. }, None) if self.oracle.limits.problem.format.is_single_case => {
-                Ok(1)
-            }
-            (_, None) => Ok(self.end().unwrap_or(DEFAULT_COUNT)),
-            (_, Some(_)) => Err(Error::CountedExhaustive),
+        let problem = &self.oracle.limits.problem;
+        let length = match (&self.origin, count) {
+            (Origin::Drawn { .. }, Some(count)) => count,
+            (Origin::Drawn { .. }, None) if problem.input.framing == Framing::One => 1,
+            (Origin::Drawn { listed, .. }, None) if !listed.is_empty() => listed.len() as u64,
+            (Origin::Drawn { .. }, None) => self.legal_length(DEFAULT_COUNT)?,
+            (_, None) => self.end().unwrap_or(0),
+            (_, Some(_)) => return Err(Error::CountedExhaustive),
+        };
+        if problem.input.framing == Framing::One && length != 1 {
+            return Err(Error::OneCase(problem.name.clone()));
         }
+        Ok(length)
+    }
+
+    /// As many of the first cases as make a legal file, and near `wanted`.
+    fn legal_length(&self, wanted: u64) -> Result<u64, Error> {
+        let limits = &self.oracle.limits;
+        let stated = &limits.problem.limits;
+        let wanted =
+            stated.cases.map_or(wanted, |span| wanted.clamp(span.min as u64, span.max as u64));
+        if stated.total_area.is_none() {
+            return Ok(wanted);
+        }
+        let mut area = 0;
+        let fitting = self.part(0..wanted)?.into_iter().take_while(|solved| {
+            area += solved.case.area();
+            limits.has_room_for(1, area)
+        });
+        Ok(limits.fewest_cases().max(fitting.count() as u64))
     }
 
     /// Whether some numbers may have no case.
@@ -136,8 +160,9 @@ impl<'a> Series<'a> {
         let Oracle { limits, pipeline } = &self.oracle;
         // A knight joins any two squares of a board that is at least 4x4.
         let is_connected =
-            pipeline.solver().has_formula() && (limits.min >= 4 || !limits.has_sides());
-        self.end().is_some() && !self.oracle.accepts(None) && !is_connected
+            pipeline.solver().has_formula() && (limits.min() >= 4 || !limits.has_sides());
+        let has_answers = self.oracle.accepts(None) || is_connected;
+        self.end().is_some() && !(has_answers && limits.allows_every_size())
     }
 
     /// The case with this number, before any is left out or drawn again. It costs no search.
@@ -198,9 +223,12 @@ impl<'a> Series<'a> {
             solved.extend(drawn.map(|case| Solved { case, distance: formula::distance(&case) }));
         }
 
+        let is_all_allowed = oracle.limits.allows_every_size();
         for (number, solved) in numbers.zip(&mut solved) {
             let mut attempt = 0;
-            while !oracle.accepts(solved.distance) {
+            while !(oracle.accepts(solved.distance)
+                && (is_all_allowed || oracle.limits.allows(&solved.case)))
+            {
                 attempt += 1;
                 if attempt == MAX_ATTEMPTS {
                     return Err(Error::NoPath(*profile));

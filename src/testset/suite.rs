@@ -21,8 +21,8 @@ pub(crate) struct SuiteFile {
 pub(crate) fn suite(oracle: &Oracle<'_>, seed: u64) -> Result<Vec<SuiteFile>, Error> {
     let limits = &oracle.limits;
     let within = |max: i64| Oracle { limits: limits.up_to(max), pipeline: oracle.pipeline };
-    let small = within(limits.min + 16);
-    let large = within(if limits.invites_search() { AFFORDABLE_SIDE } else { limits.max });
+    let small = within(limits.min() + 16);
+    let large = within(if limits.invites_search() { AFFORDABLE_SIDE } else { limits.max() });
 
     let mut parts = Vec::new();
     let smallest = Exhaustive::smallest(limits, 2500);
@@ -48,7 +48,7 @@ pub(crate) fn suite(oracle: &Oracle<'_>, seed: u64) -> Result<Vec<SuiteFile>, Er
     let mut secret = Vec::new();
     for (name, series) in parts {
         let cases = affordable(&series)?;
-        if limits.problem.format.is_single_case {
+        if limits.problem.is_single_case() {
             let count = if name == "tricky" { EdgeCase::COUNT } else { SINGLE_FILES };
             let cases = cases.into_iter().filter(|_| name != "exhaustive");
             secret.extend(cases.take(count).map(|case| (name, vec![case])));
@@ -56,9 +56,9 @@ pub(crate) fn suite(oracle: &Oracle<'_>, seed: u64) -> Result<Vec<SuiteFile>, Er
             secret.push((name, cases));
         }
     }
-    let mut sample = oracle.solve(limits.problem.sample())?;
+    let mut sample = oracle.solve(limits.problem.sample.clone())?;
     if sample.is_empty() {
-        let count = if limits.problem.format.is_single_case { 1 } else { 2 };
+        let count = if limits.problem.is_single_case() { 1 } else { 2 };
         sample = Series::new(&small, Profile::Random, seed)?.part(0..count)?;
     }
     let sample = SuiteFile { folder: "sample", name: "1".to_owned(), cases: sample };
@@ -73,14 +73,22 @@ pub(crate) fn suite(oracle: &Oracle<'_>, seed: u64) -> Result<Vec<SuiteFile>, Er
 /// The first case of a series, and as many of the others as fit one file.
 fn affordable(series: &Series<'_>) -> Result<Vec<Solved>, Error> {
     let limits = &series.oracle.limits;
-    let (mut cases, mut spent) = (Vec::new(), 0);
+    let mut cases = Vec::new();
+    let mut spent = 0;
+    let mut area = 0;
     for number in 0..series.end().unwrap_or(MAX_FILE_CASES).min(10 * MAX_FILE_CASES) {
-        let fits = |case: &Case| cases.is_empty() || spent + limits.plain_cost(case) <= FILE_COST;
+        let fits = |case: &Case| {
+            let is_cheap = cases.is_empty() || spent + limits.plain_cost(case) <= FILE_COST;
+            let has_room = limits.problem.is_single_case()
+                || limits.has_room_for(cases.len() as u64 + 1, area + case.area());
+            is_cheap && has_room
+        };
         if fits(&series.candidate(number)) {
             if let Some(solved) =
                 series.part(number..number + 1)?.pop().filter(|one| fits(&one.case))
             {
                 spent += limits.plain_cost(&solved.case);
+                area = solved.case.area().saturating_add(area).min(u128::MAX >> 1);
                 cases.push(solved);
             }
         } else if series.end().is_none() {
@@ -95,11 +103,16 @@ fn in_last_corner(limits: &Limits) -> Vec<Case> {
     if !limits.has_sides() {
         return Vec::new();
     }
-    let (board, last) = (Board::sized(limits.max, limits.max), limits.max - 1);
-    let trip =
-        |(dx, dy)| Case::new(board, Square::new(last - dx, last - dy), Square::new(last, last));
-    [(1, 1), (0, 3), (3, 0), (2, 1), (1, 3), (2, 3), (4, 4), (0, 0)]
-        .into_iter()
-        .filter_map(trip)
-        .collect()
+    let [width, height] = limits.axes.map(|axis| axis.max);
+    let last = Square::new(width - 1, height - 1);
+    let trip = |(dx, dy)| {
+        let near = Square::new(last.x - dx, last.y - dy);
+
+        limits.pinned(Board::sized(width, height), near, last)
+    };
+    let mut cases =
+        Vec::from([(1, 1), (0, 3), (3, 0), (2, 1), (1, 3), (2, 3), (4, 4), (0, 0)].map(trip));
+    cases.dedup();
+    cases.retain(|case| limits.allows(case));
+    cases
 }

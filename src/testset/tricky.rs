@@ -61,7 +61,10 @@ pub(super) fn draw(board: Board, rng: &mut CaseRng) -> Option<Case> {
 /// All the tricky cases within the limits. The kinds take turns, each from its smallest board up,
 /// so that the first few cases already cover them all.
 pub(super) fn list(limits: &Limits) -> Vec<Case> {
-    let mut cases = if limits.has_sides() { on_boards(limits) } else { on_endless_board(limits) };
+    let mut cases = match limits.endless_board() {
+        None => on_boards(limits),
+        Some(board) => on_endless_board(limits, board),
+    };
     let mut seen = HashSet::new();
     cases.retain(|case| limits.allows(case) && seen.insert(*case));
     cases.sort_by_key(Case::area);
@@ -82,29 +85,67 @@ pub(super) fn list(limits: &Limits) -> Vec<Case> {
 }
 
 fn on_boards(limits: &Limits) -> Vec<Case> {
-    let sides = [1, 2, 3, 4, 5, limits.min, limits.max];
+    let [widths, heights] = limits.axes.map(|axis| [1, 2, 3, 4, 5, axis.min, axis.max]);
     let mut cases = Vec::new();
-    for width in sides {
-        for height in
-            sides.into_iter().filter(|&height| height == width || !limits.has_equal_sides())
-        {
+    for width in widths {
+        for height in heights {
+            if height != width && limits.has_equal_sides() {
+                continue;
+            }
+            let board = Board::sized(width, height);
             for pattern in PATTERNS {
-                let board = Board::sized(width, height);
                 cases.extend((0..ORIENTATIONS).filter_map(|way| orient(board, pattern, way)));
+            }
+            if limits.free_squares() < 2 {
+                let corners = [(0, 0), (width - 1, 0), (0, height - 1), (width - 1, height - 1)];
+                let corners = corners.map(|(x, y)| Square::new(x, y));
+                cases.extend(corners.map(|corner| limits.pinned(board, corner, corner)));
+                cases.extend(around_fixed_square(limits, board));
             }
         }
     }
     cases
 }
 
-/// The exceptions are all near the fixed square. Far from it, the formula changes at the slope 1/2.
-fn on_endless_board(limits: &Limits) -> Vec<Case> {
-    let half = limits.max / 2;
-    let sizes = limits.least(4).chain([half - 1, half, half + 1]).chain(limits.greatest(1));
+/// The exceptions are all between squares that are close. Far apart, the formula changes at the
+/// slope 1/2.
+fn on_endless_board(limits: &Limits, board: Board) -> Vec<Case> {
+    let axis = limits.axes[0];
+    let half = axis.max / 2;
+    let sizes = axis.least(4).chain([half - 1, half, half + 1]).chain(axis.greatest(1));
     let signs: &[i64] = if limits.is_signed() { &[1, -1] } else { &[1] };
     let sizes = sizes.filter(|&size| size >= 0);
     let values: Vec<i64> =
         sizes.flat_map(|size| signs.iter().map(move |sign| sign * size)).collect();
-    let row = |&y: &i64| values.iter().map(move |&x| limits.anchored(Square::new(x, y)));
-    values.iter().flat_map(row).collect()
+
+    let least = axis.min.clamp(limits.coordinates.min, limits.coordinates.max);
+    let mut cases = Vec::new();
+    for &y in &values {
+        for &x in &values {
+            let square = Square::new(x, y);
+            if limits.free_squares() < 2 {
+                cases.push(limits.pinned(board, square, square));
+                continue;
+            }
+            for other in [Square::new(least, least), Square::new(least + 1, least + 1)] {
+                cases.push(Case { board, start: other, target: square });
+                cases.push(Case { board, start: square, target: other });
+            }
+        }
+    }
+    cases.extend(around_fixed_square(limits, board));
+    cases
+}
+
+/// The free square at most 4 from the fixed one, whether or not that is on the board.
+fn around_fixed_square(limits: &Limits, board: Board) -> Vec<Case> {
+    let input = &limits.problem.input;
+    let Some(fixed) = input.start.or(input.target) else { return Vec::new() };
+    let mut cases = Vec::new();
+    for y in fixed.y - 4..=fixed.y + 4 {
+        for x in fixed.x - 4..=fixed.x + 4 {
+            cases.push(limits.pinned(board, Square::new(x, y), Square::new(x, y)));
+        }
+    }
+    cases
 }

@@ -4,7 +4,10 @@ use bytes::Bytes;
 
 use super::{Coverage, Limits, exact::Exact};
 use crate::pipeline::{Buffer, CaseFile, Error, Pipeline};
-use crate::text::{Fault, FaultKind, write::OutputBuffer};
+use crate::text::{
+    Fault, FaultKind,
+    write::{CaseFileWriter, OutputBuffer},
+};
 
 /// One job's findings.
 #[derive(Default)]
@@ -29,15 +32,16 @@ pub(crate) fn validate(
     limits: &Limits,
     is_strict: bool,
 ) -> Result<Coverage, Error> {
-    let (problem, mut exact, mut frame) =
-        (&limits.problem, Exact::default(), OutputBuffer::default());
+    let file = CaseFileWriter::new(&limits.problem, input.head.count.unwrap_or(0));
+    let mut exact = Exact::default();
+    let mut frame = OutputBuffer::default();
     if is_strict {
         if input.is_marked {
             let found = "a byte-order mark or UTF-16".to_owned();
             let cause = FaultKind::NotExact { found, expected: "plain ASCII".to_owned() };
             return Err(Fault::new(cause, 1).into());
         }
-        problem.write_header(input.head.count.unwrap_or(0), &mut frame);
+        file.begin(&mut frame);
         exact.feed(&input.head_text, frame.as_bytes())?;
     }
 
@@ -57,7 +61,7 @@ pub(crate) fn validate(
                 }
                 part.coverage.add(&case, limits);
                 if is_strict {
-                    problem.write_case(&case, &mut part.text);
+                    file.case(&case, &mut part.text);
                 }
             }
             Ok(())
@@ -73,7 +77,7 @@ pub(crate) fn validate(
 
     if is_strict {
         frame.clear();
-        problem.write_footer(&mut frame);
+        file.end(&mut frame);
         exact.feed(&[], frame.as_bytes())?;
         exact.finish()?;
     }

@@ -5,6 +5,8 @@ use std::{fmt, ops::Range};
 use unicode_width::UnicodeWidthStr;
 
 use super::FaultKind;
+use crate::hint::Hint;
+use crate::os::escape;
 
 /// A fault in an input. It displays as the cause, the quoted line, and the way out.
 #[derive(Clone, Debug)]
@@ -16,13 +18,12 @@ struct Details {
     line: u64,
     case: Option<u64>,
     quote: Option<Quote>,
-    /// The format, if the file gave little ground for choosing it.
-    guess: Option<&'static str>,
+    notes: Vec<String>,
 }
 
 impl Fault {
     pub(crate) fn new(cause: FaultKind, line: u64) -> Self {
-        Self(Box::new(Details { cause, line, case: None, quote: None, guess: None }))
+        Self(Box::new(Details { cause, line, case: None, quote: None, notes: Vec::new() }))
     }
 
     pub(crate) fn in_case(mut self, number: u64) -> Self {
@@ -36,9 +37,14 @@ impl Fault {
         self
     }
 
-    pub(crate) fn guessing(mut self, format: Option<&'static str>) -> Self {
-        self.0.guess = format;
+    pub(crate) fn noting(mut self, note: Option<String>) -> Self {
+        self.0.notes.extend(note);
         self
+    }
+
+    /// The way out.
+    pub fn hint(&self) -> Hint {
+        self.0.cause.hint()
     }
 
     /// The line, counted from 1.
@@ -58,7 +64,7 @@ impl Fault {
 
 impl fmt::Display for Fault {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Details { cause, line, case, quote, guess } = &*self.0;
+        let Details { cause, line, case, quote, notes } = &*self.0;
         write!(f, "line {line}")?;
         if let Some(case) = case {
             write!(f, ", case {case}")?;
@@ -73,13 +79,10 @@ impl fmt::Display for Fault {
                 "", ""
             )?;
         }
-        write!(f, "\nhelp: {}", cause.hint())?;
-        match guess {
-            Some(format) => {
-                write!(f, "\nnote: the file was read as `{format}`; --format names another")
-            }
-            None => Ok(()),
+        for note in notes {
+            write!(f, "\nnote: {note}")?;
         }
+        f.write_str(&self.hint().as_help())
     }
 }
 
@@ -110,24 +113,4 @@ impl Quote {
         };
         Self { before, marked: head(&text[span]), after: head(after) }
     }
-}
-
-/// Bytes as text for a terminal: tabs become spaces, and control and invalid bytes are spelt out.
-pub(crate) fn escape(bytes: &[u8]) -> String {
-    let mut text = String::new();
-    for chunk in bytes.utf8_chunks() {
-        for character in chunk.valid().chars() {
-            match character {
-                '\t' => text.push(' '),
-                '\n' => text.push('\n'),
-                '\0'..='\x7f' if character.is_control() => {
-                    text += &(character as u8).escape_ascii().to_string();
-                }
-                _ if character.is_control() => text.extend(character.escape_unicode()),
-                _ => text.push(character),
-            }
-        }
-        text += &chunk.invalid().escape_ascii().to_string();
-    }
-    text
 }

@@ -1,10 +1,11 @@
 //! The things that can be wrong with a file, each with its way out.
 
-use std::{borrow::Cow, fmt};
+use std::fmt;
 
 use super::read::{MAX_COMMENT_BYTES, MAX_HEAD_BYTES, MAX_VALUE_BYTES};
 use crate::board::Map;
-use crate::problem::{Format, Framing};
+use crate::hint::{Hint, Setting, hint};
+use crate::problem::Mismatch;
 
 /// A line that breaks the pattern of those around it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -30,29 +31,15 @@ fn counted(count: u64, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }
 
-/// Something the user should know about a file that was read all the same.
-#[derive(Clone, Debug)]
-pub(crate) enum Note {
-    Title { line: u64, text: String },
-    OddLine { line: u64, odd: OddLine },
-    AlsoFits { chosen: &'static str, rival: &'static str },
+/// A format that a file might be in, and whether that is without its count or closing line.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct Candidate {
+    pub(crate) format: String,
+    pub(crate) is_bare: bool,
 }
 
-impl fmt::Display for Note {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::Title { line, text } => write!(f, "line {line}: skipped the title \"{text}\""),
-            Self::AlsoFits { chosen, rival } => {
-                write!(f, "read as `{chosen}`, though it fits `{rival}` too; --format settles it")
-            }
-            Self::OddLine { line, odd } => {
-                write!(
-                    f,
-                    "line {line}: {odd}; a later line makes up for it, so it was read as scanf would"
-                )
-            }
-        }
-    }
+fn names(candidates: &[Candidate], separator: &str) -> String {
+    Vec::from_iter(candidates.iter().map(|candidate| &candidate.format[..])).join(separator)
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -75,13 +62,13 @@ pub(crate) enum FaultKind {
     Binary,
     #[error("this looks like an answer file, not an input (or an input that is cut off)")]
     AnswerFile,
-    #[error("this is not a square of the chessboard, a1 to h8")]
-    NotASquare,
+    #[error("this is not a square of the board, a1 to {last}")]
+    NotASquare { last: String },
     #[error("this is a chess square, where a number should be")]
     NotANumber,
-    #[error("END closes only the format `trip`")]
+    #[error("this format has no closing END")]
     MisplacedEnd,
-    #[error("values follow the closing END or Ctrl-Z")]
+    #[error("values follow the closing line or Ctrl-Z")]
     AfterEnd,
 
     #[error("{0} is negative")]
@@ -91,12 +78,12 @@ pub(crate) enum FaultKind {
     #[error("coordinate 0 is off the board, because coordinates start at 1")]
     BelowBase,
     #[error("{axis} = {value} is off the board: side {side} has coordinates {first}..={last}")]
-    OffBoard { axis: char, value: i64, side: i64, first: i64, last: i64, is_map: bool },
+    OffBoard { axis: char, value: i64, side: i64, first: i64, last: i64, is_fixed: bool },
 
     #[error("the file is empty: it holds no cases and no count")]
     Empty,
-    #[error("there is no count line; the lines would fit {}", .0.join(", "))]
-    NoCount(Vec<&'static str>),
+    #[error("there is no count line; the lines would fit {}", names(.0, ", "))]
+    NoCount(Vec<Candidate>),
     #[error("this looks like a count line, but none is expected")]
     UnexpectedCount,
     #[error("the count says {}, but the file ends after {found}", counted(*.count, "case"))]
@@ -105,16 +92,16 @@ pub(crate) enum FaultKind {
     TooManyCases { count: u64, found: Tally },
     #[error("the file is cut off: its last case has {found} of {arity} values{}", shortfall(*.count, *.whole))]
     CutOff { found: usize, arity: usize, count: Option<u64>, whole: u64 },
-    #[error("the file is cut off: it ends without END")]
-    MissingEnd,
+    #[error("the file is cut off: it ends without {0}")]
+    MissingEnd(String),
+    #[error("a file of this format holds one case, and more values follow it")]
+    SecondCase,
     #[error("{0}")]
     OddLine(OddLine),
-    #[error("the format is in doubt: the file fits {}", .0.join(" and "))]
-    Ambiguous(Vec<&'static str>),
-    #[error("{flag} means nothing in the format `{format}`")]
-    MisplacedFlag { flag: &'static str, format: &'static str },
-    #[error("the format `pairs` holds queries on a map")]
-    NeedsMap,
+    #[error("the format is in doubt: the file fits {}", names(.0, " and "))]
+    Ambiguous(Vec<Candidate>),
+    #[error(transparent)]
+    Mismatch(#[from] Mismatch),
 
     #[error("the map is empty")]
     EmptyMap,
@@ -127,6 +114,8 @@ pub(crate) enum FaultKind {
 
     #[error("{noun} {value} is outside the limits {min}..{max}")]
     OutsideLimits { noun: &'static str, value: i64, min: i64, max: i64 },
+    #[error("this board has more squares than a whole file may: {0}")]
+    OverTotalArea(u64),
     #[error("not in the exact form: found {found} where {expected} should be")]
     NotExact { found: String, expected: String },
 }
@@ -156,74 +145,83 @@ fn shortfall(count: Option<u64>, whole: u64) -> String {
 }
 
 impl FaultKind {
-    pub(crate) fn hint(&self) -> Cow<'static, str> {
-        Cow::Borrowed(match self {
+    pub(crate) fn hint(&self) -> Hint {
+        use Setting::{BaseOf, Format, Inclusive, NoCount, Side};
+        match self {
             Self::StrayWord => {
-                "correct it, or put # before a comment; only lines above the data may be titles"
+                hint![
+                    "correct it, or put # before a comment; only lines above the data may be titles"
+                ]
             }
-            Self::Decimal => "write it as a whole number, such as 3500",
-            Self::Grouped => {
+            Self::Decimal => hint!["write it as a whole number, such as 3500"],
+            Self::Grouped => hint![
                 "write it without commas; if they are separate values, put a space after each comma"
-            }
+            ],
             Self::TooLarge | Self::Negative(_) | Self::SideZero => {
-                "correct it: sides run from 1 to 10^18, and only `trip` has negative values"
+                hint!["correct it: sides run from 1 to 10^18, and only a plane has negative values"]
             }
-            Self::ValueTooLong => "put white space between the values",
-            Self::CommentTooLong | Self::HeadTooLong => "shorten or remove the comments",
-            Self::Binary => "give a text file, plain or compressed with gzip or zstd",
-            Self::AnswerFile => {
-                "give the file of cases; `knight check INPUT OUTPUT` judges answers"
+            Self::ValueTooLong => hint!["put white space between the values"],
+            Self::CommentTooLong | Self::HeadTooLong => hint!["shorten or remove the comments"],
+            Self::Binary => hint!["give a text file, plain or compressed with gzip or zstd"],
+            Self::AnswerFile => hint!["give the file of cases; answers are what `check` judges"],
+            Self::NotASquare { .. } | Self::NotANumber | Self::MisplacedEnd => {
+                hint!["correct it, or name the right format with ", Format]
             }
-            Self::NotASquare | Self::NotANumber | Self::MisplacedEnd => {
-                "correct it, or name the right format with --format"
-            }
-            Self::AfterEnd => "remove the closing mark, or what follows it",
-            Self::BelowBase => "if coordinates start at 0, pass --base 0",
-            Self::OffBoard { value, side, first: 0, is_map, .. } if value == side => {
-                if *is_map {
-                    "if coordinates run 1..=L, pass --base 1"
+            Self::AfterEnd => hint!["remove the closing mark, or what follows it"],
+            Self::BelowBase => hint!["if coordinates start at 0, pass ", BaseOf(0)],
+            Self::OffBoard { value, side, first: 0, is_fixed, .. } if value == side => {
+                let from_one = hint!["if coordinates run 1..=L, pass ", BaseOf(1)];
+                if *is_fixed {
+                    from_one
                 } else {
-                    "if coordinates run 1..=L, pass --base 1; if they run 0..=L, pass --inclusive"
+                    from_one.and("; if they run 0..=L, pass ").and(Inclusive)
                 }
             }
-            Self::OffBoard { .. } => "correct the coordinate or the side, or check --format",
-            Self::Empty => {
-                "did the program that wrote it fail? If not, write the count 0, or pass --format and --no-count"
-            }
-            Self::NoCount(names) => return ways_without_count(names).into(),
-            Self::UnexpectedCount => "remove it, or check --format and --no-count",
+            Self::OffBoard { .. } => hint!["correct the coordinate or the side, or check ", Format],
+            Self::Empty => hint![
+                "did the program that wrote it fail? If not, write the count 0, or pass ",
+                Format,
+                " and ",
+                NoCount
+            ],
+            Self::NoCount(candidates) | Self::Ambiguous(candidates) => ways_to_name(candidates),
+            Self::UnexpectedCount => hint!["remove it, or check ", Format, " and ", NoCount],
             Self::TooFewCases { .. } | Self::TooManyCases { .. } => {
-                "correct the count, or remove it and pass --no-count"
+                hint!["correct the count, or remove it and pass ", NoCount]
             }
-            Self::CutOff { .. } => "complete the case, or copy the file again",
-            Self::MissingEnd => "add a last line END, or pass --no-count",
+            Self::SecondCase => {
+                hint!["remove them, or pass ", NoCount, " to read any number of cases"]
+            }
+            Self::CutOff { .. } => hint!["complete the case, or copy the file again"],
+            Self::MissingEnd(closing) => {
+                hint![format!("add a last line {closing}, or pass "), NoCount]
+            }
             Self::OddLine(_) => {
-                "correct this line; every value after it would be read in the wrong place"
+                hint!["correct this line; every value after it would be read in the wrong place"]
             }
-            Self::Ambiguous(_) => {
-                "name the format with --format, and pass --no-count if it lacks its count"
-            }
-            Self::MisplacedFlag { .. } => "drop the flag, or check --format",
-            Self::NeedsMap => "give the map to `knight solve` with --map",
-            Self::EmptyMap | Self::RaggedMap { .. } | Self::NotAMapSquare => {
+            Self::Mismatch(mismatch) => mismatch.hint(),
+            Self::EmptyMap | Self::RaggedMap { .. } | Self::NotAMapSquare => hint![
                 "a map is rows of equal length, of . for a free square and # for a blocked one"
-            }
-            Self::MapTooLarge => "use a smaller map",
-            Self::OutsideLimits { .. } => {
-                "correct it, or give your own limits with --side MIN..MAX"
-            }
+            ],
+            Self::MapTooLarge => hint!["use a smaller map"],
+            Self::OutsideLimits { .. } => hint!["correct it, or give your own limits with ", Side],
+            Self::OverTotalArea(_) => hint!["correct it, or raise total_area in the problem file"],
             Self::NotExact { .. } => {
-                "--strict wants single spaces, LF after every line, and no leading zeros"
+                hint!["the exact form has single spaces, LF after every line, and no leading zeros"]
             }
-        })
+        }
     }
 }
 
-fn ways_without_count(names: &[&str]) -> String {
-    let flags = |format: Format| match format.framing {
-        Framing::ToTheEnd => format!("`--format {format}`"),
-        Framing::CountFirst | Framing::UntilEnd => format!("`--format {format} --no-count`"),
-    };
-    let ways: Vec<_> = names.iter().copied().filter_map(Format::named).map(flags).collect();
-    format!("pass {}; without --no-count, a format needs its count or its END", ways.join(" or "))
+fn ways_to_name(candidates: &[Candidate]) -> Hint {
+    let mut hint = Hint::default();
+    for (index, candidate) in candidates.iter().enumerate() {
+        hint = hint.and(if index == 0 { "pass `" } else { " or `" });
+        hint = hint.and(Setting::FormatNamed(candidate.format.clone()));
+        if candidate.is_bare {
+            hint = hint.and(" ").and(Setting::NoCount);
+        }
+        hint = hint.and("`");
+    }
+    hint
 }

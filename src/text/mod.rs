@@ -2,9 +2,11 @@
 
 mod fault;
 mod fault_kind;
+mod note;
 pub(crate) mod read;
 pub(crate) mod write;
 
 pub use fault::Fault;
-pub(crate) use fault::escape;
-pub(crate) use fault_kind::{FaultKind, Note};
+
+pub(crate) use fault_kind::{FaultKind, OddLine};
+pub(crate) use note::Note;

@@ -2,8 +2,18 @@
 
 use crate::support::run;
 
-const COMMANDS: [&str; 9] =
-    ["solve", "gen", "validate", "check", "stress", "bench", "path", "completions", "man"];
+const COMMANDS: [&str; 10] = [
+    "solve",
+    "gen",
+    "validate",
+    "check",
+    "stress",
+    "bench",
+    "path",
+    "formats",
+    "completions",
+    "man",
+];
 
 #[test]
 fn each_help_ends_with_examples_and_is_in_the_manual_page() {

@@ -136,7 +136,7 @@ fn a_title_is_skipped_with_a_note_and_its_number_is_no_count() {
     assert_eq!(pipe("solve --quiet", input).stderr, "");
     assert_eq!(pipe("solve", "L,x1,y1,x2,y2\n1\n8,0,0,7,0\n").exits(0), "5\n");
     assert_eq!(pipe("solve", "x1,y1,x2,y2\n1\n8\n0,0\n7,0\n").exits(0), "5\n");
-    for title in ["Sample Input", "Test 1", "x,y"] {
+    for title in ["Sample Input", "Test 1", "x,y", "foo bar", "Data 1"] {
         assert_eq!(pipe("solve", format!("{title}\n1 2\nEND\n")).exits(0), "1\n");
     }
 }
@@ -191,4 +191,36 @@ fn fifos_and_half_read_files_are_streamed() {
     ] {
         assert_eq!(folder.shell(script).exits(0), answers, "{script}");
     }
+}
+
+#[test]
+fn a_legal_file_may_be_wrapped_at_any_width() {
+    let (input, answers) = cases("rect", 300, 200, 23);
+    for width in 8..90 {
+        let mut wrapped = String::new();
+        let mut column = 0;
+        for word in input.split_whitespace() {
+            let is_full = column + word.len() > width;
+            column = word.len() + 1 + if is_full { 0 } else { column };
+            wrapped += if is_full { "\n" } else { " " };
+            wrapped += word;
+        }
+        assert_eq!(pipe("solve", wrapped).exits(0), answers, "{width}");
+    }
+}
+
+#[test]
+fn an_odd_line_is_a_note_unless_a_fault_comes_of_it() {
+    let shifted = format!("7 8\n7 8\n5\n{}", "1 2\n".repeat(100));
+    for flags in ["", "--chunk-size 30"] {
+        let solve =
+            |tail: &str| pipe(&format!("solve -f trip {flags}"), format!("{shifted}{tail}END\n"));
+        assert_eq!(
+            solve("1\n").says(0, &["note", "line 3", "1 value missing"]).lines().count(),
+            103
+        );
+        solve("").says(2, &["line 3, case 3", "1 value missing", "fails at line 103"]);
+        solve("1\n1 2\n1 2\n1\n").says(2, &["line 107, case 106", "cut off"]);
+    }
+    assert_eq!(pipe("solve -f trip", format!("{shifted}END\n")).exits(2), "5\n5\n");
 }

@@ -13,6 +13,7 @@ mod naive;
 mod output;
 mod path;
 mod pipeline;
+mod problems;
 #[cfg(unix)]
 mod processes;
 mod solve;

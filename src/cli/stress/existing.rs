@@ -6,19 +6,18 @@ use anyhow::Result;
 use serde_json::{Value, json};
 
 use super::Args;
-use crate::cli::{
-    Exit,
-    console::{self, BAD, GOOD},
-    mistakes,
-    units::{counted, mebibytes},
-};
+use crate::cli::{Exit, console};
 use crate::engine::Engine;
 use crate::judge::{Error, FileJudge, FileTrial, Test, Verdict, tests_in};
 use crate::pipeline::ReadOptions;
+use crate::report::{BAD, GOOD, mistakes};
+use crate::units::{counted, mebibytes};
 
 pub(super) fn run(args: &Args, folder: &Path) -> Result<Exit> {
-    let (tests, solver) = (tests_in(folder)?, &args.piece.solver(Engine::Auto)?);
-    let (reader, program) = (&ReadOptions::new(args.format.overrides()?), &args.program()?);
+    let tests = tests_in(folder)?;
+    let reader = &ReadOptions::new(args.format.overrides()?);
+    let solver = &args.piece.solver(reader.overrides.problem.as_ref(), Engine::Auto, None)?;
+    let program = &args.program()?;
     let judge = FileJudge {
         program,
         reader,
@@ -69,12 +68,15 @@ pub(super) fn run(args: &Args, folder: &Path) -> Result<Exit> {
         if let Some((_, FileTrial { checked, .. })) = &first_failure
             && let Some(mistake) = checked.output.mistakes.first()
         {
-            object["input"] = checked.problem.input_text(&[mistake.case]).to_string().into();
+            object["input"] =
+                crate::text::write::CaseFileWriter::whole(&checked.problem, &[mistake.case])
+                    .to_string()
+                    .into();
             object["expected"] = format!("{}\n", mistake.expected).into();
             object["actual"] =
                 mistake.got.as_ref().map_or(String::new(), |got| format!("{got}\n")).into();
         }
-        console::report_json(&object)?;
+        console::report(format_args!("{}\n", object))?;
     } else if let Some((test, trial)) = &first_failure {
         let details = mistakes::of_trial(trial, solver);
         console::report(format_args!(

@@ -10,9 +10,9 @@ use anyhow::Result;
 use super::{
     Exit,
     flags::{FormatFlags, PieceFlags, PoolFlags, SeedFlags, SideFlags},
-    units,
 };
 use crate::judge::Program;
+use crate::units;
 
 /// Find the smallest input that breaks a solution
 #[derive(clap::Args)]

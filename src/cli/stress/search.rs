@@ -9,15 +9,19 @@ use serde_json::{Value, json};
 use super::Args;
 use crate::cli::{
     Exit,
-    console::{self, BAD, BOLD, GOOD, Meter, Unit},
-    mistakes::{self, End},
+    console::{self, Meter, Unit},
+    flags::problem_to_write,
     streams::{self, OutputPath},
-    units::counted,
 };
 use crate::engine::Engine;
 use crate::judge::{Judge, Program, Verdict};
+use crate::report::{
+    BAD, BOLD, GOOD,
+    mistakes::{self, End},
+};
 use crate::stress::{Counterexample, StressRun, Tried};
 use crate::testset::{Limits, Oracle, Solved};
+use crate::units::counted;
 
 /// The most of a solution's output that goes into JSON, and of an input into a replay command.
 const JSON_OUTPUT_BYTES: usize = 64 << 10;
@@ -27,8 +31,9 @@ const FEW_CASES: usize = 10;
 
 pub(super) fn run(args: &Args) -> Result<Exit> {
     let seed = args.seed.resolve();
-    let pipeline = &args.pool.pipeline(args.piece.solver(Engine::Auto)?);
-    let oracle = Oracle { limits: args.side.limits(args.format.problem()?)?, pipeline };
+    let problem = problem_to_write(&args.format.overrides()?)?;
+    let pipeline = &args.pool.pipeline(args.piece.solver(Some(&problem), Engine::Auto, None)?);
+    let oracle = Oracle { limits: args.side.limits(problem)?, pipeline };
     console::remark(format_args!("seed {seed}"));
     let program = args.program()?;
     let judge = Judge::new(&program, &oracle.limits.problem, args.time_limit, args.memory_limit)?;
@@ -54,7 +59,7 @@ pub(super) fn run(args: &Args) -> Result<Exit> {
         seconds: started.elapsed().as_secs_f64(),
     };
     if args.json {
-        console::report_json(&report.json(failure.as_ref()))?;
+        console::report(format_args!("{}\n", report.json(failure.as_ref())))?;
     } else {
         console::report(
             failure
@@ -111,7 +116,7 @@ impl Report<'_> {
             side if limits.has_sides() => format!("every pair up to {side}x{side}"),
             size => format!("every square up to {size}"),
         };
-        if complete == limits.max {
+        if complete == limits.max() {
             return format!("{every}, which is every possible case");
         }
         let others = HumanCount(tried.cases - tried.in_order);
@@ -195,7 +200,7 @@ impl Report<'_> {
     /// A shell command that runs the solution on the input, if that is saved or short.
     fn replay(&self, input: &str) -> Option<String> {
         let line = |words: &Vec<OsString>| {
-            console::shell_line(words.iter().map(|word| word.to_string_lossy()))
+            crate::os::shell_line(words.iter().map(|word| word.to_string_lossy()))
         };
         let mut steps: Vec<_> = self.program.by_hand.iter().map(line).collect();
         let run = steps.pop()?;

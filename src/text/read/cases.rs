@@ -6,13 +6,14 @@ use bytes::Bytes;
 
 use super::{
     Head,
-    layout::Suspect,
-    lexer::{Item, Lexer, grouped_numbers, line_around},
+    illegal::first_illegal,
+    lexer::{Lexer, line_around},
+    thousands,
 };
-use crate::board::{Case, Packed};
+use crate::board::Case;
 use crate::problem::{MAX_ARITY, Problem};
 use crate::simd::Values;
-use crate::text::{Fault, FaultKind, Note};
+use crate::text::{Fault, FaultKind};
 
 /// A chunk of text, and its place in the file.
 #[derive(Clone, Debug)]
@@ -28,32 +29,47 @@ pub(super) struct Origin {
 #[derive(Clone, Debug, Default)]
 pub(super) struct Origins(pub(super) Vec<Origin>);
 
+/// Where a value is written.
+struct Location<'a> {
+    text: &'a [u8],
+    span: Range<usize>,
+    line: u64,
+}
+
 impl Origins {
-    fn find(&self, value: u64) -> Option<(&[u8], Range<usize>, u64)> {
+    fn find(&self, value: u64) -> Option<Location<'_>> {
         let origin = self.0.iter().rfind(|origin| origin.first_value <= value)?;
-        let is_value = |item: &_| matches!(item, Ok(Item::Number(_) | Item::Square(_)));
-        let mut tokens = Lexer::new(&origin.text).filter(|token| is_value(&token.item));
+        let mut tokens = Lexer::new(&origin.text).filter(|token| token.value().is_some());
         let token = tokens.nth((value - origin.first_value) as usize)?;
-        Some((&origin.text, token.span, origin.first_line + token.line))
+        Some(Location {
+            text: &origin.text,
+            span: token.span,
+            line: origin.first_line + token.line,
+        })
+    }
+
+    pub(super) fn line(&self, head: &Head, value: u64) -> u64 {
+        self.find(value).map_or(head.line, |location| location.line)
     }
 
     /// A fault at the file's value of this index or, if there is none, at the count.
     pub(super) fn fault(&self, head: &Head, value: Option<u64>, mut cause: FaultKind) -> Fault {
-        let Some((text, mut span, line)) = value.and_then(|value| self.find(value)) else {
-            return Fault::new(cause, head.line).guessing(head.guess);
+        let Some(Location { text, mut span, line }) = value.and_then(|value| self.find(value))
+        else {
+            return Fault::new(cause, head.line).noting(head.doubt());
         };
+        let bounds = line_around(text, span.start);
         if let FaultKind::OddLine(odd) = cause {
-            let bounds = line_around(text, span.start);
-            let grouped = grouped_numbers(&text[bounds.clone()]).next();
-            match grouped.filter(|(_, commas)| odd.found == odd.expected + commas) {
-                Some((word, _)) => {
-                    (cause, span) =
-                        (FaultKind::Grouped, bounds.start + word.start..bounds.start + word.end)
-                }
-                None => span.end = bounds.end,
+            span.end = bounds.end;
+            let written = &text[bounds.clone()];
+            if let Some(group) = thousands::groups(written).next()
+                && odd.found == odd.expected + thousands::commas(written)
+            {
+                cause = FaultKind::Grouped;
+                span = bounds.start + group.start..bounds.start + group.end;
             }
         }
-        Fault::new(cause, line).quoting(text, span).guessing(head.guess)
+        Fault::new(cause, line).quoting(text, span).noting(head.doubt())
     }
 }
 
@@ -66,7 +82,6 @@ pub(crate) struct Cases<'a> {
     /// The number of cases before them in the file.
     pub(super) first: u64,
     pub(super) len: usize,
-    pub(super) doubts: Vec<Suspect>,
 }
 
 impl<'a> Cases<'a> {
@@ -78,14 +93,19 @@ impl<'a> Cases<'a> {
         &self.head.problem
     }
 
+    fn arity(&self) -> usize {
+        self.head.problem.input.arity()
+    }
+
     /// The number of a case in the file, counted from 1.
     pub(crate) fn number(&self, index: usize) -> u64 {
         self.first + index as u64 + 1
     }
 
+    /// Those past the arity mean nothing.
     #[inline(always)]
-    fn values_of(&self, index: usize) -> [i64; MAX_ARITY] {
-        let at = self.values.start + index * self.head.problem.arity;
+    pub(crate) fn values_of(&self, index: usize) -> [i64; MAX_ARITY] {
+        let at = self.values.start + index * self.arity();
         // Both buffers have slack, so reading past a shorter case is in bounds.
         let slack = "the values have slack after them";
         match self.values.as_narrow() {
@@ -94,10 +114,16 @@ impl<'a> Cases<'a> {
         }
     }
 
+    /// The values from a case on, with slack after them, if they are in the form that vector code takes.
+    #[cfg_attr(not(target_arch = "x86_64"), allow(dead_code))]
+    pub(crate) fn narrow_values(&self, index: usize) -> Option<&[u32]> {
+        Some(&self.values.as_narrow()?[self.values.start + index * self.arity()..])
+    }
+
     /// The case, unless one of its values is illegal.
     #[inline(always)]
     pub(crate) fn legal(&self, index: usize) -> Option<Case> {
-        self.head.problem.decode(&self.values_of(index))
+        self.head.problem.input.decode(&self.values_of(index))
     }
 
     #[inline(always)]
@@ -107,51 +133,24 @@ impl<'a> Cases<'a> {
 
     #[cold]
     fn explain(&self, index: usize) -> Fault {
-        if let Some(doubt) = self.doubts.iter().find(|doubt| doubt.cases.contains(&index)) {
-            let value = doubt.value - doubt.cases.start * self.head.problem.arity;
-            return self.fault(doubt.cases.start, value, FaultKind::OddLine(doubt.odd));
-        }
-        let problem = &self.head.problem;
-        let (value, cause) = problem
-            .first_illegal(&self.values_of(index)[..problem.arity])
+        let values = &self.values_of(index)[..self.arity()];
+        let (value, cause) = first_illegal(&self.head.problem.input, values)
             .expect("a case that does not decode has an illegal value");
         self.fault(index, value, cause)
     }
 
     /// A fault at one of a case's values.
     pub(crate) fn fault(&self, index: usize, value: usize, cause: FaultKind) -> Fault {
-        self.origins
-            .fault(self.head, Some(self.value_number(index, value)), cause)
-            .in_case(self.number(index))
+        let value = self.first_value(index) + value as u64;
+        self.origins.fault(self.head, Some(value), cause).in_case(self.number(index))
     }
 
     /// The line on which a case begins. Takes as long as reading the chunk.
     pub(crate) fn line(&self, index: usize) -> u64 {
-        self.origins.find(self.value_number(index, 0)).map_or(self.head.line, |(_, _, line)| line)
+        self.origins.line(self.head, self.first_value(index))
     }
 
-    fn value_number(&self, index: usize, value: usize) -> u64 {
-        (self.first + index as u64) * self.head.problem.arity as u64 + value as u64
-    }
-
-    /// The first odd line among these cases that a later one made up for.
-    pub(crate) fn note(&self) -> Option<Note> {
-        let doubt = self.doubts.first()?;
-        let (_, _, line) = self.origins.find(self.value_number(0, doubt.value))?;
-        Some(Note::OddLine { line, odd: doubt.odd })
-    }
-
-    /// Some of the cases in the form that vector code takes, if their format and size allow it.
-    #[cfg_attr(not(target_arch = "x86_64"), allow(dead_code))]
-    pub(crate) fn packed(&self, cases: Range<usize>) -> Option<Packed<'_>> {
-        let problem = &self.head.problem;
-        let narrow = self.values.as_narrow().filter(|_| problem.side_count() > 0)?;
-        Some(Packed {
-            values: &narrow[self.values.start..]
-                [cases.start * problem.arity..cases.end * problem.arity],
-            is_square: problem.side_count() == 1,
-            base: problem.base as u32,
-            extra_side: problem.extra_side as u32,
-        })
+    fn first_value(&self, index: usize) -> u64 {
+        (self.first + index as u64) * self.arity() as u64
     }
 }

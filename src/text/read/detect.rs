@@ -1,222 +1,226 @@
-//! Telling the format from the first values of a file, and only where they leave no doubt.
+//! Telling the format from the first values of a file.
 //!
-//! For a file that no format fits, the nearest is chosen, so that the reader can report the real
-//! fault.
+//! Keep the formats that read the sample cleanly, and break a tie by the shape of the lines. If
+//! another format has as good a claim, list the candidates. If none reads it cleanly, take the
+//! nearest, so that the reader can report the real fault.
 
-use super::format_match::{FormatMatch, Sample};
-use crate::problem::{Format, Framing, Overrides, Problem};
-use crate::text::{FaultKind, Note};
+use super::format_match::{FormatMatch, LineFit, Sample};
+use crate::board::Case;
+use crate::problem::{BoardSpec, Detection, Format, Framing, Mismatch, Overrides, Problem};
+use crate::text::{FaultKind, Note, fault_kind::Candidate};
 
-/// The formats that a file of numbers with no count line could be in.
-const UNCOUNTED: [Format; 6] = [
-    Format::SQUARE,
-    Format::RECT,
-    Format::GRASSHOPPER,
-    Format::MARATHON,
-    Format::TRIP,
-    Format::CSES,
-];
+/// A case's distance, to tell whether it matters which of two formats is meant.
+pub(crate) type Distance = fn(&Case) -> Option<u64>;
 
 pub(super) struct Choice {
-    pub(super) problem: Problem,
-    /// Whether the sample reads without fault.
-    pub(super) is_clean: bool,
-    /// Whether the format was chosen for want of a better.
-    pub(super) is_guess: bool,
-    pub(super) has_exact_lines: bool,
+    pub(super) reading: FormatMatch,
     pub(super) note: Option<Note>,
 }
 
-struct Detector<'a> {
-    sample: &'a Sample,
-    overrides: &'a Overrides,
+/// One way to read the file.
+struct Reading {
+    fit: FormatMatch,
+    /// Whether it takes the format without its count or closing line.
+    is_bare: bool,
+    /// If not, it is only named in errors.
+    may_be_taken: bool,
 }
 
-pub(super) fn choose(sample: &Sample, overrides: &Overrides) -> Result<Choice, FaultKind> {
-    let detector = Detector { sample, overrides };
-    let format = match overrides.format.or(overrides.map.map(|_| Format::PAIRS)) {
-        Some(format) => format,
-        None => detector.detect()?,
+pub(super) fn choose(
+    sample: &Sample,
+    overrides: &Overrides,
+    distance: Distance,
+) -> Result<Choice, FaultKind> {
+    let on_map = overrides.map.and(Format::PAIRS.problem());
+    let (problem, note) = match overrides.problem.as_ref().or(on_map) {
+        Some(problem) => (problem, None),
+        None => {
+            let (format, note) = detect(sample, &readings(sample, overrides), distance)?;
+            (format.problem().expect("only built-in formats are detected"), note)
+        }
     };
-    let fit = FormatMatch::new(sample, overrides.problem(format)?);
-    detector.check_framing(&fit)?;
-    let is_clean = fit.is_clean();
-    let is_guess = overrides.format.is_none() && !is_clean && fit.line_score <= 1;
-    let note = detector.weigh_grasshopper(&fit)?;
-    Ok(Choice {
-        problem: fit.problem,
-        is_clean,
-        is_guess,
-        has_exact_lines: fit.has_exact_lines,
-        note,
-    })
+    let reading = FormatMatch::new(sample, overrides.apply(problem)?);
+    check_framing(sample, &reading)?;
+    Ok(Choice { reading, note })
 }
 
-impl Detector<'_> {
-    fn fit(&self, format: Format) -> FormatMatch {
-        FormatMatch::new(self.sample, self.overrides.assume(format))
-    }
-
-    fn fit_framed(&self, format: Format, framing: Framing) -> FormatMatch {
-        let mut problem = self.overrides.assume(format);
-        problem.framing = framing;
-        FormatMatch::new(self.sample, problem)
-    }
-
-    /// The readings with no count whose lines fit: those with legal cases, if there are any.
-    fn uncounted(&self) -> Vec<FormatMatch> {
-        let mut fits =
-            Vec::from(UNCOUNTED.map(|format| self.fit_framed(format, Framing::ToTheEnd)));
-        fits.retain(|fit| fit.has_exact_lines);
-        if fits.iter().any(FormatMatch::is_legal) {
-            fits.retain(FormatMatch::is_legal);
-        }
-        fits
-    }
-
-    fn detect(&self) -> Result<Format, FaultKind> {
-        let (sample, no_count) = (self.sample, self.overrides.no_count);
-        match sample.squares {
-            [true, _] if !no_count => return Ok(Format::UVA439),
-            [true, _] | [_, true] => return Ok(Format::NAKANJ),
-            _ => {}
-        }
-        let trip = self.fit(Format::TRIP);
-        let is_signed = sample.values.iter().any(|&value| value < 0);
-        let is_in_pairs =
-            sample.lines.iter().filter(|&&line| line != 2).count() * 4 < sample.lines.len();
-        if sample.has_end_word && (is_in_pairs || sample.values.is_empty())
-            || is_signed && trip.has_exact_lines && (no_count || !sample.is_whole)
-        {
-            return Ok(Format::TRIP);
-        }
-
-        let mut fits = vec![self.fit(Format::SQUARE), self.fit(Format::RECT)];
-        // Any two numbers make a `cses` case, so only the lines can speak for it.
-        let cses = self.fit(Format::CSES);
-        if !no_count
-            && cses.cases > 1
-            && cses.line_score * 4 >= 2 * 3 * (sample.lines.len().max(2) - 1)
-        {
-            fits.push(cses);
-        }
-        match fits.iter().filter(|fit| fit.is_clean()).max_by_key(|fit| fit.has_exact_lines) {
-            Some(best) if !sample.is_flawed || best.has_exact_lines => self.confirm(best, &fits),
-            _ => self.nearest(fits),
-        }
-    }
-
-    /// A clean reading stands unless another has as good a claim.
-    fn confirm(&self, best: &FormatMatch, fits: &[FormatMatch]) -> Result<Format, FaultKind> {
-        let is_cses = best.problem.format == Format::CSES;
-        let is_sure = best.has_exact_lines && !is_cses || best.cases == 0;
-        let is_rival = |fit: &&FormatMatch| {
-            let could_be_miscounted =
-                (fit.has_exact_lines || is_cses) && fit.is_legal() && fit.cases > 0;
-            let is_whole_cases = !self.sample.is_whole
-                || (self.sample.values.len() - 1).is_multiple_of(fit.problem.arity);
-            let has_the_lines = fit.line_score >= self.sample.lines.len().max(best.line_score + 1)
-                && fit.problem.format == Format::SQUARE
-                && self.sample.lines.get(1) == Some(&1)
-                && fit.is_legal();
-            fit.name() != best.name()
-                && (fit.is_clean() || could_be_miscounted && is_whole_cases || has_the_lines)
+fn readings(sample: &Sample, overrides: &Overrides) -> Vec<Reading> {
+    let mut readings = Vec::new();
+    for format in Format::all().filter(|format| format.detection() != Detection::Never) {
+        let problem = format.problem();
+        let Some(problem) = problem.filter(|problem| problem.input.has_names() == sample.has_names)
+        else {
+            continue;
         };
-        let mut names: Vec<_> = fits.iter().filter(is_rival).map(FormatMatch::name).collect();
-        // Numbers in pairs are always `trip` or `cses` without their framing, which proves nothing.
-        let uncounted = self
-            .uncounted()
-            .into_iter()
-            .filter(|fit| fit.is_clean() && fit.problem.side_count() > 0);
-        names.extend(uncounted.map(|fit| fit.name()).filter(|&name| name != best.name()));
-        if is_sure || names.is_empty() {
-            return Ok(best.problem.format);
+        let is_framed = problem.input.framing != Framing::Eof;
+        // Who asks for no count has a format in mind that usually has one.
+        let may_be_taken =
+            format.detection() == Detection::Taken && (is_framed || !overrides.no_count);
+        let fit = FormatMatch::new(sample, overrides.assume(problem));
+        let bare = framed(&fit.problem, Framing::Eof);
+        readings.push(Reading { fit, is_bare: is_framed && overrides.no_count, may_be_taken });
+        if is_framed && !overrides.no_count {
+            let fit = FormatMatch::new(sample, bare);
+            readings.push(Reading { fit, is_bare: true, may_be_taken: false });
         }
-        names.insert(0, best.name());
-        Err(FaultKind::Ambiguous(names))
+    }
+    readings.retain(|reading| reading.has_evidence(sample));
+    for reading in &mut readings {
+        reading.may_be_taken &= !reading.is_too_plain(sample);
+    }
+    readings
+}
+
+fn framed(problem: &Problem, framing: Framing) -> Problem {
+    let mut problem = problem.clone();
+    problem.input.framing = framing;
+    problem
+}
+
+fn detect(
+    sample: &Sample,
+    readings: &[Reading],
+    distance: Distance,
+) -> Result<(Format, Option<Note>), FaultKind> {
+    let clean = readings.iter().filter(|reading| reading.may_be_taken && reading.fit.is_clean());
+    // The first of the best, as `max_by_key` takes the last.
+    let best = clean.rev().max_by_key(|reading| reading.fit.line_fit);
+    let Some(best) = best.filter(|best| !sample.has_bad_token || best.fit.line_fit == LineFit::All)
+    else {
+        return Ok((nearest(sample, readings)?, None));
+    };
+    let format = best.fit.problem.format;
+    let rivals = Vec::from_iter(readings.iter().filter(|other| other.rivals(best)));
+    let Some(rival) = rivals.first() else { return Ok((format, None)) };
+    let answers =
+        |reading: &Reading| Vec::from_iter(reading.fit.cases.iter().flatten().map(distance));
+    let is_harmless = |rival: &&Reading| rival.fit.is_clean() && answers(rival) == answers(best);
+    if sample.is_whole && rivals.iter().all(is_harmless) {
+        let note = Note::AlsoFits { chosen: format.to_string(), rival: rival.candidate().format };
+        return Ok((format, Some(note)));
+    }
+    Err(FaultKind::Ambiguous([best].into_iter().chain(rivals).map(Reading::candidate).collect()))
+}
+
+fn nearest(sample: &Sample, readings: &[Reading]) -> Result<Format, FaultKind> {
+    let mut fitting =
+        Vec::from_iter(readings.iter().filter(|one| one.fit.line_fit == LineFit::All));
+    if !fitting.iter().any(|reading| reading.may_be_taken && reading.checks_its_values()) {
+        fitting.retain(|reading| !reading.may_be_taken);
+        if let Some(on_map) = fitting.iter().find(|reading| reading.is_on_map() && !reading.is_bare)
+        {
+            return Err(Mismatch::NeedsMap(on_map.candidate().format).into());
+        }
+        if fitting.iter().any(|reading| reading.fit.is_clean()) {
+            fitting.retain(|reading| reading.fit.is_clean());
+        }
+        if !fitting.is_empty() {
+            return Err(FaultKind::NoCount(fitting.into_iter().map(Reading::candidate).collect()));
+        }
+    }
+    let claim = |reading: &&Reading| {
+        let fit = &reading.fit;
+        let legal_cases = fit.cases.iter().take_while(|case| case.is_some()).count();
+        let by_lines = (fit.line_fit, fit.opens_right, reading.checks_its_values());
+        (by_lines, fit.adds_up && sample.is_whole, legal_cases, fit.is_legal())
+    };
+    let nearest = readings.iter().filter(|reading| reading.may_be_taken).rev().max_by_key(claim);
+    Ok(nearest.map_or(Format::SQUARE, |reading| reading.fit.problem.format))
+}
+
+impl Reading {
+    /// Whether just any values would not make a legal case.
+    fn checks_its_values(&self) -> bool {
+        let input = &self.fit.problem.input;
+        input.board == BoardSpec::InCase || input.has_names()
     }
 
-    /// `rect` without its count differs from `grasshopper` only in its base. It stands only if the
-    /// base changes no answer of a knight, which is so where no edge rule can apply.
-    fn weigh_grasshopper(&self, chosen: &FormatMatch) -> Result<Option<Note>, FaultKind> {
-        let Overrides { format, base, inclusive, no_count, .. } = *self.overrides;
-        let is_open = no_count && format.is_none() && base.is_none() && !inclusive;
-        let rival = self.fit(Format::GRASSHOPPER);
-        let cases = || self.sample.values.as_chunks().0.iter();
-        let is_within = |&[x, y, ..]: &[i64; 6]| x.max(y) <= Format::GRASSHOPPER.limits.1;
-        let is_rect = chosen.problem.format == Format::RECT && chosen.is_clean();
-        let fits_too = rival.is_clean() && rival.cases > 0 && cases().all(is_within);
-        if !(is_open && is_rect && fits_too) {
-            return Ok(None);
-        }
-        let ignores_edges = |&[x, y, a, b, c, d]: &[i64; 6]| {
-            x.min(y) > 4 && (a.abs_diff(c), b.abs_diff(d)) != (1, 1)
-        };
-        if self.sample.is_whole && cases().all(ignores_edges) {
-            Ok(Some(Note::AlsoFits { chosen: chosen.name(), rival: rival.name() }))
+    fn is_on_map(&self) -> bool {
+        matches!(self.fit.problem.input.board, BoardSpec::Map(_))
+    }
+
+    /// Where any values would do, only the lines and the closing word can speak for a format.
+    fn has_evidence(&self, sample: &Sample) -> bool {
+        let fit = &self.fit;
+        if self.checks_its_values() {
+            true
+        } else if sample.has_end_word && fit.problem.input.closing.is_some() {
+            fit.line_fit >= LineFit::Most || sample.values.is_empty()
+        } else if fit.problem.input.framing == Framing::Count {
+            fit.is_nearly_regular && fit.cases.len() > 1
         } else {
-            Err(FaultKind::Ambiguous(vec![chosen.name(), rival.name()]))
+            fit.line_fit == LineFit::All
         }
     }
 
-    fn nearest(&self, fits: Vec<FormatMatch>) -> Result<Format, FaultKind> {
-        let uncounted: Vec<_> = self.uncounted().iter().map(FormatMatch::name).collect();
-        if !fits.iter().any(|fit| fit.has_exact_lines && fit.problem.side_count() > 0)
-            && !uncounted.is_empty()
-        {
-            let cause =
-                if self.overrides.no_count { FaultKind::Ambiguous } else { FaultKind::NoCount };
-            return Err(cause(uncounted));
-        }
-        if self.fit(Format::PAIRS).has_exact_lines
-            && self.fit(Format::PAIRS).adds_up
-            && self.sample.lines.len() > 2
-        {
-            return Err(FaultKind::NeedsMap);
-        }
-        let opens_with_one_side = self.sample.lines.get(1) == Some(&1);
-        let claim = |fit: &FormatMatch| {
-            // 0 below half of the lines, 1 from there, and 2 from nine tenths.
-            let best_score = 2 * self.sample.lines.len().saturating_sub(1).max(1);
-            let line_grade =
-                [5, 9].iter().filter(|&&tenths| 10 * fit.line_score >= tenths * best_score).count();
-            let is_square = fit.problem.format == Format::SQUARE;
-            let has_right_count =
-                fit.adds_up && self.sample.is_whole && fit.problem.side_count() > 0;
-            (
-                fit.has_exact_lines,
-                line_grade,
-                has_right_count,
-                fit.leading_cases * usize::from(fit.problem.side_count() > 0),
-                fit.line_score,
-                fit.legal_cases,
-                is_square == opens_with_one_side,
-            )
-        };
-        Ok(fits.into_iter().max_by_key(claim).map_or(Format::SQUARE, |fit| fit.problem.format))
+    /// Bare pairs of unsigned numbers could be anything, so they are never taken for a format.
+    fn is_too_plain(&self, sample: &Sample) -> bool {
+        !self.checks_its_values()
+            && self.fit.problem.input.framing != Framing::Count
+            && !sample.has_end_word
+            && sample.values.iter().all(|&value| value >= 0)
     }
 
-    /// Finds a count that is missing or should not be there, and answers given for an input.
-    fn check_framing(&self, fit: &FormatMatch) -> Result<(), FaultKind> {
-        let sample = self.sample;
-        if fit.problem.framing == Framing::CountFirst {
-            let bare = self.fit_framed(fit.problem.format, Framing::ToTheEnd);
-            if bare.has_exact_lines && (bare.is_clean() || !fit.is_clean()) {
-                let mut names: Vec<_> = self.uncounted().iter().map(FormatMatch::name).collect();
-                names.retain(|&name| name != fit.name());
-                names.insert(0, fit.name());
-                return Err(FaultKind::NoCount(names));
-            }
-        } else if self.fit_framed(fit.problem.format, Framing::CountFirst).has_exact_lines {
+    /// Whether this reading has other cases than `best`, and as good a claim.
+    fn rivals(&self, best: &Self) -> bool {
+        let fit = &self.fit;
+        if !fit.is_legal()
+            || fit.cases.is_empty()
+            || fit.cases == best.fit.cases
+            || self.is_on_map()
+        {
+            return false;
+        }
+        let is_best_sure = best.fit.line_fit == LineFit::All;
+        if !self.may_be_taken {
+            return fit.adds_up && fit.line_fit == LineFit::All && self.is_within_limits();
+        }
+        if fit.adds_up {
+            return !is_best_sure || fit.line_fit == LineFit::All;
+        }
+        // With the right lines, it may be the format meant, and a value missing or extra.
+        let has_own_lines = fit.opens_right && fit.shape.len() > 1 && fit.line_fit == LineFit::Most;
+        !is_best_sure && (fit.line_fit == LineFit::All || has_own_lines)
+    }
+
+    /// Whether no side is too long for the statement of a format that must be named.
+    fn is_within_limits(&self) -> bool {
+        let problem = &self.fit.problem;
+        let longest =
+            problem.limits.width.filter(|_| !self.is_bare).map_or(i64::MAX, |span| span.max);
+        let mut sides = self.fit.cases.iter().flatten().filter_map(|case| case.board().sides());
+        sides.all(|(width, height)| width.max(height) - problem.input.extra_side <= longest)
+    }
+
+    fn candidate(&self) -> Candidate {
+        Candidate { format: self.fit.problem.name.clone(), is_bare: self.is_bare }
+    }
+}
+
+/// Finds a count that is missing or should not be there, and answers given for an input.
+fn check_framing(sample: &Sample, reading: &FormatMatch) -> Result<(), FaultKind> {
+    let problem = &reading.problem;
+    if reading.line_fit == LineFit::All {
+        return Ok(());
+    }
+    let is_counted = problem.input.framing == Framing::Count;
+    let other_framing = if is_counted { Framing::Eof } else { Framing::Count };
+    let other = FormatMatch::new(sample, framed(problem, other_framing));
+    let is_plain_shape = other.shape.iter().all(|&length| length == 1);
+    if other.line_fit == LineFit::All && !is_plain_shape {
+        if !is_counted {
             return Err(FaultKind::UnexpectedCount);
+        } else if other.is_clean() || !reading.is_clean() {
+            let bare = Candidate { format: problem.name.clone(), is_bare: true };
+            return Err(FaultKind::NoCount(vec![bare]));
         }
-        let is_one_column = sample.lines.len() > 1 && sample.lines.iter().all(|&line| line == 1);
-        let could_be_cases = fit.adds_up && sample.is_whole
-            || fit.leading_cases > 2
-            || fit.legal_cases * 2 > fit.cases;
-        if is_one_column && !could_be_cases && !sample.is_flawed {
-            return Err(FaultKind::AnswerFile);
-        }
-        Ok(())
     }
+    let is_one_column = sample.lines.len() > 1 && sample.lines.iter().all(|&line| line == 1);
+    let is_mostly_legal = 2 * reading.cases.iter().flatten().count() > reading.cases.len();
+    let could_be_cases = is_mostly_legal || reading.adds_up && sample.is_whole;
+    if is_one_column && !could_be_cases && !sample.has_bad_token && problem.input.closing.is_none()
+    {
+        return Err(FaultKind::AnswerFile);
+    }
+    Ok(())
 }

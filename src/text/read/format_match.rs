@@ -1,107 +1,133 @@
-//! The first values of a file, and how well they fit one reading of it: whether its cases would be
-//! on their boards, whether the count would be right, and whether the lines break where its do.
+//! The first values of a file, and how well one format fits them.
 
 use super::lexer::{Item, Token};
+use crate::board::Case;
 use crate::problem::{Framing, Problem};
-use crate::text::FaultKind;
+use crate::simd::MAX_VALUE;
 
 pub(super) struct Sample {
+    /// Up to the first word that is not a value.
     pub(super) values: Vec<i64>,
     /// How many values each line has. A line that the sample cuts short is left out.
     pub(super) lines: Vec<usize>,
-    /// Whether each of the first two values is a chess square.
-    pub(super) squares: [bool; 2],
+    /// Whether either of the first two values is the name of a square.
+    pub(super) has_names: bool,
     pub(super) has_end_word: bool,
-    pub(super) is_flawed: bool,
+    pub(super) has_bad_token: bool,
     pub(super) is_whole: bool,
 }
 
 impl Sample {
     pub(super) fn new(tokens: &[Token], is_whole: bool) -> Self {
-        let value = |token: &Token| match token.item {
-            Ok(Item::Number(value) | Item::Square(value)) => Some(value),
-            _ => None,
-        };
-        let values: Vec<i64> = tokens.iter().map_while(value).collect();
+        let values: Vec<i64> = tokens.iter().map_while(Token::value).collect();
         let stop = tokens.get(values.len());
-        let is_flawed = stop.is_some_and(|stop| stop.item.is_err());
-        let lined = if is_flawed { tokens } else { &tokens[..values.len()] };
+        let has_bad_token = stop.is_some_and(|stop| stop.item.is_err());
+        let lined = if has_bad_token { tokens } else { &tokens[..values.len()] };
         let mut lines: Vec<usize> =
             lined.chunk_by(|a, b| a.line == b.line).map(<[_]>::len).collect();
         if !is_whole && stop.is_none() {
             lines.pop();
         }
-        let is_square = |index: usize| {
-            tokens.get(index).is_some_and(|token| {
-                matches!(token.item, Ok(Item::Square(_)) | Err(FaultKind::NotASquare))
-            })
-        };
         Self {
             values,
             lines,
-            squares: [is_square(0), is_square(1)],
+            has_names: tokens.iter().take(2).any(|token| matches!(token.item, Ok(Item::Name(_)))),
             has_end_word: stop.is_some_and(|stop| stop.item == Ok(Item::End)),
-            is_flawed,
+            has_bad_token,
             is_whole,
         }
     }
 }
 
-/// How well a sample fits one reading.
+/// How many of a file's lines are laid out as a format usually is.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum LineFit {
+    Few,
+    Most,
+    All,
+}
+
+/// A sample, read as one problem.
 pub(super) struct FormatMatch {
     pub(super) problem: Problem,
-    pub(super) cases: usize,
-    pub(super) legal_cases: usize,
-    /// Those before the first illegal one.
-    pub(super) leading_cases: usize,
-    /// Whether the number of values is right, as far as can be told.
+    /// `None` for an illegal one.
+    pub(super) cases: Vec<Option<Case>>,
+    /// Whether the values make whole cases, as many as the count or the closing word says, as far
+    /// as the sample can tell.
     pub(super) adds_up: bool,
-    /// Lines of the right length: 2 points each in the format's own layout, 1 with a case a line.
-    pub(super) line_score: usize,
-    pub(super) has_exact_lines: bool,
+    /// The format's own lines or a case a line, whichever fits better.
+    pub(super) shape: Vec<usize>,
+    pub(super) line_fit: LineFit,
+    /// Whether the first line, and the count before it, fit.
+    pub(super) opens_right: bool,
+    /// Whether three lines in four fit, and any count has a line of its own.
+    pub(super) is_nearly_regular: bool,
 }
 
 impl FormatMatch {
     pub(super) fn new(sample: &Sample, problem: Problem) -> Self {
-        let skip = usize::from(problem.framing == Framing::CountFirst);
-        let values = sample.values.get(skip..).unwrap_or_default();
-        let legal =
-            values.chunks_exact(problem.arity).map(|case| problem.decode_slice(case).is_some());
-        let cases = legal.len();
-        let count = sample.values.first().filter(|_| skip == 1);
-        let adds_up = if sample.is_whole {
-            values.len().is_multiple_of(problem.arity)
-                && count.is_none_or(|&count| count == cases as i64)
+        let input = &problem.input;
+        let arity = input.arity();
+        let is_counted = input.framing == Framing::Count;
+        let values = sample.values.get(usize::from(is_counted)..).unwrap_or_default();
+        let cases = Vec::from_iter(values.chunks_exact(arity).map(|case| input.decode_slice(case)));
+
+        let count = sample.values.first().filter(|_| is_counted);
+        let is_closed_rightly = match input.framing {
+            Framing::Until => sample.has_end_word || !sample.is_whole,
+            _ => !sample.has_end_word || input.closing.is_some(),
+        };
+        let is_counted_rightly = if sample.is_whole {
+            values.len().is_multiple_of(arity)
+                && count.is_none_or(|&count| count == cases.len() as i64)
         } else {
-            count.is_none_or(|&count| count >= cases as i64)
+            count.is_none_or(|count| (cases.len() as i64..=MAX_VALUE).contains(count))
         };
-        let has_count_line = skip == 0 || sample.lines.first() == Some(&1);
-        let lines = sample.lines.get(skip..).filter(|_| has_count_line).unwrap_or_default();
-        let matching = |shape: &[usize]| {
-            lines.iter().zip(shape.iter().cycle()).filter(|(a, b)| a == b).count()
+
+        let has_count_line = !is_counted || sample.lines.first() == Some(&1);
+        let lines = sample.lines.get(usize::from(is_counted)..).unwrap_or_default();
+        let flat = vec![arity];
+        let is_flat = fitting_lines(lines, &flat) > fitting_lines(lines, &input.lines);
+        let shape = if is_flat { flat } else { input.lines.clone() };
+        let fitting = fitting_lines(lines, &shape);
+        let line_fit = if has_count_line && fitting == lines.len() && fitting >= shape.len() {
+            LineFit::All
+        } else if fitting > 0 && 2 * fitting >= lines.len() {
+            LineFit::Most
+        } else {
+            LineFit::Few
         };
-        let (own, flat) = (matching(problem.format.lines), matching(&[problem.arity]));
         Self {
             cases,
-            legal_cases: legal.clone().filter(|&is_legal| is_legal).count(),
-            leading_cases: legal.take_while(|&is_legal| is_legal).count(),
-            adds_up,
-            line_score: (2 * own).max(flat),
-            has_exact_lines: lines.iter().sum::<usize>() >= problem.arity
-                && own.max(flat) == lines.len(),
+            adds_up: is_closed_rightly && is_counted_rightly,
+            opens_right: has_count_line && lines.first() == shape.first(),
+            is_nearly_regular: has_count_line && fitting > 0 && 4 * fitting >= 3 * lines.len(),
+            shape,
+            line_fit,
             problem,
         }
     }
 
     pub(super) fn is_legal(&self) -> bool {
-        self.legal_cases == self.cases
+        self.cases.iter().all(Option::is_some)
     }
 
     pub(super) fn is_clean(&self) -> bool {
         self.is_legal() && self.adds_up
     }
+}
 
-    pub(super) fn name(&self) -> &'static str {
-        self.problem.format.name
+/// How many lines follow the shape. After one that does not, it is taken up again at its first line.
+fn fitting_lines(lines: &[usize], shape: &[usize]) -> usize {
+    let mut fitting = 0;
+    let mut next = 0;
+    for &line in lines {
+        if line == shape[next] {
+            fitting += 1;
+            next = (next + 1) % shape.len();
+        } else {
+            next = usize::from(line == shape[0]) % shape.len();
+        }
     }
+    fitting
 }

@@ -1,14 +1,14 @@
 //! The top of a file: titles, the format, and the count.
 
 use super::{
-    detect::{Choice, choose},
-    format_match::Sample,
-    lexer::{Item, Lexer, Token, grouped_numbers},
-    title::skip_preamble,
+    detect::{Choice, Distance, choose},
+    format_match::{LineFit, Sample},
+    lexer::{Item, Lexer, Token, line_around},
+    thousands,
+    title::{Preamble, skip_preamble},
 };
 use crate::problem::{Framing, Overrides, Problem};
-use crate::simd::MAX_VALUE;
-use crate::text::{Fault, FaultKind, Note};
+use crate::text::{Fault, FaultKind, Note, fault_kind::Candidate};
 
 /// The most values that the format is judged by, and the fewest unless the file has no more.
 const SAMPLE_VALUES: usize = 2048;
@@ -27,14 +27,17 @@ pub(crate) enum Extent {
 #[derive(Clone, Debug)]
 pub(crate) struct Head {
     pub(crate) problem: Problem,
+    /// How many cases there must be, if that is known.
     pub(crate) count: Option<u64>,
     /// The bytes before the first case, up to the count's last digit.
     pub(crate) length: usize,
     pub(crate) notes: Vec<Note>,
     /// The line on which the head ends.
     pub(super) line: u64,
-    /// The format's name, if the file gave little ground for choosing it.
-    pub(super) guess: Option<&'static str>,
+    /// The lengths of a case's lines, if most of the first lines have a usual layout.
+    pub(super) shape: Option<Vec<usize>>,
+    /// Whether the file gave little ground for choosing its format.
+    is_guess: bool,
 }
 
 impl Head {
@@ -43,113 +46,126 @@ impl Head {
         text: &[u8],
         extent: Extent,
         overrides: &Overrides,
+        distance: Distance,
     ) -> Result<Option<Self>, Fault> {
-        let preamble = skip_preamble(text);
+        let preamble = skip_preamble(text, overrides.problem.as_ref());
         let data = &text[preamble.length..];
-        let mut tokens = Vec::new();
-        let mut lexer = Lexer::new(data).filter(|token| token.item != Ok(Item::ControlZ));
-        let mut flawed_line = None;
-        // The line of a flaw is read to its end, because its length helps to tell the format.
-        while tokens.len() < SAMPLE_VALUES
-            && let Some(token) =
-                lexer.next().filter(|token| flawed_line.is_none_or(|line| token.line == line))
-        {
-            flawed_line = flawed_line.or(token.item.is_err().then_some(token.line));
-            tokens.push(token);
-        }
-        let is_flawed = flawed_line.is_some();
-        let is_scant = extent != Extent::Whole && !is_flawed && tokens.len() < MIN_SAMPLE_VALUES;
+        let (tokens, is_all) = first_tokens(data);
+        let bad_token = tokens.iter().find_map(|token| Some((token, token.item.clone().err()?)));
+        let is_scant =
+            extent != Extent::Whole && bad_token.is_none() && tokens.len() < MIN_SAMPLE_VALUES;
         if is_scant && extent == Extent::Start {
             return Ok(None);
         }
-        let is_whole = extent == Extent::Whole && !is_flawed && lexer.next().is_none();
+        let is_whole = extent == Extent::Whole && is_all && bad_token.is_none();
+        let Some(first) = tokens.first() else {
+            return Self::without_values(text, &preamble, is_whole, overrides).map(Some);
+        };
 
         let line = preamble.line_ends + 1;
-        let Some(first) = tokens.first() else {
-            if !is_whole {
-                return Err(Fault::new(FaultKind::HeadTooLong, 1));
-            } else if let Some(title) = preamble.titles.first() {
-                return Err(title.fault(text));
-            }
-            // One of many pieces of a file may well be empty.
-            let format = overrides.format.filter(|_| overrides.no_count);
-            let problem =
-                format.ok_or(FaultKind::Empty).and_then(|format| overrides.problem(format));
-            let problem = problem.map_err(|cause| Fault::new(cause, 1))?;
-            let (length, notes) = (preamble.length, Vec::new());
-            return Ok(Some(Self { problem, count: None, length, notes, line, guess: None }));
-        };
         let at = |token: &Token, cause| {
             Fault::new(cause, line + token.line).quoting(data, token.span.clone())
         };
-        let at_first = |cause| at(first, cause);
-        let mut choice = choose(&Sample::new(&tokens, is_whole), overrides);
-        // A file that is clean once `10,000` is one number shows its format, and its fault.
-        if !choice.as_ref().is_ok_and(|choice| choice.is_clean)
-            && let Some(merged) = merge_grouped(data, &tokens)
-            && let Ok(better) = choose(&Sample::new(&merged, is_whole), overrides)
-            && better.is_clean
+        let choice = choose(&Sample::new(&tokens, is_whole), overrides, distance);
+        let is_clean = choice.as_ref().is_ok_and(|choice| choice.reading.is_clean());
+        let opens_right = choice.as_ref().is_ok_and(|choice| choice.reading.opens_right);
+        let first_line = line_around(data, first.span.start);
+        if !is_clean && !opens_right && thousands::is_grouped(data[first_line.clone()].trim_ascii())
         {
-            if merged[0].span != first.span {
-                return Err(at(&merged[0], FaultKind::Grouped));
-            }
-            choice = Ok(better);
+            return Err(Fault::new(FaultKind::Grouped, line).quoting(data, first_line));
         }
-        // A word that cannot be read is a surer fault than any doubt about the format.
-        let Choice { problem, is_guess, has_exact_lines, note, .. } = choice.map_err(|doubt| {
-            let bad_token =
-                tokens.iter().find_map(|token| Some((token, token.item.clone().err()?)));
-            match bad_token
-                .filter(|(token, _)| overrides.format.is_none() || token.line == first.line)
-            {
-                Some((token, cause)) => at(token, cause),
-                None => at_first(doubt),
-            }
+        let Choice { reading, note } = choice.map_err(|doubt| match &bad_token {
+            // A word that cannot be read is a surer fault than any doubt about the format.
+            Some((token, cause)) if overrides.problem.is_none() => at(token, cause.clone()),
+            _ => at(first, doubt),
         })?;
-
-        if is_scant && !has_exact_lines {
+        if is_scant && reading.line_fit != LineFit::All && overrides.problem.is_none() {
             return Err(Fault::new(FaultKind::HeadTooLong, 1));
-        } else if let Some(title) =
-            preamble.titles.iter().find(|title| title.could_be_case(text, &problem))
+        }
+
+        let input = &reading.problem.input;
+        if input.has_names()
+            && input.framing != Framing::Count
+            && let Some(title) = preamble.titles.iter().find(|title| title.looks_like_names(text))
         {
             return Err(title.fault(text));
         }
-        let notes = preamble.titles.iter().map(|title| title.note(text)).chain(note).collect();
-
-        let (count, length) = match (&first.item, problem.framing) {
-            (_, Framing::ToTheEnd | Framing::UntilEnd) => (None, preamble.length),
-            (&Ok(Item::Number(count)), _) => {
+        let (count, count_bytes) = match input.framing {
+            Framing::Count => {
                 let count =
-                    u64::try_from(count).map_err(|_| at_first(FaultKind::Negative(count)))?;
-                (Some(count), preamble.length + first.span.end)
+                    read_count(first, &reading.problem).map_err(|cause| at(first, cause))?;
+                (Some(count), first.span.end)
             }
-            (Ok(Item::End), _) => return Err(at_first(FaultKind::MisplacedEnd)),
-            (Ok(_), _) => return Err(at_first(FaultKind::NoCount(vec!["uva439"]))),
-            (Err(cause), _) => return Err(at_first(cause.clone())),
+            Framing::One => (Some(1), 0),
+            Framing::Eof | Framing::Until => (None, 0),
         };
-        let guess = is_guess.then_some(problem.format.name);
-        Ok(Some(Self { problem, count, length, notes, line, guess }))
+        Ok(Some(Self {
+            count,
+            length: preamble.length + count_bytes,
+            notes: preamble.titles.iter().map(|title| title.note(text)).chain(note).collect(),
+            line,
+            shape: (reading.line_fit >= LineFit::Most).then_some(reading.shape),
+            is_guess: overrides.problem.is_none() && !is_clean && reading.line_fit == LineFit::Few,
+            problem: reading.problem,
+        }))
+    }
+
+    fn without_values(
+        text: &[u8],
+        preamble: &Preamble,
+        is_whole: bool,
+        overrides: &Overrides,
+    ) -> Result<Self, Fault> {
+        if !is_whole {
+            return Err(Fault::new(FaultKind::HeadTooLong, 1));
+        } else if let Some(title) = preamble.titles.first() {
+            return Err(title.fault(text));
+        }
+        // One of many pieces of a file may well be empty.
+        let Some(problem) = overrides.problem.as_ref().filter(|_| overrides.no_count) else {
+            return Err(Fault::new(FaultKind::Empty, 1));
+        };
+        Ok(Self {
+            problem: overrides.apply(problem).map_err(|mismatch| Fault::new(mismatch.into(), 1))?,
+            count: None,
+            length: preamble.length,
+            notes: Vec::new(),
+            line: preamble.line_ends + 1,
+            shape: None,
+            is_guess: false,
+        })
+    }
+
+    /// For a fault that may come of a wrong guess at the format.
+    pub(super) fn doubt(&self) -> Option<String> {
+        self.is_guess.then(|| format!("the file was read as `{}`", self.problem.name))
     }
 }
 
-/// The tokens with each number such as `10,000` as one, or `None` if there is no such number.
-fn merge_grouped(text: &[u8], tokens: &[Token]) -> Option<Vec<Token>> {
-    let mut groups =
-        grouped_numbers(&text[..tokens.last()?.span.end]).map(|(span, _)| span).peekable();
-    let mut merged: Vec<Token> = Vec::new();
-    for token in tokens {
-        while groups.next_if(|group| group.end <= token.span.start).is_some() {}
-        let continues = groups.peek().is_some_and(|group| group.start < token.span.start);
-        match (merged.last_mut(), &token.item) {
-            (Some(Token { item: Ok(Item::Number(high)), span, .. }), Ok(Item::Number(low)))
-                if continues =>
-            {
-                *high = (i128::from(*high) * 1000 + i128::from(*low))
-                    .clamp(-MAX_VALUE as i128, MAX_VALUE.into()) as i64;
-                span.end = token.span.end;
-            }
-            _ => merged.push(token.clone()),
+/// The sample's tokens, and whether the text has no more.
+fn first_tokens(text: &[u8]) -> (Vec<Token>, bool) {
+    let mut tokens = Vec::new();
+    let mut bad_line = None;
+    for token in Lexer::new(text).filter(|token| token.item != Ok(Item::ControlZ)) {
+        // The line of a bad token is read to its end, because its length helps to tell the format.
+        if tokens.len() == SAMPLE_VALUES || bad_line.is_some_and(|line| line != token.line) {
+            return (tokens, false);
         }
+        if token.item.is_err() {
+            bad_line = Some(token.line);
+        }
+        tokens.push(token);
     }
-    (merged.len() < tokens.len()).then_some(merged)
+    (tokens, true)
+}
+
+fn read_count(token: &Token, problem: &Problem) -> Result<u64, FaultKind> {
+    match token.item.clone()? {
+        Item::Number(count) => u64::try_from(count).map_err(|_| FaultKind::Negative(count)),
+        Item::Name(_) if problem.input.has_names() => {
+            Err(FaultKind::NoCount(vec![Candidate { format: problem.name.clone(), is_bare: true }]))
+        }
+        Item::Name(_) => Err(FaultKind::NotANumber),
+        Item::End | Item::ControlZ => Err(FaultKind::MisplacedEnd),
+    }
 }

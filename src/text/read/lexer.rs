@@ -3,14 +3,15 @@
 use std::ops::Range;
 
 use super::{MAX_COMMENT_BYTES, MAX_VALUE_BYTES};
+use crate::problem::{name_as_value, parse_name};
 use crate::simd::MAX_VALUE;
 use crate::text::FaultKind;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Item {
     Number(i64),
-    /// A chess square, as `8 * x + y`.
-    Square(i64),
+    /// The name of a square, such as `e2`, as a value.
+    Name(i64),
     /// The word `END`.
     End,
     ControlZ,
@@ -22,6 +23,15 @@ pub(super) struct Token {
     pub(super) span: Range<usize>,
     /// The line ends before it in the text.
     pub(super) line: u64,
+}
+
+impl Token {
+    pub(super) fn value(&self) -> Option<i64> {
+        match self.item {
+            Ok(Item::Number(value) | Item::Name(value)) => Some(value),
+            _ => None,
+        }
+    }
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -152,16 +162,14 @@ fn short_word(text: &[u8]) -> Option<(usize, Result<Item, FaultKind>)> {
         length += 1;
     }
     let (length, item) =
-        if length > 0 { (length, Item::Number(number)) } else { (2, square(text.get(..2)?)?) };
+        if length > 0 { (length, Item::Number(number)) } else { (2, name(text.get(..2)?)?) };
     let ends_there = text.get(length).is_none_or(|&next| class(next.into()) != Class::Word);
     ends_there.then_some((length, Ok(item)))
 }
 
 #[inline]
-fn square(word: &[u8]) -> Option<Item> {
-    let &[file, rank @ b'1'..=b'8'] = word else { return None };
-    let file @ b'a'..=b'h' = file.to_ascii_lowercase() else { return None };
-    Some(Item::Square(i64::from(file - b'a') * 8 + i64::from(rank - b'1')))
+fn name(word: &[u8]) -> Option<Item> {
+    parse_name(word).map(|square| Item::Name(name_as_value(square)))
 }
 
 fn any_word(text: &[u8]) -> (usize, Result<Item, FaultKind>) {
@@ -191,12 +199,10 @@ fn meaning(word: &str) -> Result<Item, FaultKind> {
     if is_digits(unsigned) {
         let number = word.parse().ok().filter(|number| (-MAX_VALUE..=MAX_VALUE).contains(number));
         number.map(Item::Number).ok_or(FaultKind::TooLarge)
-    } else if let Some(square) = square(word.as_bytes()) {
-        Ok(square)
+    } else if let Some(name) = name(word.as_bytes()) {
+        Ok(name)
     } else if word.eq_ignore_ascii_case("END") {
         Ok(Item::End)
-    } else if word.strip_prefix(|file: char| file.is_ascii_alphabetic()).is_some_and(is_digits) {
-        Err(FaultKind::NotASquare)
     } else if word.parse::<f64>().is_ok()
         && word.contains(|character: char| character.is_ascii_digit())
     {
@@ -204,23 +210,6 @@ fn meaning(word: &str) -> Result<Item, FaultKind> {
     } else {
         Err(FaultKind::StrayWord)
     }
-}
-
-/// The words of a line that look like `10,000`, each with its number of commas.
-pub(super) fn grouped_numbers(line: &[u8]) -> impl Iterator<Item = (Range<usize>, usize)> {
-    let mut start = 0;
-    line.split(|byte| byte.is_ascii_whitespace() || b";\"".contains(byte)).filter_map(move |word| {
-        let span = start..start + word.len();
-        start = span.end + 1;
-        let word = word.strip_suffix(b",").unwrap_or(word);
-        let mut groups = word.strip_prefix(b"-").unwrap_or(word).split(|&byte| byte == b',');
-        let is_digits = |group: &[u8]| group.iter().all(u8::is_ascii_digit);
-        let first =
-            groups.next().filter(|first| matches!(first, [b'1'..=b'9', ..]) && first.len() <= 3)?;
-        let commas = groups.clone().count();
-        (is_digits(first) && commas > 0 && groups.all(|group| group.len() == 3 && is_digits(group)))
-            .then_some((span, commas))
-    })
 }
 
 /// The line of `text` that holds the byte `at`, without its line end.

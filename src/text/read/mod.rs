@@ -9,10 +9,12 @@ mod cut;
 mod detect;
 mod format_match;
 mod head;
-mod layout;
+mod illegal;
 mod lexer;
 mod map;
+mod odd_lines;
 mod sequencer;
+mod thousands;
 mod title;
 mod tokenize;
 

@@ -1,14 +1,23 @@
 //! Title lines above the data, such as `Sample Input 1:`.
+//!
+//! A title is a line of words: it opens with one, and holds digits only beside a real word. The
+//! rule leans against titles, because a mistyped case must be reported and not skipped.
 
 use std::ops::Range;
 
-use super::lexer::{Lexer, Token, line_around};
-use crate::problem::{Framing, Geometry, Problem};
-use crate::text::{Fault, FaultKind, Note, escape};
+use super::lexer::{Item, Lexer, Token, line_around};
+use crate::board::Board;
+use crate::os::escape;
+use crate::problem::{Closing, Problem, value_as_name};
+use crate::text::{Fault, FaultKind, Note};
 
 /// More than this is not a heading but some other kind of file.
 const MAX_TITLES: usize = 20;
 const MAX_TITLE_BYTES: usize = 1024;
+/// A real word has this many bytes of letters.
+const WORD_BYTES: usize = 4;
+/// What programs print in place of a value. These are no words.
+const MISSING_VALUES: [&str; 6] = ["nan", "null", "none", "na", "n/a", "undefined"];
 
 /// Where the data begins.
 pub(super) struct Preamble {
@@ -34,33 +43,24 @@ impl Title {
         Fault::new(FaultKind::StrayWord, self.line).quoting(text, self.first_word.clone())
     }
 
-    /// Whether it is more like a broken first case, such as `NaN NaN`, whose loss no count would show.
-    pub(super) fn could_be_case(&self, text: &[u8], problem: &Problem) -> bool {
-        let line = &text[self.bounds.clone()];
-        let tokens: Vec<Token> = Lexer::new(line).collect();
-        let mut words = tokens.iter().map(|token| &line[token.span.clone()]);
-        let lower = String::from_utf8_lossy(line).to_lowercase();
-        let is_heading = !line.is_ascii()
-            || ["input", "sample", "example", "test", "case"].iter().any(|w| lower.contains(w));
-        let is_chess = problem.format.geometry == Geometry::Chessboard;
-
-        problem.framing != Framing::CountFirst
-            && !is_heading
-            && [problem.arity, problem.format.lines[0]].contains(&tokens.len())
-            && (tokens.iter().any(|token| token.item.is_ok())
-                || tokens.len() > 1 && words.clone().min() == words.clone().max()
-                || is_chess && words.all(|word| word.len() <= 2))
+    /// Among names, `ez ea` is a mistyped case and not two words.
+    pub(super) fn looks_like_names(&self, text: &[u8]) -> bool {
+        let lengths = Lexer::new(&text[self.bounds.clone()]).map(|token| token.span.len());
+        lengths.eq([2, 2])
     }
 }
 
-pub(super) fn skip_preamble(text: &[u8]) -> Preamble {
-    let (mut lexer, mut titles, mut skipped) = (Lexer::new(text), Vec::new(), 0);
+/// `problem` is `None` where it has yet to be detected.
+pub(super) fn skip_preamble(text: &[u8], problem: Option<&Problem>) -> Preamble {
+    let mut lexer = Lexer::new(text);
+    let mut titles = Vec::new();
+    let mut skipped = 0;
     for token in &mut lexer {
         if token.span.start < skipped {
             continue;
         }
         let bounds = line_around(text, token.span.start);
-        if titles.len() == MAX_TITLES || !is_title(&text[bounds.clone()]) {
+        if titles.len() == MAX_TITLES || !is_title(&text[bounds.clone()], problem) {
             return Preamble { length: bounds.start, line_ends: token.line, titles };
         }
         skipped = bounds.end;
@@ -69,44 +69,61 @@ pub(super) fn skip_preamble(text: &[u8]) -> Preamble {
     Preamble { length: text.len(), line_ends: lexer.line, titles }
 }
 
-/// A title starts with a word and is mostly words. The test leans against titles, because a case
-/// with a typing error must be reported and not skipped.
-fn is_title(line: &[u8]) -> bool {
-    if line.len() > MAX_TITLE_BYTES
-        || line.iter().any(|&byte| byte.is_ascii_control() && byte != b'\t')
-    {
+fn is_title(line: &[u8], problem: Option<&Problem>) -> bool {
+    let has_control = line.iter().any(|&byte| byte.is_ascii_control() && byte != b'\t');
+    if line.len() > MAX_TITLE_BYTES || has_control {
         return false;
     }
-    let tokens: Vec<Token> = Lexer::new(line).collect();
-    let words: Vec<&[u8]> = tokens
-        .iter()
-        .filter(|token| token.item.is_err())
-        .map(|token| &line[token.span.clone()])
-        .collect();
-    let values = tokens.len() - words.len();
-    // A title in a legacy encoding such as GBK is not UTF-8, and so counts as binary.
-    let starts_with_word = matches!(tokens[0].item, Err(FaultKind::StrayWord | FaultKind::Binary));
-    let is_bare = |word: &[u8]| !word.iter().any(u8::is_ascii_digit);
-    let is_long = |word: &[u8]| {
-        word.iter().filter(|byte| byte.is_ascii_alphabetic() || **byte > 0x7f).count() >= 4
-    };
-    let is_label = |word: &[u8]| word.ends_with(b":") || word.ends_with("：".as_bytes());
-    let labels_data = tokens.last().is_some_and(|token| token.item.is_ok())
-        && words.last().is_some_and(|word| is_label(word));
-    // In `Case #1: 5 7` the values would pass for a comment.
-    let comment = &line[memchr::memchr(b'#', line).unwrap_or(line.len())..];
-    let hides_data =
-        comment.split(|byte| !byte.is_ascii_digit()).filter(|run| !run.is_empty()).count() > 2;
-    let names_columns =
-        words.len() > 2 && values == 0 && tokens[0].item == Err(FaultKind::NotASquare);
+    // The values in `Case #1: 5 7` must not pass for a comment.
+    let line = Vec::from_iter(line.iter().map(|&byte| if byte == b'#' { b' ' } else { byte }));
+    let mut words = Vec::new();
+    let mut values = 0;
+    for token in Lexer::new(&line) {
+        let text = &line[token.span.clone()];
+        if !is_value(&token, text, problem) {
+            words.push(text);
+        } else if words.is_empty() {
+            return false;
+        } else {
+            values += 1;
+        }
+    }
+    if words.iter().any(|word| is_real_word(word)) {
+        return values <= 1 || values < words.len();
+    }
+    // Short names of columns, as in `x,y` and `x1,y1,x2,y2`.
+    let has_digits = line.iter().any(u8::is_ascii_digit);
+    let is_column = |word: &&[u8]| !word[0].is_ascii_digit() && word.is_ascii();
+    values == 0 && (!has_digits || words.len() > 2 && words.iter().all(is_column))
+}
 
-    names_columns
-        || starts_with_word
-            && !labels_data
-            && !hides_data
-            && if words.iter().any(|word| is_long(word)) {
-                values <= 1 || values < words.len()
-            } else {
-                values == 0 && is_bare(words[0])
-            }
+/// Whether a word is a value, or was meant as one.
+fn is_value(token: &Token, text: &[u8], problem: Option<&Problem>) -> bool {
+    let is = |word: &str| text.eq_ignore_ascii_case(word.as_bytes());
+    let input = problem.map(|problem| &problem.input);
+    match token.item {
+        Ok(Item::Name(name)) => {
+            let board = match input.filter(|input| input.has_names()) {
+                Some(input) => input.fixed_board().unwrap_or(Board::QUADRANT),
+                None => Board::sized(8, 8),
+            };
+            value_as_name(name).is_some_and(|square| board.contains(square))
+        }
+        Err(FaultKind::StrayWord) => {
+            let closing = input.and_then(|input| input.closing.as_ref());
+            MISSING_VALUES.into_iter().any(is)
+                || matches!(closing, Some(Closing::Word(word)) if is(word))
+        }
+        // A title in a legacy encoding such as GBK is not UTF-8, and so counts as binary.
+        Err(FaultKind::Binary) => false,
+        _ => true,
+    }
+}
+
+fn is_real_word(word: &[u8]) -> bool {
+    let letter_bytes = |chunk: std::str::Utf8Chunk<'_>| {
+        let letters = chunk.valid().chars().filter(|character| character.is_alphabetic());
+        letters.map(char::len_utf8).sum::<usize>() + chunk.invalid().len()
+    };
+    word.utf8_chunks().map(letter_bytes).sum::<usize>() >= WORD_BYTES
 }

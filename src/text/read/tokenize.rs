@@ -2,8 +2,12 @@
 
 use std::ops::Range;
 
-use super::lexer::{Item, Lexer, Token, grouped_numbers, line_around};
-use crate::problem::{Framing, Geometry, Problem};
+use super::{
+    illegal::stray_word,
+    lexer::{Item, Lexer, Token, line_around},
+    thousands,
+};
+use crate::problem::{Closing, InputSpec, Problem};
 use crate::simd::{Backend, Values};
 use crate::text::FaultKind;
 
@@ -12,9 +16,9 @@ use crate::text::FaultKind;
 pub(crate) struct Tokenized {
     /// The word at which reading stopped. The values are those before it.
     pub(super) bad_token: Option<BadToken>,
-    /// Whether `END` or Ctrl-Z came, after which no value may.
+    /// Whether the closing word or Ctrl-Z came, after which no value may.
     pub(super) is_closed: bool,
-    pub(super) has_end_word: bool,
+    pub(super) has_closing_word: bool,
 }
 
 #[derive(Debug)]
@@ -31,56 +35,49 @@ pub(crate) fn tokenize(
     backend: Backend,
     values: &mut Values,
 ) -> Tokenized {
-    let wants_squares = problem.format.geometry == Geometry::Chessboard;
-    if !wants_squares && backend.scan(text, values) {
+    let input = &problem.input;
+    if !input.has_names() && backend.scan(text, values) {
         return Tokenized::default();
     }
 
     values.reset(text.len(), true);
-    let (mut lexer, mut result) = (Lexer::new(text), Tokenized::default());
-    let mut line = Line { first_value: values.end, ..Line::default() };
-    let mut last_end = 0;
+    let mut lexer = Lexer::new(text);
+    let mut result = Tokenized::default();
+    let mut line = Line::new(0, values.end);
     loop {
         let token = lexer.next();
-        let starts_line = lexer.line > line.number;
-        if (starts_line || token.is_none())
-            && let Some(bad_token) = line.grouped_number(text, values.end, problem)
-        {
-            values.end = line.first_value;
-            return Tokenized { bad_token: Some(bad_token), ..result };
-        }
-        if starts_line {
-            line = Line { number: lexer.line, first_value: values.end, ..Line::default() };
+        if lexer.line > line.number || token.is_none() {
+            if let Some(bad_token) = line.thousands(text, values.end, input) {
+                values.end = line.first_value;
+                return Tokenized { bad_token: Some(bad_token), ..result };
+            }
+            if lexer.line > line.number {
+                line = Line::new(lexer.line, values.end);
+            }
         }
         let is_first_in_line = line.number > 0 && values.end == line.first_value;
         values.line_starts.set(values.end, is_first_in_line);
         let Some(Token { item, span, line: line_ends }) = token else { break };
-        let cause = match (item, wants_squares) {
-            (Ok(Item::Number(_) | Item::Square(_)), _) if result.is_closed => FaultKind::AfterEnd,
-            (Ok(Item::Number(value)), false) | (Ok(Item::Square(value)), true) => {
-                if span.start == last_end + 1 && text[last_end] == b',' {
-                    line.bare_commas += 1;
-                    if span.len() == 3 {
-                        line.comma = Some(last_end);
-                        line.is_padded |= text[span.start] == b'0';
-                    }
-                }
-                last_end = span.end;
+        let cause = match item {
+            Ok(Item::Name(_)) if !input.has_names() => FaultKind::NotANumber,
+            Ok(Item::Number(_) | Item::Name(_)) if result.is_closed => FaultKind::AfterEnd,
+            Ok(Item::Number(value) | Item::Name(value)) => {
+                line.take(text, span);
                 values.push(value, is_first_in_line);
                 continue;
             }
-            (Ok(Item::End), _) if problem.format.framing != Framing::UntilEnd => {
-                FaultKind::MisplacedEnd
-            }
-            (Ok(mark @ (Item::End | Item::ControlZ)), _) => {
-                result.has_end_word |= mark == Item::End;
+            Ok(Item::ControlZ) => {
                 result.is_closed = true;
                 continue;
             }
-            (Ok(Item::Number(_)) | Err(FaultKind::StrayWord), true) => FaultKind::NotASquare,
-            (Ok(Item::Square(_)), false) => FaultKind::NotANumber,
-            (Err(FaultKind::NotASquare), false) => FaultKind::StrayWord,
-            (Err(cause), _) => cause,
+            _ if is_closing_word(&text[span.clone()], &item, input) => {
+                result.has_closing_word = true;
+                result.is_closed = true;
+                continue;
+            }
+            Ok(Item::End) => FaultKind::MisplacedEnd,
+            Err(FaultKind::StrayWord) => stray_word(input),
+            Err(cause) => cause,
         };
         return Tokenized { bad_token: Some(BadToken { cause, span, line: line_ends }), ..result };
     }
@@ -88,8 +85,12 @@ pub(crate) fn tokenize(
     result
 }
 
-/// The line being read.
-#[derive(Default)]
+fn is_closing_word(text: &[u8], item: &Result<Item, FaultKind>, input: &InputSpec) -> bool {
+    let text = if *item == Ok(Item::End) { b"END" } else { text };
+    matches!(&input.closing, Some(Closing::Word(word)) if text.eq_ignore_ascii_case(word.as_bytes()))
+}
+
+/// The line being read, and whether it is worth a look for thousands commas.
 struct Line {
     number: u64,
     first_value: usize,
@@ -97,36 +98,35 @@ struct Line {
     comma: Option<usize>,
     /// Whether any such digits begin with 0.
     is_padded: bool,
-    /// The commas that stand alone between two values.
-    bare_commas: usize,
+    /// The commas that stand right before a value.
+    commas: usize,
 }
 
 impl Line {
-    /// `100,200` is two values where only that gives the line as many as it should have. Otherwise
-    /// it is refused as one number, unless a count is there to reveal a mistake.
-    fn grouped_number(&self, text: &[u8], end_value: usize, problem: &Problem) -> Option<BadToken> {
-        let is_usual =
-            |count: usize| count == problem.arity || problem.format.lines.contains(&count);
-        let count = end_value - self.first_value;
-        let is_usual_row = || is_usual(count) && self.bare_commas + 1 == count && !self.is_padded;
-        let bounds = line_around(text, self.comma.filter(|_| !is_usual_row())?);
-        let line = &text[bounds.clone()];
-        let data = &line[..memchr::memchr(b'#', line).unwrap_or(line.len())];
-        let (span, _) = grouped_numbers(data).next()?;
-        let commas: usize = grouped_numbers(data).map(|(_, commas)| commas).sum();
-        let merged = count.saturating_sub(commas);
-        // Values padded to one width would not open with fewer digits, as `10,000` does.
-        let is_unevenly_padded = |(span, _): (Range<usize>, usize)| {
-            let word = &data[span];
-            let word = word.strip_prefix(b"-").unwrap_or(word);
-            word[3] != b',' && memchr::memmem::find(word, b",0").is_some()
-        };
-        let is_one_number = if is_usual(count) {
-            merged > 1 && is_usual(merged) || grouped_numbers(data).any(is_unevenly_padded)
-        } else {
-            is_usual(merged) || merged > 1 && problem.framing != Framing::CountFirst
-        };
+    fn new(number: u64, first_value: usize) -> Self {
+        Self { number, first_value, comma: None, is_padded: false, commas: 0 }
+    }
+
+    #[inline]
+    fn take(&mut self, text: &[u8], value: Range<usize>) {
+        if text[..value.start].ends_with(b",") {
+            self.commas += 1;
+            if value.len() == 3 {
+                self.comma = Some(value.start - 1);
+                self.is_padded |= text[value.start] == b'0';
+            }
+        }
+    }
+
+    fn thousands(&self, text: &[u8], end_value: usize, input: &InputSpec) -> Option<BadToken> {
+        let values = end_value - self.first_value;
+        // Merged, a row with a comma between all its values would be one value, which is not refused.
+        if self.commas + 1 == values && !self.is_padded {
+            return None;
+        }
+        let bounds = line_around(text, self.comma?);
+        let span = thousands::refused(&text[bounds.clone()], values, input)?;
         let span = bounds.start + span.start..bounds.start + span.end;
-        is_one_number.then_some(BadToken { cause: FaultKind::Grouped, span, line: self.number })
+        Some(BadToken { cause: FaultKind::Grouped, span, line: self.number })
     }
 }

@@ -76,6 +76,25 @@ impl OutputBuffer {
         self.len += bytes.len();
     }
 
+    #[inline]
+    pub(crate) fn push_byte(&mut self, byte: u8) {
+        self.room(1)[0] = byte;
+        self.len += 1;
+    }
+
+    #[inline]
+    pub(crate) fn push_digits(&mut self, number: u64) {
+        self.push_number(number, b' ');
+        self.len -= 1;
+    }
+
+    #[inline]
+    pub(crate) fn push_signed(&mut self, value: i64, end: u8) {
+        self.room(1)[0] = b'-';
+        self.len += usize::from(value.is_negative());
+        self.push_number(value.unsigned_abs(), end);
+    }
+
     /// Adds a number, and the byte `end` after it.
     #[inline(always)]
     pub(crate) fn push_number(&mut self, number: u64, end: u8) {
@@ -102,8 +121,7 @@ impl OutputBuffer {
             ..100_000_000 => (number / 10_000, four(number), 4),
             _ => (number / 100_000_000, four(number / 10_000) | four(number) << 32, 8),
         };
-        self.push_number(high, end);
-        self.len -= 1;
+        self.push_digits(high);
         let room = self.room(9);
         room[..8].copy_from_slice(&digits.to_le_bytes());
         room[length] = end;
@@ -119,10 +137,8 @@ impl OutputBuffer {
         count: usize,
     ) {
         if values.iter().fold(0, |bits, &value| bits | value as u64) >= TABLE_LEN as u64 {
-            for (value, &end) in values.iter().zip(ends).take(count) {
-                self.room(1)[0] = b'-';
-                self.len += usize::from(value.is_negative());
-                self.push_number(value.unsigned_abs(), end);
+            for (&value, &end) in values.iter().zip(ends).take(count) {
+                self.push_signed(value, end);
             }
             return;
         }

@@ -2,8 +2,10 @@
 
 use std::time::Duration;
 
+use crate::board::Board;
+
 /// `1500`, `1e8`, `2.5M` or `256MiB`. The arithmetic is exact, and the result must be whole.
-pub(super) fn amount(text: &str) -> Result<u64, String> {
+pub(crate) fn amount(text: &str) -> Result<u64, String> {
     let parse = || {
         let text = text.trim().replace('_', "").to_ascii_lowercase();
         let text = text.strip_suffix('b').unwrap_or(&text);
@@ -31,23 +33,43 @@ fn power_of(prefix: u8) -> Option<u32> {
 }
 
 /// An [`amount`] from `MIN` to `MAX`.
-pub(super) fn amount_in<const MIN: u64, const MAX: u64>(text: &str) -> Result<u64, String> {
+pub(crate) fn amount_in<const MIN: u64, const MAX: u64>(text: &str) -> Result<u64, String> {
     Some(amount(text)?).filter(|amount| (MIN..=MAX).contains(amount)).ok_or_else(|| match MAX {
         u64::MAX => format!("expected at least {MIN}"),
         _ => format!("expected {MIN} to {MAX}"),
     })
 }
 
+/// An [`amount`] with perhaps a minus sign, up to 10^18.
+pub(crate) fn signed(text: &str) -> Option<i64> {
+    let text = text.trim();
+    let magnitude =
+        amount_in::<0, { Board::MAX_SIDE as u64 }>(text.strip_prefix('-').unwrap_or(text));
+    let magnitude = magnitude.ok()? as i64;
+    Some(if text.starts_with('-') { -magnitude } else { magnitude })
+}
+
+/// `8` or `8x5`.
+pub(crate) fn board(text: &str) -> Option<Board> {
+    let (width, height) = text.split_once(['x', 'X', '×', '*']).unwrap_or((text, text));
+    Board::new(signed(width)?, signed(height)?)
+}
+
+/// The two ends of `MIN..MAX`, or one number twice.
+pub(crate) fn range_ends(text: &str) -> (&str, &str) {
+    text.split_once("..=").or(text.split_once("..")).unwrap_or((text, text))
+}
+
 /// An [`amount`] of memory. A bare `256` is meant in some larger unit, but it is not for us to guess.
-pub(super) fn memory(text: &str) -> Result<u64, String> {
+pub(crate) fn memory(text: &str) -> Result<u64, String> {
     let bytes = Some(amount(text)?).filter(|&bytes| bytes >= 1_000_000);
     bytes.ok_or_else(|| "no program runs in less than 1 MB; give a unit, as in 256MiB".to_owned())
 }
 
 /// `MIN..MAX` with both included, or one number for both.
-pub(super) fn side_range(text: &str) -> Result<(i64, i64), String> {
-    const MAX: u64 = crate::Board::MAX_SIDE as u64;
-    let (min, max) = text.split_once("..=").or(text.split_once("..")).unwrap_or((text, text));
+pub(crate) fn side_range(text: &str) -> Result<(i64, i64), String> {
+    const MAX: u64 = Board::MAX_SIDE as u64;
+    let (min, max) = range_ends(text);
     let side = |text| {
         amount_in::<0, MAX>(text).map_err(|_| "expected MIN..MAX, such as 4..300, up to 1e18")
     };
@@ -60,7 +82,7 @@ pub(super) fn side_range(text: &str) -> Result<(i64, i64), String> {
 }
 
 /// `2`, `1.5s`, `500ms`, `3m` or `1h`.
-pub(super) fn duration(text: &str) -> Result<Duration, String> {
+pub(crate) fn duration(text: &str) -> Result<Duration, String> {
     const YEAR_SECONDS: f64 = 365.0 * 86_400.0;
     let units = [("ms", 0.001), ("s", 1.0), ("min", 60.0), ("m", 60.0), ("h", 3600.0), ("", 1.0)];
     let seconds = units
@@ -72,12 +94,20 @@ pub(super) fn duration(text: &str) -> Result<Duration, String> {
         .ok_or_else(|| "expected a time above 0, such as 2s, 500ms or 1m".to_owned())
 }
 
-/// `1,234 cases`, or `1 case`.
-pub(super) fn counted(count: u64, noun: &str) -> String {
-    format!("{} {noun}{}", indicatif::HumanCount(count), if count == 1 { "" } else { "s" })
+/// `1,234,567`.
+pub(crate) fn grouped(count: u64) -> String {
+    match count {
+        ..1000 => count.to_string(),
+        _ => format!("{},{:03}", grouped(count / 1000), count % 1000),
+    }
 }
 
-pub(super) fn mebibytes(bytes: u64) -> String {
+/// `1,234 cases`, or `1 case`.
+pub(crate) fn counted(count: u64, noun: &str) -> String {
+    format!("{} {noun}{}", grouped(count), if count == 1 { "" } else { "s" })
+}
+
+pub(crate) fn mebibytes(bytes: u64) -> String {
     format!("{:.1} MiB", bytes as f64 / f64::from(1 << 20))
 }
 

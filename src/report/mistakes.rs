@@ -2,22 +2,23 @@
 
 use std::fmt::Write;
 
-use serde_json::{Value, json};
+use serde::Serialize;
 
-use super::console::{self, BAD, GOOD};
+use super::{BAD, GOOD, screen};
 use crate::board::Case;
 use crate::draw::{self, Labels};
 use crate::engine::Solver;
 use crate::judge::{FileTrial, Verdict};
+use crate::os::escape;
 use crate::problem::Problem;
 use crate::testset::{Findings, Mistake};
-use crate::text::escape;
+use crate::units::grouped;
 
 /// The longest side of a board that is drawn beside a mistake.
 const MAX_DRAWN_SIDE: i64 = 20;
 
 /// A line for each of the first mistakes.
-pub(super) fn list(findings: &Findings, problem: &Problem) -> String {
+pub(crate) fn list(findings: &Findings, problem: &Problem) -> String {
     let mut text = String::new();
     for Mistake { number, line, case, expected, got } in &findings.mistakes {
         let (case, got) = (
@@ -30,7 +31,7 @@ pub(super) fn list(findings: &Findings, problem: &Problem) -> String {
         );
     }
     if let more @ 1.. = findings.wrong - findings.mistakes.len() as u64 {
-        _ = writeln!(text, "  and {} more", indicatif::HumanCount(more));
+        _ = writeln!(text, "  and {} more", grouped(more));
     }
     if let Some(word) = &findings.surplus {
         _ = writeln!(text, "  extra output after the last answer: {BAD}{word}{BAD:#}");
@@ -38,13 +39,28 @@ pub(super) fn list(findings: &Findings, problem: &Problem) -> String {
     text
 }
 
-pub(super) fn json(findings: &Findings, problem: &Problem) -> Vec<Value> {
-    let entry = |Mistake { number, line, case, expected, got }: &Mistake| json!({ "case": number, "line": line, "input": problem.case_in_brief(case), "expected": expected, "actual": got });
+#[derive(Serialize)]
+pub(crate) struct MistakeEntry {
+    case: u64,
+    line: u64,
+    input: String,
+    expected: String,
+    actual: Option<String>,
+}
+
+pub(crate) fn entries(findings: &Findings, problem: &Problem) -> Vec<MistakeEntry> {
+    let entry = |mistake: &Mistake| MistakeEntry {
+        case: mistake.number,
+        line: mistake.line,
+        input: problem.case_in_brief(&mistake.case),
+        expected: mistake.expected.clone(),
+        actual: mistake.got.clone(),
+    };
     findings.mistakes.iter().map(entry).collect()
 }
 
 /// A right route for case `number`, under a heading, if its board is small.
-pub(super) fn drawing(
+pub(crate) fn drawing(
     number: u64,
     case: &Case,
     problem: &Problem,
@@ -53,8 +69,7 @@ pub(super) fn drawing(
     let (width, height) = case.spread();
     let mut solver = (width.max(height) <= MAX_DRAWN_SIDE).then(|| solver.clone())?;
     let (distances, labels) = (solver.distance_map(case).ok()?, Labels::of(problem));
-    let board =
-        draw::text(&distances, labels, (console::screen().0.saturating_sub(2), usize::MAX >> 1))?;
+    let board = draw::text(&distances, labels, (screen().0.saturating_sub(2), usize::MAX >> 1))?;
     let axes = if labels == Labels::Chess { "" } else { " (first coordinate across, second down)" };
     let heading = match distances.distance() {
         Some(_) => format!("A shortest route for case {number}{axes}:"),
@@ -64,7 +79,7 @@ pub(super) fn drawing(
 }
 
 /// The drawing for the first of the mistakes that has one.
-pub(super) fn first_drawing(findings: &Findings, problem: &Problem, solver: &Solver) -> String {
+pub(crate) fn first_drawing(findings: &Findings, problem: &Problem, solver: &Solver) -> String {
     let mut mistakes = findings.mistakes.iter();
     mistakes
         .find_map(|mistake| drawing(mistake.number, &mistake.case, problem, solver))
@@ -77,13 +92,13 @@ fn indented(text: &str) -> String {
 
 /// Which end of a long text to show.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum End {
+pub(crate) enum End {
     Head,
     Tail,
 }
 
 /// A program's input or output, indented, cut to a screenful and safe for a terminal.
-pub(super) fn excerpt(bytes: &[u8], end: End) -> String {
+pub(crate) fn excerpt(bytes: &[u8], end: End) -> String {
     const LINES: usize = 15;
     const LINE_BYTES: usize = 200;
     let lines = || bytes.split_inclusive(|&byte| byte == b'\n');
@@ -104,7 +119,7 @@ pub(super) fn excerpt(bytes: &[u8], end: End) -> String {
 }
 
 /// How a program failed on a file: its wrong answers, or the end of its standard error.
-pub(super) fn of_trial(
+pub(crate) fn of_trial(
     FileTrial { verdict, run, checked, .. }: &FileTrial,
     solver: &Solver,
 ) -> String {
@@ -112,7 +127,7 @@ pub(super) fn of_trial(
     match verdict {
         Verdict::WrongAnswer => {
             let mut text = list(findings, problem) + &first_drawing(findings, problem, solver);
-            if problem.format.is_single_case && checked.cases > 1 {
+            if problem.is_single_case() && checked.cases > 1 {
                 text +=
                     "This format's judge gives one case a file, so a solution may read no more.\n";
             }

@@ -1,0 +1,42 @@
+//! `knight formats`
+
+use std::fmt::Write;
+
+use anyhow::Result;
+
+use super::{Exit, console, flags};
+use crate::problem::Format;
+use crate::text::write::CaseFileWriter;
+
+/// List the built-in formats, or print one as a problem file to copy and edit
+#[derive(clap::Args)]
+#[command(after_help = "\
+Examples:
+  knight formats
+  knight formats square > mine.toml")]
+pub(super) struct Args {
+    /// A built-in format, by its own name or a judge's
+    name: Option<String>,
+}
+
+pub(super) fn run(args: &Args) -> Result<Exit> {
+    match &args.name {
+        Some(name) => console::report(flags::built_in(name)?.text())?,
+        None => console::report(table(true))?,
+    }
+    Ok(Exit::Success)
+}
+
+/// A line for each format: its name, an example, who uses it, and perhaps its other names.
+pub(super) fn table(has_aliases: bool) -> String {
+    let mut table = "Formats, each with an example (/ is a line break):\n".to_owned();
+    for problem in Format::all().filter_map(Format::problem) {
+        let example = CaseFileWriter::whole(problem, &problem.sample[..1]).to_string();
+        let example = example.trim_end().replace('\n', " / ");
+        _ = writeln!(table, "  {:13} {example:26} {}", problem.name, problem.title);
+        if has_aliases && !problem.aliases.is_empty() {
+            _ = writeln!(table, "  {:40} also -f {}", "", problem.aliases.join(", "));
+        }
+    }
+    table
+}

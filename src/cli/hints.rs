@@ -1,0 +1,54 @@
+//! The library's hints, in the words of the command line.
+
+use crate::engine::Refusal;
+use crate::hint::{Hint, Setting};
+use crate::problem::Mismatch;
+use crate::text::Fault;
+use crate::{bench, judge, os::shell_word, pipeline, testset};
+
+pub(super) fn flag(setting: &Setting) -> String {
+    let name = match setting {
+        Setting::FormatNamed(name) => return format!("--format {}", shell_word(name)),
+        Setting::BaseOf(base) => return format!("--base {base}"),
+        Setting::Engine(name) => return format!("--engine {name}"),
+        Setting::Format => "--format",
+        Setting::Base => "--base",
+        Setting::Inclusive => "--inclusive",
+        Setting::NoCount => "--no-count",
+        Setting::Unreachable => "--unreachable",
+        Setting::Piece => "--piece",
+        Setting::Map => "--map",
+        Setting::MaxMemory => "--max-memory",
+        Setting::Jobs => "--jobs",
+        Setting::NoMapping => "--no-mmap",
+        Setting::Side => "--side",
+        Setting::Profile => "--profile",
+        Setting::Count => "-n",
+        Setting::Seed => "--seed",
+        Setting::Suite => "--suite",
+        Setting::CasesPerRun => "--cases",
+        Setting::TimeLimit => "--time-limit",
+        Setting::MemoryLimit => "--memory-limit",
+        Setting::Save => "--save",
+    };
+    name.to_owned()
+}
+
+/// An error with its causes, and its way out as a last line.
+pub(super) fn message(error: &anyhow::Error) -> String {
+    let text = format!("{error:#}");
+    let Some(hint) = error.chain().find_map(hint_of) else { return text };
+    // A public error ends with its hint already, in words that name no flags.
+    let text = text.strip_suffix(&hint.as_help()).unwrap_or(&text);
+    format!("{text}\nhelp: {}", hint.spelt(flag))
+}
+
+fn hint_of(error: &(dyn std::error::Error + 'static)) -> Option<Hint> {
+    None.or_else(|| error.downcast_ref::<pipeline::Error>()?.hint())
+        .or_else(|| error.downcast_ref::<testset::Error>()?.hint())
+        .or_else(|| error.downcast_ref::<judge::Error>()?.hint())
+        .or_else(|| error.downcast_ref::<bench::Error>()?.hint())
+        .or_else(|| error.downcast_ref::<Refusal>()?.hint())
+        .or_else(|| error.downcast_ref::<Mismatch>().map(Mismatch::hint))
+        .or_else(|| error.downcast_ref::<Fault>().map(Fault::hint))
+}

@@ -1,0 +1,95 @@
+//! Why a solver gives no answer, rather than a doubtful one.
+
+use std::fmt;
+
+use super::Engine;
+use crate::board::{Board, Piece};
+use crate::hint::{Hint, Setting, hint};
+
+/// Why a solver gives no answer, rather than a doubtful one.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Refusal {
+    /// The formula was asked for, with a piece that has none.
+    NoFormulaForPiece(Piece),
+    /// The formula was asked for, on a map.
+    NoFormulaForMap,
+    /// A piece other than a knight, on [`Board::QUADRANT`].
+    Unbounded(Piece),
+    /// The case is not on the solver's map.
+    NotOnMap(Board),
+    /// The search would exceed the memory limit, or the system would not give the memory.
+    #[non_exhaustive]
+    TooLarge {
+        /// The case's board.
+        board: Board,
+        /// The most that the search could take.
+        needed_bytes: u64,
+        /// The solver's limit.
+        limit_bytes: u64,
+        /// Whether [`Engine::Formula`] could answer the case.
+        has_formula: bool,
+    },
+}
+
+impl Refusal {
+    /// The way out, if there is one to suggest.
+    pub fn hint(&self) -> Option<Hint> {
+        Some(match self {
+            Self::NoFormulaForPiece(_) | Self::NoFormulaForMap => {
+                hint!["use ", Setting::Engine(Engine::Auto.name())]
+            }
+            Self::Unbounded(_) => hint!["use a format with a board"],
+            Self::NotOnMap(_) => return None,
+            Self::TooLarge { has_formula: true, .. } => hint![
+                Setting::Engine(Engine::Formula.name()),
+                " is exact and needs none; or raise ",
+                Setting::MaxMemory
+            ],
+            Self::TooLarge { .. } => {
+                hint!["raise ", Setting::MaxMemory, ", or use a smaller board"]
+            }
+        })
+    }
+
+    /// The reason, without the way out.
+    pub(crate) fn cause(&self) -> String {
+        match *self {
+            Self::NoFormulaForPiece(piece) => {
+                format!("the formula is exact only for a knight, not for the piece {piece}")
+            }
+            Self::NoFormulaForMap => "the formula knows nothing of blocked squares".to_owned(),
+            Self::Unbounded(piece) => {
+                format!(
+                    "no search is known to be exact for the piece {piece} on this endless board"
+                )
+            }
+            Self::NotOnMap(board) => format!("the case's board is {board}, which is not the map's"),
+            Self::TooLarge { board, needed_bytes, limit_bytes, .. } => {
+                let obstacle = if needed_bytes > limit_bytes {
+                    format!("the limit is {}", size(limit_bytes))
+                } else {
+                    "the system would not give it".to_owned()
+                };
+                let needed = size(needed_bytes);
+                format!("searching this {board} board needs memory, {needed}, and {obstacle}")
+            }
+        }
+    }
+}
+
+impl fmt::Display for Refusal {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}{}", self.cause(), self.hint().map(|hint| hint.as_help()).unwrap_or_default())
+    }
+}
+
+impl std::error::Error for Refusal {}
+
+fn size(bytes: u64) -> String {
+    match bytes {
+        u64::MAX => "more than any machine has".to_owned(),
+        ..0x10_0000 => format!("{bytes} bytes"),
+        _ => format!("{} MiB", bytes.div_ceil(1 << 20)),
+    }
+}

@@ -1,0 +1,155 @@
+//! The way out of an error. It names settings by type, and leaves their spelling to the caller.
+
+use std::fmt;
+
+/// Something that the caller chooses. The command line has a flag for each.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Setting {
+    /// Which problem the files are of.
+    Format,
+    /// That, set to the format of this name.
+    FormatNamed(String),
+    /// The number of the first row and column.
+    Base,
+    /// That, set to 0 or 1.
+    BaseOf(i64),
+    /// Coordinates that run from 0 to the side itself.
+    Inclusive,
+    /// Bare cases, with no count or closing line.
+    NoCount,
+    /// The answer where there is no path.
+    Unreachable,
+    /// The piece that moves.
+    Piece,
+    /// A map of blocked squares.
+    Map,
+    /// The engine, set to the one of this name.
+    Engine(&'static str),
+    /// The memory limit of the searches.
+    MaxMemory,
+    /// The number of workers.
+    Jobs,
+    /// Reading a file instead of mapping it.
+    NoMapping,
+    /// The least and the greatest side of generated or validated boards.
+    Side,
+    /// The kind of generated cases.
+    Profile,
+    /// The number of generated cases.
+    Count,
+    /// The seed of generated cases.
+    Seed,
+    /// Generating a whole test set.
+    Suite,
+    /// The number of cases in one run of a solution.
+    CasesPerRun,
+    /// The time that a solution may take.
+    TimeLimit,
+    /// The memory that a solution may use.
+    MemoryLimit,
+    /// Where a counterexample is kept.
+    Save,
+}
+
+impl fmt::Display for Setting {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let words = match self {
+            Self::FormatNamed(name) => return write!(f, "the format `{name}`"),
+            Self::BaseOf(base) => return write!(f, "base {base}"),
+            Self::Engine(name) => return write!(f, "the engine `{name}`"),
+            Self::Format => "the format setting",
+            Self::Base => "the base setting",
+            Self::Inclusive => "inclusive coordinates",
+            Self::NoCount => "the no-count setting",
+            Self::Unreachable => "the answer for no path",
+            Self::Piece => "the piece",
+            Self::Map => "a map",
+            Self::MaxMemory => "the searches' memory limit",
+            Self::Jobs => "the number of jobs",
+            Self::NoMapping => "plain reading",
+            Self::Side => "the range of sides",
+            Self::Profile => "the profile",
+            Self::Count => "the number of cases",
+            Self::Seed => "the seed",
+            Self::Suite => "a suite",
+            Self::CasesPerRun => "the number of cases in a run",
+            Self::TimeLimit => "the time limit",
+            Self::MemoryLimit => "the memory limit",
+            Self::Save => "the folder to save in",
+        };
+        f.write_str(words)
+    }
+}
+
+/// How a caller spells each setting.
+pub(crate) type Spelling = fn(&Setting) -> String;
+
+/// A sentence of advice, in which some words are [`Setting`]s.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Hint(Vec<Part>);
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) enum Part {
+    Words(String),
+    Setting(Setting),
+}
+
+impl Hint {
+    /// The settings that it suggests, in order.
+    pub fn settings(&self) -> impl Iterator<Item = &Setting> {
+        self.0.iter().filter_map(|part| match part {
+            Part::Words(_) => None,
+            Part::Setting(setting) => Some(setting),
+        })
+    }
+
+    /// The sentence, with each setting as `spell` writes it.
+    pub fn spelt(&self, spell: impl Fn(&Setting) -> String) -> String {
+        let text = |part: &Part| match part {
+            Part::Words(words) => words.clone(),
+            Part::Setting(setting) => spell(setting),
+        };
+        self.0.iter().map(text).collect()
+    }
+
+    pub(crate) fn and(mut self, part: impl Into<Part>) -> Self {
+        self.0.push(part.into());
+        self
+    }
+
+    /// The last line of an error's message.
+    pub(crate) fn as_help(&self) -> String {
+        format!("\nhelp: {self}")
+    }
+}
+
+impl fmt::Display for Hint {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.spelt(Setting::to_string))
+    }
+}
+
+impl From<&str> for Part {
+    fn from(words: &str) -> Self {
+        Self::Words(words.to_owned())
+    }
+}
+
+impl From<String> for Part {
+    fn from(words: String) -> Self {
+        Self::Words(words)
+    }
+}
+
+impl From<Setting> for Part {
+    fn from(setting: Setting) -> Self {
+        Self::Setting(setting)
+    }
+}
+
+/// Joins words and settings into a [`Hint`].
+macro_rules! hint {
+    ($($part:expr),+ $(,)?) => { $crate::hint::Hint::default()$(.and($part))+ };
+}
+pub(crate) use hint;

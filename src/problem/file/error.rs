@@ -1,0 +1,112 @@
+//! What is wrong with a problem file, and where.
+
+use std::fmt::{self, Display};
+
+use toml::Spanned;
+
+use crate::os::escape;
+
+/// A fault in a problem file. It displays as the line, the key, the cause and what would be right.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct ProblemError {
+    line: u64,
+    line_text: String,
+    key: Option<String>,
+    cause: String,
+    help: String,
+}
+
+impl ProblemError {
+    /// The line, counted from 1.
+    pub fn line(&self) -> u64 {
+        self.line
+    }
+
+    /// The key, if the fault is in one.
+    pub fn key(&self) -> Option<&str> {
+        self.key.as_deref()
+    }
+
+    /// The parser's message says what it found and, after a comma, what it expected.
+    pub(super) fn of_toml(error: &toml::de::Error, text: &str) -> Self {
+        let message = error.message().replace("unknown field", "unknown key");
+        let (cause, help) = match message.split_once(", expected ") {
+            Some((cause, expected)) => (cause, format!("expected {expected}")),
+            None => {
+                (&message[..], "a problem file is TOML, with lines such as base = 1".to_owned())
+            }
+        };
+        let at = error.span().map_or(0, |span| span.start);
+        let error = Wrong { at, key: None, cause: cause.to_owned(), help }.in_file(text);
+        let key = error.line_text.split_once('=').map(|(key, _)| key.trim().to_owned());
+        Self { key, ..error }
+    }
+}
+
+impl Display for ProblemError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Self { line, line_text, key, cause, help } = self;
+        write!(f, "line {line}")?;
+        if let Some(key) = key {
+            write!(f, ", key `{key}`")?;
+        }
+        write!(f, ": {cause}\n  {line} | {line_text}\nhelp: {help}")
+    }
+}
+
+impl std::error::Error for ProblemError {}
+
+/// A [`ProblemError`] whose line is not yet looked up.
+pub(super) struct Wrong {
+    /// A byte of the file.
+    pub(super) at: usize,
+    pub(super) key: Option<&'static str>,
+    pub(super) cause: String,
+    pub(super) help: String,
+}
+
+impl Wrong {
+    pub(super) fn in_file(self, text: &str) -> ProblemError {
+        const SHOWN_CHARACTERS: usize = 200;
+        let shown =
+            |text: &str| escape(String::from_iter(text.chars().take(SHOWN_CHARACTERS)).as_bytes());
+        let lines_before = text.bytes().take(self.at).filter(|&byte| byte == b'\n').count();
+        ProblemError {
+            line: lines_before as u64 + 1,
+            line_text: shown(text.lines().nth(lines_before).unwrap_or_default()),
+            key: self.key.map(str::to_owned),
+            cause: shown(&self.cause),
+            help: escape(self.help.as_bytes()),
+        }
+    }
+}
+
+/// A key that the file has, with its value.
+pub(super) struct Key<'a, T> {
+    name: &'static str,
+    pub(super) value: &'a T,
+    at: usize,
+}
+
+impl<'a, T> Key<'a, T> {
+    pub(super) fn of(name: &'static str, entry: &'a Option<Spanned<T>>) -> Option<Self> {
+        entry.as_ref().map(|entry| Self { name, value: entry.get_ref(), at: entry.span().start })
+    }
+
+    pub(super) fn wrong(self, cause: impl Display, help: impl Display) -> Wrong {
+        Wrong {
+            at: self.at,
+            key: Some(self.name),
+            cause: cause.to_string(),
+            help: help.to_string(),
+        }
+    }
+}
+
+impl<T> Clone for Key<'_, T> {
+    fn clone(&self) -> Self {
+        *self
+    }
+}
+
+impl<T> Copy for Key<'_, T> {}

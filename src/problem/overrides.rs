@@ -1,0 +1,79 @@
+//! What the user says about the files, on top of their problem.
+
+use super::{BoardSpec, Framing, Problem};
+use crate::board::Board;
+use crate::hint::{Hint, Setting, hint};
+
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Overrides {
+    /// `None` leaves it to be detected.
+    pub(crate) problem: Option<Problem>,
+    pub(crate) base: Option<i64>,
+    /// Coordinates run from 0 to the side itself.
+    pub(crate) inclusive: bool,
+    /// Bare cases: no count before them, and no need of a closing line after.
+    pub(crate) no_count: bool,
+    pub(crate) unreachable: Option<String>,
+    /// The board of the map, if there is one.
+    pub(crate) map: Option<Board>,
+}
+
+/// An override that does not go with a problem.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+pub(crate) enum Mismatch {
+    #[error("one of the settings means nothing in the format `{format}`")]
+    Misplaced { setting: Setting, format: String },
+    #[error("the format `{0}` holds queries on a map")]
+    NeedsMap(String),
+}
+
+impl Mismatch {
+    pub(crate) fn hint(&self) -> Hint {
+        match self {
+            Self::Misplaced { setting, .. } => {
+                hint!["drop ", setting.clone(), ", or check ", Setting::Format]
+            }
+            Self::NeedsMap(_) => hint!["give the map with ", Setting::Map],
+        }
+    }
+}
+
+impl Overrides {
+    /// Refuses an override that would mean nothing in this problem, rather than ignore it.
+    pub(crate) fn apply(&self, problem: &Problem) -> Result<Problem, Mismatch> {
+        let input = &problem.input;
+        let misplaced =
+            |setting| Err(Mismatch::Misplaced { setting, format: problem.name.clone() });
+        if self.inclusive && input.board != BoardSpec::InCase {
+            return misplaced(Setting::Inclusive);
+        }
+        let has_coordinates = input.fields.iter().any(|field| !field.is_name() && !field.is_side());
+        if self.base.is_some() && (!has_coordinates || input.fixed_board() == Some(Board::PLANE)) {
+            return misplaced(Setting::Base);
+        }
+        match (self.map, input.board) {
+            (None, BoardSpec::Map(_)) => Err(Mismatch::NeedsMap(problem.name.clone())),
+            (Some(_), BoardSpec::InCase | BoardSpec::Fixed(_)) => misplaced(Setting::Map),
+            _ => Ok(self.assume(problem)),
+        }
+    }
+
+    /// The problem with the overrides, whether or not they all apply to it.
+    pub(crate) fn assume(&self, problem: &Problem) -> Problem {
+        let mut problem = problem.clone();
+        let input = &mut problem.input;
+        input.base = self.base.unwrap_or(if self.inclusive { 0 } else { input.base });
+        input.extra_side = self.inclusive.into();
+        if self.no_count {
+            input.framing = Framing::Eof;
+        }
+        if let (Some(board), BoardSpec::Map(_)) = (self.map, input.board) {
+            input.board = BoardSpec::Map(board);
+        }
+        if self.unreachable.is_some() {
+            problem.output.unreachable = self.unreachable.clone();
+            problem.output.unreachable_line = None;
+        }
+        Problem { input: problem.input.with_tables(), ..problem }
+    }
+}

@@ -1,0 +1,74 @@
+//! A shortest route.
+
+use std::io::{self, Write};
+
+use serde::{Serialize, Serializer};
+
+use super::{BAD, BOLD, Report, screen};
+use crate::draw::{self, Labels};
+use crate::engine::DistanceMap;
+
+#[derive(Serialize)]
+pub(crate) struct PathReport<'a> {
+    pub(crate) distance: Option<u64>,
+    path: Route<'a>,
+    #[serde(skip)]
+    labels: Labels,
+}
+
+/// Made as it is written, because it may be longer than memory.
+struct Route<'a> {
+    distances: &'a DistanceMap<'a>,
+    base: i64,
+}
+
+impl Serialize for Route<'_> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let route = self.distances.route();
+        serializer.collect_seq(route.map(|square| [square.x + self.base, square.y + self.base]))
+    }
+}
+
+impl<'a> PathReport<'a> {
+    pub(crate) fn new(distances: &'a DistanceMap<'a>, base: i64, labels: Labels) -> Self {
+        Self { distance: distances.distance(), path: Route { distances, base }, labels }
+    }
+
+    fn write_route(&self, columns: usize, to: &mut dyn Write) -> io::Result<()> {
+        let mut used = 0;
+        for name in self.path.distances.route().map(|square| self.labels.square(square)) {
+            if used > 0 && used + 1 + name.len() > columns {
+                writeln!(to)?;
+                used = 0;
+            }
+            let gap = if used == 0 { "" } else { " " };
+            used += gap.len() + name.len();
+            write!(to, "{gap}{name}")?;
+        }
+        writeln!(to)
+    }
+}
+
+impl Report for PathReport<'_> {
+    fn write_text(&self, to: &mut dyn Write) -> io::Result<()> {
+        let (columns, rows) = screen();
+        let distances = self.path.distances;
+        if let Some(moves) = self.distance {
+            writeln!(to, "{BOLD}{moves} move{}{BOLD:#}", if moves == 1 { "" } else { "s" })?;
+            self.write_route(columns, to)?;
+        } else {
+            let ends = [distances.case.start, distances.case.target];
+            let [start, target] = ends.map(|end| self.labels.square(end));
+            write!(to, "{BAD}no path{BAD:#} from {start} to {target}")?;
+            let is_blocked = |&end: &_| distances.map.is_some_and(|map| !map.is_free(end));
+            if let Some(end) = ends.into_iter().find(is_blocked) {
+                write!(to, ": {} is blocked", self.labels.square(end))?;
+            }
+            writeln!(to)?;
+        }
+        match draw::text(distances, self.labels, (columns, rows)) {
+            Some(board) => write!(to, "\n{board}"),
+            None => Ok(()),
+        }
+    }
+}

@@ -1,0 +1,157 @@
+//! Which inputs are legal, and how well they test a solution.
+
+use std::{
+    collections::BTreeMap,
+    io::{self, Write},
+};
+
+use serde::Serialize;
+
+use super::{BAD, BOLD, GOOD, Report};
+use crate::testset::TestSet;
+use crate::text::Fault;
+use crate::units::{counted, grouped};
+
+#[derive(Serialize)]
+pub(crate) struct ValidateReport {
+    pub(crate) valid: bool,
+    pub(crate) files: Vec<FileReport>,
+    pub(crate) strength: Vec<StrengthReport>,
+}
+
+/// The text leaves out the files, which are shown one by one as they are read.
+impl Report for ValidateReport {
+    fn write_text(&self, to: &mut dyn Write) -> io::Result<()> {
+        self.strength.iter().try_for_each(|set| set.write_text(to))
+    }
+}
+
+#[derive(Serialize)]
+pub(crate) struct FileReport {
+    file: String,
+    pub(crate) valid: bool,
+    #[serde(flatten)]
+    finding: Finding,
+}
+
+#[derive(Serialize)]
+#[serde(untagged)]
+enum Finding {
+    Legal {
+        format: String,
+        cases: u64,
+    },
+    Illegal {
+        line: u64,
+        case: Option<u64>,
+        error: String,
+        #[serde(skip)]
+        message: String,
+    },
+    Unread {
+        error: String,
+    },
+}
+
+impl FileReport {
+    pub(crate) fn legal(file: String, format: String, cases: u64) -> Self {
+        Self { file, valid: true, finding: Finding::Legal { format, cases } }
+    }
+
+    /// `message` is the fault in full, with its way out.
+    pub(crate) fn illegal(file: String, fault: &Fault, message: String) -> Self {
+        let error = fault.cause().to_string();
+        let finding = Finding::Illegal { line: fault.line(), case: fault.case(), error, message };
+        Self { file, valid: false, finding }
+    }
+
+    pub(crate) fn unread(file: String, error: String) -> Self {
+        Self { file, valid: false, finding: Finding::Unread { error } }
+    }
+}
+
+impl Report for FileReport {
+    fn write_text(&self, to: &mut dyn Write) -> io::Result<()> {
+        let file = &self.file;
+        match &self.finding {
+            Finding::Legal { format, cases } => {
+                writeln!(to, "{GOOD}valid{GOOD:#}: {file}: {}, {format}", counted(*cases, "case"))
+            }
+            Finding::Illegal { message, .. } => {
+                writeln!(to, "{BAD}invalid{BAD:#}: {file}: {message}")
+            }
+            // It has been shown as an error.
+            Finding::Unread { .. } => Ok(()),
+        }
+    }
+}
+
+/// The legal files of one format.
+#[derive(Serialize)]
+pub(crate) struct StrengthReport {
+    format: String,
+    files: u64,
+    cases: u64,
+    sides: Option<[i64; 2]>,
+    answers: Option<(u64, u64)>,
+    no_path: u64,
+    present: BTreeMap<&'static str, u64>,
+    missing: Vec<&'static str>,
+    /// The command that makes what is missing.
+    command: Option<String>,
+    #[serde(skip)]
+    set: TestSet,
+}
+
+impl StrengthReport {
+    pub(crate) fn new(set: TestSet, command: String) -> Self {
+        let TestSet { limits, coverage, files } = &set;
+        let missing = Vec::from_iter(coverage.missing(limits).iter().map(|kind| kind.key()));
+        Self {
+            format: limits.problem.name.clone(),
+            files: *files,
+            cases: coverage.cases,
+            sides: coverage.sizes.map(|(min, max)| [min, max].map(|size| limits.as_side(size))),
+            answers: coverage.answers,
+            no_path: coverage.without_path,
+            present: coverage.present().map(|(kind, count)| (kind.key(), count)).collect(),
+            command: (!missing.is_empty()).then_some(command),
+            missing,
+            set,
+        }
+    }
+}
+
+impl Report for StrengthReport {
+    fn write_text(&self, to: &mut dyn Write) -> io::Result<()> {
+        let TestSet { limits, coverage, .. } = &self.set;
+        let has_sides = limits.has_sides();
+        let files = counted(self.files, "valid file");
+        write!(to, "\n{BOLD}{} in {files}{BOLD:#}, {}", counted(self.cases, "case"), self.format)?;
+        if let Some([min, max]) = self.sides {
+            write!(to, "; {} {min}..{max}", if has_sides { "sides" } else { "coordinates" })?;
+        }
+        if let Some((min, max)) = self.answers {
+            write!(to, "; answers {min}..{max}")?;
+        }
+        if self.no_path > 0 {
+            write!(to, "; {} with no path", grouped(self.no_path))?;
+            if !limits.problem.output.allows_no_path() {
+                write!(to, ", for which the statement gives no answer")?;
+            }
+        }
+        writeln!(to)?;
+        for (kind, count) in coverage.present() {
+            writeln!(to, "  present  {} ({})", kind.words(has_sides), grouped(count))?;
+        }
+        for kind in coverage.missing(limits) {
+            writeln!(to, "  {BAD}missing{BAD:#}  {}", kind.words(has_sides))?;
+        }
+        match &self.command {
+            Some(command) => {
+                writeln!(to, "The missing kinds are never tested. To add them:\n  {command}")
+            }
+            None => writeln!(to, "Every kind of hard case that the limits allow is tested."),
+        }
+    }
+}
