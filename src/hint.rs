@@ -50,6 +50,10 @@ pub enum Setting {
     MemoryLimit,
     /// Where a counterexample is kept.
     Save,
+    /// The files that a solution reads and writes, set to these names.
+    Files(String, String),
+    /// How long to search for a counterexample.
+    Budget,
 }
 
 impl fmt::Display for Setting {
@@ -58,6 +62,8 @@ impl fmt::Display for Setting {
             Self::FormatNamed(name) => return write!(f, "the format `{name}`"),
             Self::BaseOf(base) => return write!(f, "base {base}"),
             Self::Engine(name) => return write!(f, "the engine `{name}`"),
+            Self::Files(input, output) => return write!(f, "the files {input} and {output}"),
+            Self::Budget => "the budget",
             Self::Format => "the format setting",
             Self::Base => "the base setting",
             Self::Inclusive => "inclusive coordinates",

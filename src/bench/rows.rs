@@ -9,8 +9,7 @@ use std::{
 use super::{Error, Workload, ceiling::count_lines, timing::Times, workload::Portion};
 use crate::engine::{Engine, Solver};
 use crate::io::{Compression, Source};
-use crate::judge::{FileJudge, FileTrial, Test, Verdict};
-use crate::os::process::Ending;
+use crate::judge::{FileTest, Judge, TestFiles, Trial, Verdict};
 use crate::pipeline::{self, Batch, Pipeline, ReadOptions, Silent};
 
 /// One search on a larger board could take all the time there is.
@@ -38,17 +37,18 @@ pub(crate) struct Table {
     /// The engines that could not be timed, because the first board is too large to search.
     pub(crate) skipped: Vec<&'static str>,
     /// The run on which the user's program failed, in which case it has no row.
-    pub(crate) failure: Option<FileTrial>,
+    pub(crate) failure: Option<Trial>,
 }
 
 pub(crate) struct Bench<'a> {
     pub(crate) workload: &'a Workload,
     pub(crate) reader: &'a ReadOptions,
-    pub(crate) most_jobs: usize,
+    /// Its number of workers is the most that is tried.
+    pub(crate) pipeline: &'a Pipeline,
     pub(crate) may_map: bool,
     /// For the whole table.
     pub(crate) time: Duration,
-    pub(crate) judge: Option<FileJudge<'a>>,
+    pub(crate) judge: Option<Judge<'a>>,
     /// Told the share done, and what is being timed.
     pub(crate) on_progress: &'a dyn Fn(f64, &str),
 }
@@ -93,7 +93,7 @@ impl Bench<'_> {
 
     /// 1, 2, 4 and so on, up to the most.
     fn job_counts(&self) -> impl Iterator<Item = usize> + use<> {
-        let most = self.most_jobs;
+        let most = self.pipeline.worker_count();
         std::iter::successors(Some(1), move |&jobs| (jobs < most).then(|| most.min(2 * jobs)))
     }
 
@@ -168,62 +168,51 @@ impl Bench<'_> {
     }
 
     /// The user's own file is taken whole if the time limit allows, so that every answer is checked.
-    fn program(
-        &self,
-        judge: &FileJudge<'_>,
-        allowance: Duration,
-    ) -> Result<Result<Row, FileTrial>, Error> {
-        let judged =
-            |portion: &Portion| judge.try_test(&Test { input: portion.path.clone(), answer: None });
+    fn program(&self, judge: &Judge<'_>, allowance: Duration) -> Result<Result<Row, Trial>, Error> {
+        let test_of = |portion: &Portion| {
+            FileTest::new(
+                TestFiles { input: portion.path.clone(), answer: None },
+                self.reader,
+                self.pipeline,
+            )
+        };
         let mut portion = self.workload.whole.clone();
-        let on_whole = (!self.workload.is_generated).then(|| judged(&portion)).transpose()?;
-        let mut trial = on_whole.filter(|trial| trial.verdict != Verdict::TimeLimit);
-        if trial.is_none() {
+        if self.workload.is_generated
+            || judge.try_once(&test_of(&portion)?, judge.limits)?.verdict == Verdict::TimeLimit
+        {
             let most = if self.workload.problem.is_single_case() {
                 1
             } else {
                 self.workload.leading.len()
             };
             portion = self.sized(most, allowance / 4, |portion| {
-                let trial = trial.insert(judged(portion)?);
-                Ok((trial.verdict == Verdict::Accepted).then_some(trial.run.time))
+                let trial = judge.try_once(&test_of(portion)?, judge.limits)?;
+                Ok(trial.is_accepted().then_some(trial.run.wall_time))
             })?;
         }
-        let trial = trial.ok_or(Error::NoCases)?;
-        if trial.verdict != Verdict::Accepted {
-            return Ok(Err(trial));
-        }
 
-        let (mut peak_bytes, mut failure) = (trial.run.peak_bytes, None);
-        let again = |_| {
-            let path = &trial.feed.path;
-            let run = judge.program.run(path, &mut io::sink(), judge.bounds(path))?;
-            peak_bytes = peak_bytes.max(run.peak_bytes);
-            failure = failure.take().or((run.ending != Ending::Exited(0)).then(|| run.clone()));
-            Ok(run.time)
-        };
-        let is_repeatable = trial.run.time < 2 * allowance;
-        let times = if is_repeatable {
-            Times::take(1, allowance, again)?.remove(0)
-        } else {
-            Times::single(trial.run.time)
-        };
-        Ok(match failure {
-            Some(run) => Err(FileTrial {
-                verdict: Verdict::of(run.ending).unwrap_or(trial.verdict),
-                run,
-                ..trial
-            }),
-            None => Ok(Row {
-                engine: "command",
-                jobs: None,
-                portion,
-                times,
-                speed_up: None,
-                peak_bytes: Some(peak_bytes),
-                is_on_copy: trial.feed.is_copy(),
-            }),
-        })
+        let test = test_of(&portion)?;
+        let mut peak_bytes = 0;
+        let mut failure = None;
+        let times = Times::take(1, allowance, |_| {
+            if failure.is_some() {
+                return Ok(allowance);
+            }
+            let trial = judge.judge(&test)?;
+            let time = trial.run.wall_time;
+            peak_bytes = peak_bytes.max(trial.run.peak_bytes);
+            failure = Some(trial).filter(|trial| !trial.is_accepted());
+            Ok(time)
+        })?;
+        Ok(failure.map_or(Ok(()), Err).map(|()| Row {
+            engine: "command",
+            jobs: None,
+            portion,
+            times: times[0].clone(),
+            speed_up: None,
+            peak_bytes: Some(peak_bytes),
+            is_on_copy: test.is_copied(),
+        }))
     }
 }
 

@@ -32,10 +32,6 @@ impl Times {
         Ok(times.into_iter().map(Self).collect())
     }
 
-    pub(super) fn single(time: Duration) -> Self {
-        Self(vec![time])
-    }
-
     pub(crate) fn runs(&self) -> usize {
         self.0.len()
     }

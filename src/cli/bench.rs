@@ -13,7 +13,7 @@ use super::{
 use crate::bench::{Bench, Error, Workload};
 use crate::board::Piece;
 use crate::engine::{Engine, Solver};
-use crate::judge::{FileJudge, Program};
+use crate::judge::{Judge, NamedFiles, Program, RunLimits};
 use crate::pipeline::{Pipeline, ReadOptions};
 use crate::problem::{Framing, Problem};
 use crate::report::bench::BenchReport;
@@ -84,21 +84,18 @@ pub(super) fn run(args: &Args) -> Result<Exit> {
 
     let reader = &reader;
     let program = (!args.command.is_empty()).then(|| Program::command(args.command.clone()));
-    let (time_limit, memory_bytes) = (args.time_limit, args.memory_limit);
-    let judge = program.as_ref().map(|program| FileJudge {
-        program,
-        reader,
-        pipeline,
-        time_limit,
-        memory_bytes,
-    });
+    let limits = RunLimits::new(args.time_limit, args.memory_limit);
+    let judge = program
+        .as_ref()
+        .map(|program| Judge::new(program, limits, NamedFiles::default()))
+        .transpose()?;
     let on_progress =
         &|share: f64, name: &str| progress.show((share * STEPS) as u64, format!("timing {name}"));
     let may_map = args.read.may_map();
     let table = Bench {
         workload: &workload,
         reader,
-        most_jobs: pipeline.worker_count(),
+        pipeline,
         may_map,
         time: args.budget,
         judge,

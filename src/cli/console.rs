@@ -114,6 +114,14 @@ impl Meter {
         Self { may_draw: self.may_draw && !(is_on_stdout && io::stdout().is_terminal()), ..self }
     }
 
+    /// Draws the bar without the usual delay, for work that is long and reports seldom.
+    pub(super) fn at_once(self) -> Self {
+        if self.may_draw {
+            self.bar.get_or_init(|| self.new_bar());
+        }
+        self
+    }
+
     pub(super) fn show(&self, done: u64, message: String) {
         self.done.store(done, Relaxed);
         self.advance(0);
@@ -147,7 +155,7 @@ impl Progress for Meter {
     fn advance(&self, amount: u64) {
         if self.may_draw {
             let done = self.done.fetch_add(amount, Relaxed) + amount;
-            if self.started.elapsed() > Self::DELAY {
+            if self.started.elapsed() > Self::DELAY || self.bar.get().is_some() {
                 self.bar.get_or_init(|| self.new_bar()).set_position(done);
             }
         }

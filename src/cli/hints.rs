@@ -11,6 +11,10 @@ pub(super) fn flag(setting: &Setting) -> String {
         Setting::FormatNamed(name) => return format!("--format {}", shell_word(name)),
         Setting::BaseOf(base) => return format!("--base {base}"),
         Setting::Engine(name) => return format!("--engine {name}"),
+        Setting::Files(input, output) => {
+            return format!("--files {}", shell_word(&format!("{input},{output}")));
+        }
+        Setting::Budget => "--budget",
         Setting::Format => "--format",
         Setting::Base => "--base",
         Setting::Inclusive => "--inclusive",

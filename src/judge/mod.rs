@@ -1,46 +1,63 @@
 //! Building a program, running it under limits, and giving a verdict.
+//!
+//! One [`Judge`] serves every command. A [`Test`] gives it an input, and compares the output.
 
-mod existing;
-mod feed;
+mod case_test;
+mod file_test;
 mod java;
+mod language;
+mod precompiled;
 mod program;
-mod toolchain;
+mod sanitizer;
+mod test_folder;
+mod tool;
 mod trial;
+mod verdict;
+mod workplace;
 
 use std::{io, path::PathBuf};
 
-pub(crate) use existing::{FileJudge, FileTrial, Test, tests_in};
-pub(crate) use program::Program;
-pub(crate) use trial::{Judge, Trial, Verdict};
+pub(crate) use case_test::CaseTest;
+pub(crate) use file_test::FileTest;
+pub(crate) use language::Language;
+pub(crate) use precompiled::PrecompiledHeader;
+pub(crate) use program::{BuildOptions, Program};
+pub(crate) use sanitizer::{SanitizerFinding, SanitizerReport};
+pub(crate) use test_folder::{Listing, TestFiles, find_tests, list_files, natural_key};
+pub(crate) use trial::{Judge, RunLimits, Test, Trial};
+pub(crate) use verdict::Verdict;
+pub(crate) use workplace::NamedFiles;
 
 use crate::hint::{Hint, Setting, hint};
-use crate::testset;
+use crate::os::{escape, shown};
+use crate::{pipeline, testset};
 
 /// Why there is no verdict.
 #[derive(Debug, thiserror::Error)]
 pub(crate) enum Error {
-    #[error("{}: cannot read: {}", .0.display(), .1)]
+    #[error("{}: cannot read: {}", shown(.0), .1)]
     Read(PathBuf, io::Error),
-    #[error(
-        "{}: this is not a C, C++, Rust, Java or Python source; to run a program, put -- before it",
-        .0.display()
-    )]
+    #[error("{}: this is not a source in {}; to run a program, put -- before it", shown(.0), Language::names())]
     UnknownLanguage(PathBuf),
     #[error("cannot run `{tool}`: {error}; install it, or name another in ${variable}")]
     NoToolchain { tool: String, variable: &'static str, error: io::Error },
     #[error("${0} has an unclosed quote")]
     BadVariable(&'static str),
-    #[error("{}: does not compile:\n{}", .0.display(), .1)]
+    #[error("{}: does not compile:\n{}", shown(.0), .1)]
     Compile(PathBuf, String),
-    #[error("cannot run `{}`: {}; {}", .0, .1, way_to_start(.1))]
+    #[error("cannot run `{}`: {}; {}", escape(.0.as_bytes()), .1, way_to_start(.1))]
     Start(String, io::Error),
     #[error("cannot use a temporary file: {0}; set TMPDIR to a folder with room")]
     Scratch(io::Error),
-    #[error("{}: holds no .in files", .0.display())]
+    #[error("{}: the solution's file would replace this one; move it, or run in another folder", shown(.0))]
+    FileInTheWay(PathBuf),
+    #[error("{}: holds no .in files", shown(.0))]
     NoTests(PathBuf),
-    #[error("{}: {}", .0.display(), .1)]
-    BadTest(PathBuf, crate::pipeline::Error),
-    #[error("{}: {}", .0.display(), .1)]
+    #[error("{}: holds no source in {}", shown(.0), Language::names())]
+    NoSources(PathBuf),
+    #[error("{}: {}", shown(.0), .1)]
+    BadTest(PathBuf, pipeline::Error),
+    #[error("{}: {}", shown(.0), .1)]
     BadAnswer(PathBuf, String),
     #[error(transparent)]
     Cases(#[from] testset::Error),
@@ -60,6 +77,11 @@ impl Error {
             Self::Cases(error) => error.hint(),
             _ => None,
         }
+    }
+
+    /// Whether it is one test that cannot be used, so that the others still can.
+    pub(crate) fn is_of_test(&self) -> bool {
+        matches!(self, Self::BadTest(..) | Self::BadAnswer(..) | Self::Read(..))
     }
 }
 

@@ -1,99 +1,84 @@
-//! The user's own compilers and interpreters.
+//! One of the user's own compilers or interpreters.
 
-use std::{env, ffi::OsString, path::Path, process::Stdio, time::Duration};
+use std::{env, ffi::OsString, time::Duration};
 
 use super::Error;
-use crate::os::{
-    escape,
-    process::{self, Bounds, Ending},
-};
+use crate::os::escape;
+use crate::os::process::{self, Bounds, Ending, Launch};
 
-const COMPILER_BOUNDS: Bounds =
-    Bounds { time: Duration::from_secs(120), memory_bytes: 4 << 30, output_bytes: 1 << 20 };
+const COMPILER_BOUNDS: Bounds = Bounds {
+    cpu_time: Duration::from_secs(300),
+    idle_time: Duration::from_secs(120),
+    memory_bytes: 4 << 30,
+    output_bytes: 16 << 20,
+};
+/// How much of a compiler's complaint is shown. The cause is at its start.
+const SHOWN_LINES: usize = 30;
+const SHOWN_LINE_CHARACTERS: usize = 300;
 
 /// A program from the environment, as `make` would find it, and its flags.
+#[derive(Clone, Copy, Debug)]
 pub(super) struct Tool {
-    variable: &'static str,
+    pub(super) variable: &'static str,
     /// The first that is installed is the default.
-    names: &'static [&'static str],
-    flags_variable: &'static str,
-    /// The user's flags come after these, and so override them.
-    flags: &'static [&'static str],
+    pub(super) names: &'static [&'static str],
+    pub(super) flags_variable: &'static str,
+    pub(super) flags: &'static [&'static str],
 }
 
-pub(super) const C: Tool = Tool {
-    variable: "CC",
-    names: &["gcc", "cc"],
-    flags_variable: "CFLAGS",
-    flags: &["-O2", "-DONLINE_JUDGE"],
-};
-pub(super) const CPP: Tool =
-    Tool { variable: "CXX", names: &["g++", "c++"], flags_variable: "CXXFLAGS", ..C };
-pub(super) const RUST: Tool = Tool {
-    variable: "RUSTC",
-    names: &["rustc"],
-    flags_variable: "RUSTFLAGS",
-    flags: &["--edition=2021", "-Copt-level=2", "--crate-name=solution"],
-};
-pub(super) const JAVAC: Tool = Tool {
-    variable: "JAVAC",
-    names: &["javac"],
-    flags_variable: "JAVACFLAGS",
-    flags: &["-encoding", "UTF-8"],
-};
-pub(super) const JAVA: Tool = Tool {
-    variable: "JAVA",
-    names: &["java"],
-    flags_variable: "JAVAFLAGS",
-    flags: &["-Xss256m", "-XX:+UseSerialGC", "-DONLINE_JUDGE=true"],
-};
-pub(super) const PYTHON: Tool = Tool {
-    variable: "PYTHON",
-    names: &["python3", "python"],
-    flags_variable: "PYTHONFLAGS",
-    flags: &[],
-};
+/// How a tool ended, and what it printed.
+pub(super) struct Outcome {
+    pub(super) has_succeeded: bool,
+    pub(super) messages: String,
+}
 
 pub(super) fn words_in(variable: &'static str) -> Result<Vec<String>, Error> {
     shlex::split(&env::var(variable).unwrap_or_default()).ok_or(Error::BadVariable(variable))
 }
 
 impl Tool {
-    pub(super) fn command(&self) -> Result<Vec<OsString>, Error> {
+    /// The program, its default flags, these, and last the user's own, which so override the others.
+    pub(super) fn command(&self, flags: &[String]) -> Result<Vec<OsString>, Error> {
         let mut words = words_in(self.variable)?;
         if words.is_empty() {
-            let folders = env::var_os("PATH").unwrap_or_default();
-            let is_installed =
-                |name: &&&str| env::split_paths(&folders).any(|at| at.join(name).is_file());
-            words
-                .push((*self.names.iter().find(is_installed).unwrap_or(&self.names[0])).to_owned());
+            let installed = self.names.iter().find(|name| which::which(name).is_ok());
+            words.push((*installed.unwrap_or(&self.names[0])).to_owned());
         }
         let own = words_in(self.flags_variable)?;
         // `rustc` refuses a second edition, where the others take the last flag.
-        let is_replaced = |flag: &str| {
-            flag.starts_with("--edition") && own.iter().any(|word| word.starts_with("--edition"))
-        };
-        words.extend(
-            self.flags.iter().filter(|flag| !is_replaced(flag)).map(|&flag| flag.to_owned()),
-        );
+        let has_edition = own.iter().any(|word| word.starts_with("--edition"));
+        let defaults =
+            self.flags.iter().filter(|flag| !(has_edition && flag.starts_with("--edition")));
+        words.extend(defaults.map(|&flag| flag.to_owned()));
+        words.extend_from_slice(flags);
         Ok(words.into_iter().chain(own).map(OsString::from).collect())
     }
 
-    /// Runs the tool, and returns its complaint if it fails.
-    pub(super) fn run(&self, arguments: &[OsString], source: &Path) -> Result<(), Error> {
-        let (command, mut said) = ([self.command()?, arguments.to_vec()].concat(), Vec::new());
-        let run =
-            process::run(&command, Stdio::null(), &mut said, COMPILER_BOUNDS).map_err(|error| {
-                let tool = command[0].to_string_lossy().into_owned();
-                Error::NoToolchain { tool, variable: self.variable, error }
-            })?;
-        let complaint = match run.ending {
-            Ending::Exited(0) => return Ok(()),
-            Ending::Exited(_) | Ending::Signalled(_) => {
-                escape([said, run.errors].concat().trim_ascii_end())
-            }
-            _ => "the compiler took too much time or memory".to_owned(),
-        };
-        Err(Error::Compile(source.to_owned(), complaint))
+    /// Runs a command that begins with this tool's.
+    pub(super) fn run(&self, command: &[OsString]) -> Result<Outcome, Error> {
+        let mut printed = Vec::new();
+        let launch = Launch { command, folder: None, environment: &[], input: None };
+        let run = process::run(launch, &mut printed, COMPILER_BOUNDS).map_err(|error| {
+            let tool = escape(command[0].as_encoded_bytes());
+            Error::NoToolchain { tool, variable: self.variable, error }
+        })?;
+        let mut messages = escape([printed, run.errors].concat().trim_ascii());
+        if !matches!(run.ending, Ending::Exited(_) | Ending::Signalled(_)) {
+            messages.insert_str(0, "the compiler took too much time, memory or output\n");
+        }
+        Ok(Outcome { has_succeeded: run.ending == Ending::Exited(0), messages })
     }
+}
+
+/// The start of a tool's messages.
+pub(super) fn first_lines(messages: &str) -> String {
+    let shorten = |line: &str| match line.char_indices().nth(SHOWN_LINE_CHARACTERS) {
+        Some((at, _)) => format!("{}...", &line[..at]),
+        None => line.to_owned(),
+    };
+    let mut lines = Vec::from_iter(messages.lines().take(SHOWN_LINES).map(shorten));
+    if messages.lines().nth(SHOWN_LINES).is_some() {
+        lines.push("...".to_owned());
+    }
+    lines.join("\n")
 }

@@ -1,140 +1,152 @@
-//! One run of a solution on some cases, and its verdict.
+//! One run of a solution on one test, and its verdict.
 
-use std::{fmt, fs, io, time::Duration};
-
-use super::{Error, Program};
-use crate::io::Source;
-use crate::os::{
-    cleanup::Scratch,
-    process::{self, Bounds, Ending, Run},
+use std::{
+    io::{self, Read, Seek},
+    path::Path,
+    time::Duration,
 };
+
+use tempfile::SpooledTempFile;
+
+use super::{Error, NamedFiles, Program, Verdict, workplace::Workplace};
+use crate::io::Source;
+use crate::os::process::{Bounds, Run};
 use crate::problem::Problem;
-use crate::testset::{OutputReader, Solved};
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Verdict {
-    Accepted,
-    WrongAnswer,
-    RuntimeError,
-    TimeLimit,
-    MemoryLimit,
-    OutputLimit,
-}
-
-impl Verdict {
-    /// The verdict that an ending settles, whatever the output was.
-    pub(crate) fn of(ending: Ending) -> Option<Self> {
-        match ending {
-            Ending::Exited(0) => None,
-            Ending::Exited(_) | Ending::Signalled(_) => Some(Self::RuntimeError),
-            Ending::OutOfTime => Some(Self::TimeLimit),
-            Ending::OutOfMemory => Some(Self::MemoryLimit),
-            Ending::TooMuchOutput => Some(Self::OutputLimit),
-        }
-    }
-
-    /// Whether a right solution would get it too, if only it were given enough cases.
-    pub(crate) fn is_about_size(self) -> bool {
-        matches!(self, Self::TimeLimit | Self::MemoryLimit | Self::OutputLimit)
-    }
-
-    pub(crate) fn code(self) -> &'static str {
-        match self {
-            Self::Accepted => "AC",
-            Self::WrongAnswer => "WA",
-            Self::RuntimeError => "RE",
-            Self::TimeLimit => "TLE",
-            Self::MemoryLimit => "MLE",
-            Self::OutputLimit => "OLE",
-        }
-    }
-
-    /// The verdict in words, with how the run ended.
-    pub(crate) fn explain(self, run: &Run) -> String {
-        match (self, run.ending) {
-            (Self::Accepted, _) => "accepted".to_owned(),
-            (Self::WrongAnswer, _) => "wrong answer".to_owned(),
-            (_, Ending::Exited(code)) => format!("runtime error (exit code {code})"),
-            (_, Ending::Signalled(signal)) => {
-                format!("runtime error ({})", process::signal_name(signal))
-            }
-            (_, Ending::OutOfTime) => {
-                format!("time limit exceeded (stopped after {:.1?})", run.time)
-            }
-            (_, Ending::OutOfMemory) => {
-                format!("memory limit exceeded ({} MiB resident)", run.peak_bytes >> 20)
-            }
-            (_, Ending::TooMuchOutput) => "output limit exceeded".to_owned(),
-        }
-    }
-}
-
-impl serde::Serialize for Verdict {
-    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.serialize_str(self.code())
-    }
-}
-
-impl fmt::Display for Verdict {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(self.code())
-    }
-}
+use crate::testset::Findings;
 
 /// Room for debugging prints, which should be a wrong answer that can be read, not a flood.
-pub(super) const SPARE_OUTPUT_BYTES: u64 = 8 << 20;
+const SPARE_OUTPUT_BYTES: u64 = 8 << 20;
+/// How much of an output stays in memory, to be shown and saved.
+const KEPT_OUTPUT_BYTES: usize = 64 << 20;
+
+/// An input, and the way to tell a right output for it.
+pub(crate) trait Test {
+    /// A file that the solution can read with `scanf`.
+    fn input(&self) -> &Path;
+    /// The length of a right output.
+    fn answer_bytes(&self) -> u64;
+    fn compare(&self, output: io::Result<Source<'_>>) -> Result<Findings, Error>;
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct RunLimits {
+    /// Processor time.
+    pub(crate) time: Duration,
+    pub(crate) idle_time: Duration,
+    pub(crate) memory_bytes: u64,
+    /// How much longer the output may be than twice the right one.
+    pub(crate) spare_output_bytes: u64,
+}
+
+impl RunLimits {
+    pub(crate) fn new(time: Duration, memory_bytes: u64) -> Self {
+        let idle_time = 2 * time + Duration::from_secs(1);
+        Self { time, idle_time, memory_bytes, spare_output_bytes: SPARE_OUTPUT_BYTES }
+    }
+
+    /// What the user chose, or else what the problem states, or else 2 seconds and 1 GiB.
+    pub(crate) fn of(
+        problem: Option<&Problem>,
+        time: Option<Duration>,
+        memory_bytes: Option<u64>,
+    ) -> Self {
+        let stated = problem.map(|problem| problem.limits.clone()).unwrap_or_default();
+        Self::new(
+            time.or(stated.time).unwrap_or(Duration::from_secs(2)),
+            memory_bytes.or(stated.memory_bytes).unwrap_or(1 << 30),
+        )
+    }
+
+    pub(crate) fn with_time(self, time: Duration) -> Self {
+        Self::new(time, self.memory_bytes)
+    }
+
+    /// For a quick look, which gives no verdict: asleep or not, the program gets only this long.
+    pub(crate) fn brief(self, time: Duration) -> Self {
+        Self { time, idle_time: time, ..self }
+    }
+}
 
 #[derive(Clone, Debug)]
 pub(crate) struct Trial {
-    pub(crate) cases: Vec<Solved>,
     pub(crate) verdict: Verdict,
     pub(crate) run: Run,
     pub(crate) output: Vec<u8>,
-    /// The index of the first case with a wrong answer.
-    pub(crate) first_wrong: Option<usize>,
+    /// Empty unless the verdict is a wrong answer.
+    pub(crate) findings: Findings,
+    /// The names of the files that it left in its private folder.
+    pub(crate) files_written: Vec<String>,
+    /// A limit that it exceeded on a first run, and not on this one.
+    pub(crate) unrepeated: Option<Verdict>,
+}
+
+impl Trial {
+    pub(crate) fn is_accepted(&self) -> bool {
+        self.verdict == Verdict::Accepted
+    }
+
+    /// The verdict in words.
+    pub(crate) fn reason(&self) -> String {
+        self.verdict.explain(&self.run)
+    }
 }
 
 pub(crate) struct Judge<'a> {
-    program: &'a Program,
-    problem: &'a Problem,
-    pub(crate) time_limit: Duration,
-    memory_bytes: u64,
-    scratch: Scratch,
+    pub(crate) program: &'a Program,
+    pub(crate) limits: RunLimits,
+    workplace: Workplace,
 }
 
 impl<'a> Judge<'a> {
     pub(crate) fn new(
         program: &'a Program,
-        problem: &'a Problem,
-        time_limit: Duration,
-        memory_bytes: u64,
+        limits: RunLimits,
+        files: NamedFiles,
     ) -> Result<Self, Error> {
-        let scratch = Scratch::new().map_err(Error::Scratch)?;
-        Ok(Self { program, problem, time_limit, memory_bytes, scratch })
+        Ok(Self { program, limits, workplace: Workplace::new(program.source().is_some(), files)? })
     }
 
-    /// Runs the solution on these cases, for at most `time`.
-    pub(crate) fn try_cases(&self, cases: &[Solved], time: Duration) -> Result<Trial, Error> {
-        let (input, expected) = Solved::texts(cases, self.problem);
-        let path = self.scratch.path().join("cases.in");
-        // Rewriting a file in place makes some file systems flush it.
-        _ = fs::remove_file(&path);
-        fs::write(&path, input.as_bytes()).map_err(Error::Scratch)?;
-        let output_bytes = 2 * expected.as_bytes().len() as u64 + SPARE_OUTPUT_BYTES;
-        let (bounds, mut output) =
-            (Bounds { time, memory_bytes: self.memory_bytes, output_bytes }, Vec::new());
-        let run = self.program.run(&path, &mut output, bounds)?;
+    pub(crate) fn files(&self) -> &NamedFiles {
+        &self.workplace.files
+    }
 
-        let mut first_wrong = None;
-        let mut compare = || -> io::Result<Verdict> {
-            let mut submission = OutputReader::new(Source::from_reader(&output[..]), self.problem)?;
-            submission
-                .compare(expected.as_bytes(), |index, _| _ = first_wrong.get_or_insert(index))?;
-            let is_right = first_wrong.is_none() && submission.surplus()?.is_none();
-            Ok(if is_right { Verdict::Accepted } else { Verdict::WrongAnswer })
+    /// The verdict on a test. Time and memory vary, so exceeding either counts only if it comes back.
+    pub(crate) fn judge(&self, test: &impl Test) -> Result<Trial, Error> {
+        let first = self.try_once(test, self.limits)?;
+        if !matches!(first.verdict, Verdict::TimeLimit | Verdict::MemoryLimit) {
+            return Ok(first);
+        }
+        let second = self.try_once(test, self.limits)?;
+        let unrepeated = second.is_accepted().then_some(first.verdict);
+        Ok(Trial { unrepeated, ..second })
+    }
+
+    pub(crate) fn try_once(&self, test: &impl Test, limits: RunLimits) -> Result<Trial, Error> {
+        let bounds = Bounds {
+            cpu_time: limits.time,
+            idle_time: limits.idle_time,
+            memory_bytes: limits.memory_bytes,
+            output_bytes: 2 * test.answer_bytes() + limits.spare_output_bytes,
         };
-        let verdict =
-            Verdict::of(run.ending).map_or_else(&mut compare, Ok).map_err(Error::Scratch)?;
-        Ok(Trial { cases: cases.to_vec(), verdict, run, output, first_wrong })
+        let mut spool = SpooledTempFile::new(KEPT_OUTPUT_BYTES);
+        let (run, files_written) =
+            self.workplace.run(self.program, test.input(), &mut spool, bounds)?;
+
+        let mut findings = Findings::default();
+        if Verdict::of(run.ending).is_none() {
+            spool.rewind().map_err(Error::Scratch)?;
+            findings = test.compare(Source::from_reader(&mut spool))?;
+        }
+        let by_output = if findings.is_right() { Verdict::Accepted } else { Verdict::WrongAnswer };
+        let verdict = Verdict::of(run.ending).unwrap_or(by_output);
+        let mut output = Vec::new();
+        if verdict != Verdict::Accepted {
+            spool.rewind().map_err(Error::Scratch)?;
+            spool
+                .take(KEPT_OUTPUT_BYTES as u64)
+                .read_to_end(&mut output)
+                .map_err(Error::Scratch)?;
+        }
+        Ok(Trial { verdict, run, output, findings, files_written, unrepeated: None })
     }
 }

@@ -10,7 +10,7 @@ pub(crate) mod signals;
 
 mod terminal;
 
-pub(crate) use terminal::escape;
+pub(crate) use terminal::{escape, shown};
 #[cfg(feature = "cli")]
 pub(crate) use terminal::{shell_line, shell_word};
 

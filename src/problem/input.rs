@@ -38,6 +38,10 @@ impl Field {
         Self::WORDS.iter().find(|(known, _)| *known == word).map(|&(_, field)| field)
     }
 
+    pub(crate) fn word(self) -> &'static str {
+        Self::WORDS.iter().find(|&&(_, field)| field == self).map_or("", |&(word, _)| word)
+    }
+
     pub(crate) fn is_name(self) -> bool {
         matches!(self, Self::StartName | Self::TargetName)
     }
@@ -267,13 +271,16 @@ impl InputSpec {
     }
 
     /// The inverse of [`Self::decode`]. Values past the arity mean nothing.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn encode(&self, &Case { board, start, target }: &Case) -> [i64; MAX_ARITY] {
         let (width, height) = board.sides().unwrap_or((1, 1));
         let [width, height] = [width, height].map(|side| side - self.extra_side);
         let [sx, sy, tx, ty] = [start.x, start.y, target.x, target.y].map(|at| at + self.base);
         let quantities = [width, height, sx, sy, tx, ty];
-        let mut values = self.tables.quantities.map(|quantity| quantities[quantity]);
+        let mut values = [0; MAX_ARITY];
+        for (value, &quantity) in values.iter_mut().zip(&self.tables.quantities) {
+            *value = quantities[quantity];
+        }
         if self.has_names() {
             for (field, value) in self.fields.iter().zip(&mut values) {
                 match field {

@@ -65,11 +65,11 @@ impl BenchReport {
     ) -> Self {
         let failure = table.failure.map(|trial| FailureReport {
             verdict: trial.verdict,
-            mistakes: mistakes::entries(&trial.checked.output, &workload.problem),
+            mistakes: mistakes::entries(&trial.findings, &workload.problem),
             details: format!(
                 "{}\n{}",
-                trial.verdict.explain(&trial.run),
-                mistakes::of_trial(&trial, solver)
+                trial.reason(),
+                mistakes::of_trial(&trial, &workload.problem, solver)
             ),
         });
         Self {

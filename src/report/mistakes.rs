@@ -8,7 +8,7 @@ use super::{BAD, GOOD, screen};
 use crate::board::Case;
 use crate::draw::{self, Labels};
 use crate::engine::Solver;
-use crate::judge::{FileTrial, Verdict};
+use crate::judge::{Trial, Verdict};
 use crate::os::escape;
 use crate::problem::Problem;
 use crate::testset::{Findings, Mistake};
@@ -60,12 +60,7 @@ pub(crate) fn entries(findings: &Findings, problem: &Problem) -> Vec<MistakeEntr
 }
 
 /// A right route for case `number`, under a heading, if its board is small.
-pub(crate) fn drawing(
-    number: u64,
-    case: &Case,
-    problem: &Problem,
-    solver: &Solver,
-) -> Option<String> {
+fn drawing(number: u64, case: &Case, problem: &Problem, solver: &Solver) -> Option<String> {
     let (width, height) = case.spread();
     let mut solver = (width.max(height) <= MAX_DRAWN_SIDE).then(|| solver.clone())?;
     let (distances, labels) = (solver.distance_map(case).ok()?, Labels::of(problem));
@@ -118,22 +113,31 @@ pub(crate) fn excerpt(bytes: &[u8], end: End) -> String {
     })
 }
 
-/// How a program failed on a file: its wrong answers, or the end of its standard error.
-pub(crate) fn of_trial(
-    FileTrial { verdict, run, checked, .. }: &FileTrial,
-    solver: &Solver,
-) -> String {
-    let (findings, problem) = (&checked.output, &checked.problem);
-    match verdict {
+/// The end of standard error, or its start where that is a stack trace with the cause on top.
+pub(crate) fn errors(bytes: &[u8]) -> String {
+    let ends_in_trace = bytes
+        .trim_ascii_end()
+        .rsplit(|&byte| byte == b'\n')
+        .next()
+        .is_some_and(|line| line.starts_with(b"\tat "));
+    excerpt(bytes, if ends_in_trace { End::Head } else { End::Tail })
+}
+
+/// How a program failed on a file: its wrong answers, or its standard error.
+pub(crate) fn of_trial(trial: &Trial, problem: &Problem, solver: &Solver) -> String {
+    let findings = &trial.findings;
+    match trial.verdict {
         Verdict::WrongAnswer => {
             let mut text = list(findings, problem) + &first_drawing(findings, problem, solver);
-            if problem.is_single_case() && checked.cases > 1 {
+            if problem.is_single_case()
+                && findings.mistakes.iter().any(|mistake| mistake.number > 1)
+            {
                 text +=
                     "This format's judge gives one case a file, so a solution may read no more.\n";
             }
             text
         }
-        _ if run.errors.is_empty() => String::new(),
-        _ => format!("Standard error:\n{}", excerpt(&run.errors, End::Tail)),
+        _ if trial.run.errors.is_empty() => String::new(),
+        _ => format!("Standard error:\n{}", errors(&trial.run.errors)),
     }
 }

@@ -7,6 +7,7 @@ pub(crate) mod check;
 pub(crate) mod mistakes;
 pub(crate) mod path;
 
+pub(crate) mod stress;
 pub(crate) mod validate;
 
 use std::io::{self, Write};

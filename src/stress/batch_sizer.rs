@@ -1,13 +1,13 @@
-//! How many cases go into one run: enough that start-up hardly counts, and few enough to stay far
-//! below the time limit.
+//! How many cases go into one run: enough that start-up hardly counts, few enough to stay far below
+//! the time limit, and never more than a legal file holds.
 
 use std::time::Duration;
 
 use crate::judge::Error;
 use crate::testset::{Limits, Series, Solved};
 
-/// Judges' own files seldom hold more, and solutions may count on that.
-const MAX_CASES: u64 = 2000;
+/// Where a problem states no limit: judges' own files seldom hold more, and solutions count on that.
+const USUAL_MAX_CASES: u64 = 2000;
 /// In [`Limits::plain_cost`]. A plain search in Python takes a tenth of a second over this.
 const FIRST_CAPACITY: u64 = 250_000;
 /// With a longer time limit, runs are still sized as if for this one.
@@ -38,6 +38,49 @@ impl<'a> Cursor<'a> {
     pub(super) fn is_done(&self) -> bool {
         Some(self.position) == self.series.end()
     }
+
+    /// The next cases: at least one, unless the series ends, and within the limit on a file's area.
+    pub(super) fn take(
+        &mut self,
+        wanted: u64,
+        capacity: u64,
+        limits: &Limits,
+    ) -> Result<CaseBatch, Error> {
+        let mut batch = CaseBatch { cases: Vec::new(), cost: 0, is_full: false };
+        let mut area = 0;
+        while !self.is_done() && (batch.cases.len() as u64) < wanted {
+            let first = self.position;
+            let end = self
+                .series
+                .end()
+                .unwrap_or(u64::MAX)
+                .min(first + wanted - batch.cases.len() as u64);
+            let mut planned_area = area;
+            while self.position < end {
+                let case = self.series.candidate(self.position);
+                let cost = limits.plain_cost(&case);
+                planned_area = case.area().saturating_add(planned_area);
+                let is_first = batch.cases.is_empty() && self.position == first;
+                batch.is_full = !is_first && batch.cost.saturating_add(cost) > capacity;
+                if batch.is_full || !is_first && !limits.has_room_for(1, planned_area) {
+                    break;
+                }
+                batch.cost += cost;
+                self.position += 1;
+            }
+            for solved in self.series.part(first..self.position)? {
+                // A case that was drawn again, for want of a path, may be larger than planned.
+                if limits.has_room_for(1, solved.case.area().saturating_add(area)) {
+                    area = solved.case.area().saturating_add(area);
+                    batch.cases.push(solved);
+                }
+            }
+            if self.position < end && !batch.cases.is_empty() {
+                break;
+            }
+        }
+        Ok(batch)
+    }
 }
 
 pub(super) struct CaseBatch {
@@ -52,55 +95,39 @@ impl BatchSizer {
         Self { fixed, capacity: FIRST_CAPACITY, quickest: time_limit, time_limit }
     }
 
-    /// The next cases of a stream: at least one, unless it ends.
-    pub(super) fn load(
+    pub(super) fn next_batch(
         &self,
         cursor: &mut Cursor<'_>,
         limits: &Limits,
     ) -> Result<CaseBatch, Error> {
-        let mut load = CaseBatch { cases: Vec::new(), cost: 0, is_full: false };
-        let wanted = self.fixed.unwrap_or(MAX_CASES);
-        while !load.is_full && !cursor.is_done() && (load.cases.len() as u64) < wanted {
-            let first = cursor.position;
-            let end = cursor
-                .series
-                .end()
-                .unwrap_or(u64::MAX)
-                .min(first + wanted - load.cases.len() as u64);
-            while cursor.position < end && !load.is_full {
-                let cost = limits.plain_cost(&cursor.series.candidate(cursor.position));
-                let is_first = load.cases.is_empty() && cursor.position == first;
-                load.is_full =
-                    self.fixed.is_none() && !is_first && load.cost + cost > self.capacity;
-                if !load.is_full {
-                    (load.cost, cursor.position) = (load.cost + cost, cursor.position + 1);
-                }
+        match self.fixed {
+            Some(cases) => cursor.take(cases, u64::MAX, limits),
+            None => {
+                let stated = limits.problem.limits.cases.map_or(u64::MAX, |cases| cases.max as u64);
+                cursor.take(stated.min(USUAL_MAX_CASES), self.capacity, limits)
             }
-            load.cases.extend(cursor.series.part(first..cursor.position)?);
-            load.is_full &= !load.cases.is_empty();
         }
-        Ok(load)
     }
 
     /// Learns from a run that ended within its limits.
-    pub(super) fn passed(&mut self, load: &CaseBatch, time: Duration) {
+    pub(super) fn passed(&mut self, batch: &CaseBatch, time: Duration) {
         self.quickest = self.quickest.min(time);
         let room = self.time_limit.saturating_sub(self.quickest).min(LONGEST_RUN);
         let used = time - self.quickest;
-        if used > room / 4 && load.cases.len() > 1 {
-            self.capacity = load.cost / 2;
-        } else if used < room / 32 && load.is_full {
-            self.capacity = self.capacity.max(load.cost).saturating_mul(2);
+        if used > room / 4 && batch.cases.len() > 1 {
+            self.capacity = batch.cost / 2;
+        } else if used < room / 32 && batch.is_full {
+            self.capacity = self.capacity.max(batch.cost).saturating_mul(2);
         }
     }
 
-    /// Learns from a run that passed a limit only because it held too many cases.
-    pub(super) fn overloaded(&mut self, load: &CaseBatch) {
-        self.capacity = load.cost / 8;
+    /// Learns from a run that exceeded a limit only because it held too many cases.
+    pub(super) fn overloaded(&mut self, batch: &CaseBatch) {
+        self.capacity = batch.cost / 8;
     }
 
-    /// Long enough for a run that does next to nothing, and no longer than the time limit.
-    pub(super) fn brief_time(&self) -> Duration {
-        (self.quickest * 2 + Duration::from_millis(100)).min(self.time_limit)
+    /// How long a run that does next to nothing takes, if one has passed.
+    pub(super) fn start_up(&self) -> Option<Duration> {
+        Some(self.quickest).filter(|&quickest| quickest < self.time_limit)
     }
 }

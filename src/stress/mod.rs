@@ -1,8 +1,17 @@
-//! Searching for an input that a program fails, and shrinking it.
+//! Searching for an input that a program fails, shrinking it, and saying what is probably wrong.
 
 mod batch_sizer;
+mod class;
+mod diagnosis;
+mod existing;
+mod overload;
 mod run;
+mod runner;
 mod shrink;
 mod shrink_step;
+mod wording;
 
-pub(crate) use run::{Counterexample, StressRun, Tried};
+pub(crate) use class::{Class, Grade, Graded, Material, Usage, find_sources};
+pub(crate) use existing::{SetOutcome, TestOutcome, judge_set};
+pub(crate) use run::{Counterexample, Outcome, Plan, Stage, StressRun, Tried};
+pub(crate) use runner::CaseTrial;

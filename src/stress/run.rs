@@ -1,21 +1,30 @@
-//! The search for a counterexample: the smallest cases first, then the tricky ones, then rounds of
-//! every profile until the time is up.
+//! The search for a counterexample: the sample, the smallest cases, the tricky ones and the largest
+//! legal files, and then rounds of every profile until the time is up.
 
 use std::time::{Duration, Instant};
 
 use super::{
-    batch_sizer::{BatchSizer, Cursor},
+    batch_sizer::{BatchSizer, CaseBatch, Cursor},
+    diagnosis::diagnose,
+    overload,
+    runner::{CaseTrial, Runner},
     shrink::Shrinker,
 };
-use crate::judge::{Error, Judge, Trial, Verdict};
-use crate::testset::{self, Exhaustive, Oracle, Profile, Series, Solved};
+use crate::hint::{Hint, Setting, hint};
+use crate::judge::{Error, Judge, SanitizerReport, Verdict};
+use crate::testset::{self, Exhaustive, Oracle, Profile, Series};
+use crate::units::{counted, grouped};
 
-/// The pairs tried before the tricky cases: for `square`, all of 4x4 to 8x8.
+/// The pairs tried before the tricky cases: on square boards, all of 4x4 to 8x8.
 const FIRST_PAIRS: u64 = 9000;
 /// All the pairs that any budget is likely to reach.
 const MOST_PAIRS: u64 = 200_000_000;
 /// The most runs that one series gets in a round.
 const RUNS_PER_TURN: usize = 8;
+/// The most cases in a run, however many the problem allows.
+const MOST_CASES: u64 = 1_000_000;
+/// An AC on fewer cases than this gets a warning.
+const FEW_CASES: u64 = 1000;
 const DRAWN: [Profile; 6] = [
     Profile::Far,
     Profile::Random,
@@ -25,15 +34,32 @@ const DRAWN: [Profile; 6] = [
     Profile::Alternating,
 ];
 
+/// What is the same for every solution.
+#[derive(Clone, Copy)]
+pub(crate) struct Plan {
+    pub(crate) seed: u64,
+    pub(crate) budget: Duration,
+    pub(crate) shrink_budget: Duration,
+    /// The user's number of cases for each run.
+    pub(crate) cases_per_run: Option<u64>,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Stage {
+    Compiling,
+    /// With the number of cases tried so far.
+    Searching(u64),
+    Shrinking,
+    Timing,
+}
+
 pub(crate) struct StressRun<'a> {
     pub(crate) judge: &'a Judge<'a>,
     pub(crate) oracle: &'a Oracle<'a>,
-    pub(crate) seed: u64,
-    pub(crate) budget: Duration,
-    /// The user's number of cases for each run.
-    pub(crate) cases_per_run: Option<u64>,
-    /// Told what is going on, after each run.
-    pub(crate) on_progress: &'a dyn Fn(&Tried, &'static str),
+    pub(crate) plan: Plan,
+    /// Cases that every solution gets, whatever the budget.
+    pub(crate) required: &'a [testset::Solved],
+    pub(crate) on_progress: &'a dyn Fn(Stage),
 }
 
 /// What the solution was tried on.
@@ -45,67 +71,111 @@ pub(crate) struct Tried {
     pub(crate) in_order: u64,
     pub(crate) complete_size: Option<i64>,
     pub(crate) largest_size: i64,
-    /// Runs that passed a limit which none of their cases passed alone.
-    pub(crate) overloads: u64,
+    /// Runs that exceeded a limit only because we made them too large.
+    overloads: u64,
+    /// Runs that exceeded a limit once, and not again.
+    unrepeated: u64,
+}
+
+pub(crate) struct Outcome {
+    pub(crate) tried: Tried,
+    pub(crate) time: Duration,
+    /// Why an AC may mean little.
+    pub(crate) warnings: Vec<Hint>,
+    pub(crate) counterexample: Option<Counterexample>,
 }
 
 pub(crate) struct Counterexample {
-    pub(crate) trial: Trial,
+    pub(crate) shrunk: CaseTrial,
     /// Whether every rerun did the same.
     pub(crate) is_deterministic: bool,
-    /// Whether shrinking stopped for want of time.
-    pub(crate) may_shrink_further: bool,
+    /// What is probably wrong.
+    pub(crate) hints: Vec<Hint>,
+    pub(crate) sanitizer: Option<SanitizerReport>,
 }
 
 struct Search<'a> {
     stress: &'a StressRun<'a>,
+    runner: &'a Runner<'a>,
     sizer: BatchSizer,
     tried: Tried,
     started: Instant,
-    failure: Option<Trial>,
+    failure: Option<CaseTrial>,
 }
 
 impl StressRun<'_> {
-    pub(crate) fn run(&self) -> Result<(Tried, Option<Counterexample>), Error> {
+    pub(crate) fn run(&self) -> Result<Outcome, Error> {
+        let runner = &Runner::new(self.judge, self.oracle)?;
         let is_single_case = self.oracle.limits.problem.is_single_case();
-        let fixed = self.cases_per_run.or(is_single_case.then_some(1));
-        let sizer = BatchSizer::new(fixed, self.judge.time_limit);
-        let (tried, started) = (Tried::default(), Instant::now());
-        let mut search = Search { stress: self, sizer, tried, started, failure: None };
-        search.run()?;
-        let Search { tried, failure, sizer, .. } = search;
-        let shrink = |trial| {
-            (self.on_progress)(&tried, "shrinking");
-            Shrinker::new(self.judge, self.oracle, sizer, trial).run()
+        let fixed = self.plan.cases_per_run.or(is_single_case.then_some(1));
+        let mut search = Search {
+            stress: self,
+            runner,
+            sizer: BatchSizer::new(fixed, self.judge.limits.time),
+            tried: Tried::default(),
+            started: Instant::now(),
+            failure: None,
         };
-        let counterexample = failure.map(shrink).transpose()?;
-        Ok((tried, counterexample))
+        search.run()?;
+        let counterexample = match &search.failure {
+            Some(failure) => Some(self.explain(runner, failure, &search)?),
+            None => None,
+        };
+        let warnings = if counterexample.is_none() { search.warnings() } else { Vec::new() };
+        Ok(Outcome {
+            time: search.started.elapsed(),
+            tried: search.tried,
+            warnings,
+            counterexample,
+        })
+    }
+
+    fn explain(
+        &self,
+        runner: &Runner<'_>,
+        failure: &CaseTrial,
+        search: &Search<'_>,
+    ) -> Result<Counterexample, Error> {
+        (self.on_progress)(Stage::Shrinking);
+        let shrunk =
+            Shrinker::new(runner, &search.sizer, failure.clone(), self.plan.shrink_budget).run()?;
+        let CaseTrial { cases, trial } = &shrunk.best;
+        let mut sanitizer = None;
+        if trial.verdict == Verdict::RuntimeError || !shrunk.is_deterministic {
+            (self.on_progress)(Stage::Compiling);
+            sanitizer = self.judge.sanitize(&runner.test(cases)?, trial)?;
+        }
+        let has_passed_nothing =
+            search.tried.cases == failure.cases.len() as u64 || search.sizer.start_up().is_none();
+        let hints = diagnose(runner, failure, &shrunk, has_passed_nothing)?;
+        Ok(Counterexample {
+            shrunk: shrunk.best,
+            is_deterministic: shrunk.is_deterministic,
+            hints,
+            sanitizer,
+        })
     }
 }
 
 impl Search<'_> {
     fn run(&mut self) -> Result<(), Error> {
-        let &StressRun { oracle, seed, .. } = self.stress;
+        let oracle = self.stress.oracle;
         let limits = &oracle.limits;
-        let listed = |cases| Series::listed(oracle, cases);
-        let pairs = Exhaustive::smallest(limits, MOST_PAIRS)
-            .map_or(listed(Vec::new()), |all| Series::exhaustive(oracle, all));
-        let (mut pairs, mut tricky) = (Cursor::new(pairs), Cursor::new(Series::tricky(oracle)));
-        let medium = Oracle { limits: limits.up_to(limits.min() + 40), pipeline: oracle.pipeline };
+        let pairs = match Exhaustive::smallest(limits, MOST_PAIRS) {
+            Some(all) => Series::exhaustive(oracle, all),
+            None => Series::listed(oracle, Vec::new()),
+        };
+        let mut pairs = Cursor::new(pairs);
+        let mut tricky = Cursor::new(Series::tricky(oracle));
+        let medium = oracle.up_to(limits.min() + 40);
+        let sources =
+            DRAWN.map(|profile| (oracle, profile)).into_iter().chain([(&medium, Profile::Random)]);
         let mut drawn = Vec::new();
-        for (offset, (oracle, profile)) in (0..).zip(
-            DRAWN.map(|profile| (oracle, profile)).into_iter().chain([(&medium, Profile::Random)]),
-        ) {
-            match Series::new(oracle, profile, seed.wrapping_mul(16).wrapping_add(offset)) {
-                Err(testset::Error::NoPath(_)) => {}
-                series => drawn.push(Cursor::new(series?)),
-            }
+        for (offset, (oracle, profile)) in (0..).zip(sources) {
+            drawn.extend(self.drawn(oracle, profile, offset)?);
         }
 
-        let mut sample = Cursor::new(listed(limits.problem.sample.clone()));
-        while !sample.is_done() && self.failure.is_none() {
-            self.try_next(&mut sample)?;
-        }
+        self.try_all(Series::listed(oracle, limits.problem.sample.clone()))?;
         // A slow solution must not spend the whole budget on small boards.
         let first_share = if self.sizer.fixed == Some(1) { 0.02 } else { 0.2 };
         while pairs.position < FIRST_PAIRS && self.goes_on(&pairs, first_share) {
@@ -114,6 +184,11 @@ impl Search<'_> {
         while self.goes_on(&tricky, 0.4) {
             self.try_next(&mut tricky)?;
         }
+        self.try_all(Series::listed(
+            oracle,
+            self.stress.required.iter().map(|solved| solved.case).collect(),
+        ))?;
+        self.try_largest_files()?;
         loop {
             let runs = self.tried.runs;
             for cursor in drawn.iter_mut().chain([&mut tricky]) {
@@ -121,15 +196,74 @@ impl Search<'_> {
             }
             self.take_turn(&mut pairs, Self::try_pairs)?;
             // Once every possible case has passed, there is little left to learn.
-            if self.tried.runs == runs || self.tried.complete_size == Some(limits.max()) {
+            if self.tried.runs == runs || self.has_tried_every_case() {
                 return Ok(());
             }
         }
     }
 
-    /// Whether a stream may have another run, within this share of the budget.
+    /// `None` if the profile has no case within the limits.
+    fn drawn<'o>(
+        &self,
+        oracle: &Oracle<'o>,
+        profile: Profile,
+        offset: u64,
+    ) -> Result<Option<Cursor<'o>>, Error> {
+        match Series::new(
+            oracle,
+            profile,
+            self.stress.plan.seed.wrapping_mul(16).wrapping_add(offset),
+        ) {
+            Err(testset::Error::NoPath(_)) => Ok(None),
+            series => Ok(Some(Cursor::new(series?))),
+        }
+    }
+
+    fn has_tried_every_case(&self) -> bool {
+        self.tried.complete_size == Some(self.runner.limits().max())
+    }
+
+    /// Whether the size of a file is the problem's or the user's, so that any run is a fair one.
+    fn is_size_given(&self) -> bool {
+        let stated = &self.runner.limits().problem.limits;
+        self.sizer.fixed.is_some() || stated.cases.is_some() || stated.total_area.is_some()
+    }
+
+    /// The files with the most cases and the most area that the problem allows, whatever the budget.
+    fn try_largest_files(&mut self) -> Result<(), Error> {
+        let oracle = self.stress.oracle;
+        let limits = &oracle.limits;
+        if !self.is_size_given() || self.stress.plan.cases_per_run.is_some() {
+            return Ok(());
+        }
+        let stated = &limits.problem.limits;
+        let wanted = stated.cases.map_or(MOST_CASES, |cases| MOST_CASES.min(cases.max as u64));
+        let side_for_most =
+            stated.total_area.map_or(limits.max(), |total| (total / wanted).isqrt() as i64);
+        let crowded = oracle.up_to(side_for_most);
+        for (offset, (oracle, profile)) in
+            (8..).zip([(&crowded, Profile::Random), (oracle, Profile::Far)])
+        {
+            if self.failure.is_none()
+                && let Some(mut cursor) = self.drawn(oracle, profile, offset)?
+            {
+                self.try_batch(&cursor.take(wanted, u64::MAX, limits)?)?;
+            }
+        }
+        Ok(())
+    }
+
+    fn try_all(&mut self, series: Series<'_>) -> Result<(), Error> {
+        let mut cursor = Cursor::new(series);
+        while !cursor.is_done() && self.failure.is_none() {
+            self.try_next(&mut cursor)?;
+        }
+        Ok(())
+    }
+
+    /// Whether a series may have another run, within this share of the budget.
     fn goes_on(&self, cursor: &Cursor<'_>, share: f64) -> bool {
-        let is_in_time = self.started.elapsed() < self.stress.budget.mul_f64(share);
+        let is_in_time = self.started.elapsed() < self.stress.plan.budget.mul_f64(share);
         self.failure.is_none() && !cursor.is_done() && (is_in_time || self.tried.runs == 0)
     }
 
@@ -152,8 +286,8 @@ impl Search<'_> {
         let is_full = self.try_next(pairs)?;
         self.tried.in_order += self.tried.cases - before;
         if self.failure.is_none() {
-            let limits = &self.stress.oracle.limits;
-            self.tried.complete_size = Exhaustive::complete_size(limits, pairs.position);
+            self.tried.complete_size =
+                Exhaustive::complete_size(self.runner.limits(), pairs.position);
         }
         Ok(is_full)
     }
@@ -161,53 +295,79 @@ impl Search<'_> {
     /// One run. Returns whether it was as dear as a run may be.
     fn try_next(&mut self, cursor: &mut Cursor<'_>) -> Result<bool, Error> {
         let position = cursor.position;
-        let load = self.sizer.load(cursor, &self.stress.oracle.limits)?;
-        if load.cases.is_empty() {
-            return Ok(false);
+        let batch = self.sizer.next_batch(cursor, self.runner.limits())?;
+        if self.try_batch(&batch)? {
+            return Ok(batch.is_full);
         }
-        let mut trial = self.try_cases(&load.cases, self.stress.judge.time_limit)?;
-        if trial.verdict.is_about_size() && self.sizer.fixed.is_none() && load.cases.len() > 1 {
-            trial = self.isolate(trial)?;
-            if trial.verdict == Verdict::Accepted {
-                cursor.position = position;
+        cursor.position = position;
+        Ok(true)
+    }
+
+    /// Returns false if the batch was too large, and so has to be tried again in smaller ones.
+    fn try_batch(&mut self, batch: &CaseBatch) -> Result<bool, Error> {
+        if batch.cases.is_empty() {
+            return Ok(true);
+        }
+        let limits = self.stress.judge.limits;
+        self.tried.runs += 1;
+        let mut tried = self.runner.try_cases(&batch.cases, limits)?;
+        let mut is_confirmed = false;
+        if tried.trial.verdict.is_about_size() && !self.is_size_given() && batch.cases.len() > 1 {
+            tried = overload::examine(self.runner, &tried, &mut self.tried.runs)?;
+            is_confirmed = true;
+            if tried.trial.is_accepted() {
                 self.tried.overloads += 1;
-                self.sizer.overloaded(&load);
-                return Ok(true);
+                self.sizer.overloaded(batch);
+                return Ok(false);
             }
         }
-        self.tried.cases += load.cases.len() as u64;
-        if trial.verdict == Verdict::Accepted {
+        if tried.trial.verdict.is_about_size() && !is_confirmed {
+            self.tried.runs += 1;
+            tried = self.runner.try_cases(&batch.cases, limits)?;
+            self.tried.unrepeated += u64::from(tried.trial.is_accepted());
+        }
+
+        self.tried.cases += batch.cases.len() as u64;
+        if tried.trial.is_accepted() {
             let sizes =
-                load.cases.iter().flat_map(|solved| self.stress.oracle.limits.sizes(&solved.case));
+                batch.cases.iter().flat_map(|solved| self.runner.limits().sizes(&solved.case));
             self.tried.largest_size = sizes.fold(self.tried.largest_size, i64::max);
-            self.sizer.passed(&load, trial.run.time);
+            self.sizer.passed(batch, tried.trial.run.own_time());
         } else {
-            self.failure = Some(trial);
+            self.failure = Some(tried);
         }
-        (self.stress.on_progress)(&self.tried, "searching");
-        Ok(load.is_full)
+        (self.stress.on_progress)(Stage::Searching(self.tried.cases));
+        Ok(true)
     }
 
-    /// Halves a run that passed a limit down to its likeliest culprit, and tries that case alone.
-    fn isolate(&mut self, Trial { cases, verdict, .. }: Trial) -> Result<Trial, Error> {
-        let time_limit = self.stress.judge.time_limit;
-        let probe =
-            if verdict == Verdict::TimeLimit { self.sizer.brief_time() } else { time_limit };
-        let mut suspects = &cases[..];
-        while suspects.len() > 1 {
-            let (first, second) = suspects.split_at(suspects.len() / 2);
-            let trial = self.try_cases(first, probe)?;
-            suspects = match trial.verdict {
-                Verdict::Accepted => second,
-                verdict if verdict.is_about_size() => first,
-                _ => return Ok(trial),
-            };
+    fn warnings(&self) -> Vec<Hint> {
+        let Tried { cases, overloads, unrepeated, .. } = self.tried;
+        let mut warnings = Vec::new();
+        if cases < FEW_CASES && !self.has_tried_every_case() {
+            warnings.push(hint![
+                format!("only {} could be tried; raise ", counted(cases, "case")),
+                Setting::Budget
+            ]);
         }
-        self.try_cases(suspects, time_limit)
-    }
-
-    fn try_cases(&mut self, cases: &[Solved], time: Duration) -> Result<Trial, Error> {
-        self.tried.runs += 1;
-        self.stress.judge.try_cases(cases, time)
+        if overloads > 0 {
+            let runs = counted(overloads, "run");
+            let what = format!("{runs} of many cases exceeded a limit, but no case did alone; ");
+            warnings.push(hint![what, Setting::CasesPerRun, " N makes that count"]);
+        }
+        if unrepeated > 0 {
+            warnings.push(hint![format!(
+                "{} exceeded a limit once, but not when run again",
+                counted(unrepeated, "run")
+            )]);
+        }
+        let most_cases =
+            self.runner.limits().problem.limits.cases.map_or(0, |cases| cases.max as u64);
+        if most_cases > MOST_CASES {
+            warnings.push(hint![format!(
+                "no run had more than {} cases, though a file may",
+                grouped(MOST_CASES)
+            )]);
+        }
+        warnings
     }
 }

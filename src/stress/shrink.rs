@@ -4,75 +4,116 @@
 use std::time::{Duration, Instant};
 
 use super::{
-    Counterexample,
     batch_sizer::{BatchSizer, Cursor},
+    overload::MOMENT,
+    runner::{CaseTrial, Runner},
     shrink_step::ShrinkStep,
 };
-use crate::judge::{Error, Judge, Trial, Verdict};
+use crate::judge::{Error, RunLimits, Verdict};
 use crate::testset::{Exhaustive, Oracle, Series, Solved};
 
-/// Shrinking ends after this long.
-const EFFORT: Duration = Duration::from_secs(8);
 /// How much goes into trying every pair of the boards below the one that fails.
 const SWEEP_CASES: u64 = 200_000;
 const SWEEP_TIME: Duration = Duration::from_millis(1200);
-/// A smaller case must pass the time limit by this factor, so that it clearly reproduces.
+/// A smaller case must exceed the time limit by this factor, so that it clearly reproduces.
 const CLEAR_TIME_OUT: f64 = 1.5;
+
+/// A fault that needs more cases than this may lie in their number.
+const FEW_CASES: usize = 10;
 const RERUNS: usize = 5;
 
+pub(super) struct Shrunk {
+    pub(super) best: CaseTrial,
+    /// Whether every rerun did the same.
+    pub(super) is_deterministic: bool,
+    /// Whether shrinking stopped for want of time.
+    pub(super) is_cut_short: bool,
+    /// Whether it passes without any one part of its many cases.
+    pub(super) needs_every_case: bool,
+}
+
 pub(super) struct Shrinker<'a> {
-    judge: &'a Judge<'a>,
+    runner: &'a Runner<'a>,
     oracle: &'a Oracle<'a>,
-    sizer: BatchSizer,
+    sizer: &'a BatchSizer,
     /// The smallest failure so far.
-    best: Trial,
-    /// How long a smaller input may run.
-    patience: Duration,
+    best: CaseTrial,
+    /// The limits under which a smaller input runs.
+    limits: RunLimits,
+    budget: Duration,
     deadline: Instant,
     is_cut_short: bool,
+    needs_every_case: bool,
 }
 
 impl<'a> Shrinker<'a> {
     pub(super) fn new(
-        judge: &'a Judge<'a>,
-        oracle: &'a Oracle<'a>,
-        sizer: BatchSizer,
-        best: Trial,
+        runner: &'a Runner<'a>,
+        sizer: &'a BatchSizer,
+        best: CaseTrial,
+        budget: Duration,
     ) -> Self {
-        let (patience, deadline) = (judge.time_limit, Instant::now() + EFFORT);
-        Self { judge, oracle, sizer, best, patience, deadline, is_cut_short: false }
-    }
-
-    pub(super) fn run(mut self) -> Result<Counterexample, Error> {
-        let is_confirmed = if self.best.verdict == Verdict::TimeLimit {
-            self.shrink_time_out()?
-        } else {
-            self.shrink().map(|()| false)?
-        };
-        let is_deterministic = is_confirmed || self.is_deterministic()?;
-        let may_shrink_further = self.is_cut_short;
-        Ok(Counterexample { trial: self.best, is_deterministic, may_shrink_further })
-    }
-
-    /// Most time-outs are endless loops, which show in a moment, so only the result needs a long
-    /// run. Returns whether that held. If not the solution is merely slow, and every run is long.
-    fn shrink_time_out(&mut self) -> Result<bool, Error> {
-        let (first, clear) = (self.best.clone(), self.judge.time_limit.mul_f64(CLEAR_TIME_OUT));
-        self.patience = self.sizer.brief_time();
-        self.shrink()?;
-        let last = self.judge.try_cases(&self.best.cases, clear)?;
-        let holds = last.verdict == Verdict::TimeLimit;
-        (self.best, self.patience) = (if holds { last } else { first }, clear);
-        if !holds {
-            (self.deadline, self.is_cut_short) = (Instant::now() + EFFORT.max(clear * 3), false);
-            self.shrink()?;
+        Self {
+            runner,
+            oracle: runner.oracle,
+            sizer,
+            best,
+            limits: runner.judge.limits,
+            budget,
+            deadline: Instant::now() + budget,
+            is_cut_short: false,
+            needs_every_case: false,
         }
-        Ok(holds)
+    }
+
+    pub(super) fn run(mut self) -> Result<Shrunk, Error> {
+        let is_deterministic = if self.best.trial.verdict == Verdict::TimeLimit {
+            // It has exceeded the limit twice already.
+            self.shrink_time_out()?;
+            true
+        } else {
+            self.shrink()?;
+            self.is_deterministic()?
+        };
+        let Self { best, is_cut_short, needs_every_case, .. } = self;
+        Ok(Shrunk { best, is_deterministic, is_cut_short, needs_every_case })
+    }
+
+    /// An endless loop shows in a moment, so only the result needs a long run. If that passes, the
+    /// solution is merely slow, and every run has to be long.
+    fn shrink_time_out(&mut self) -> Result<(), Error> {
+        let first = self.best.clone();
+        let limits = self.limits;
+        let clear = RunLimits { time: limits.time.mul_f64(CLEAR_TIME_OUT), ..limits };
+        let start_up = self.sizer.start_up().unwrap_or(limits.time / 16);
+        self.limits = limits.brief(limits.time.min(2 * start_up + MOMENT));
+        self.shrink()?;
+        if self.best.cases == first.cases {
+            self.best = first;
+            return Ok(());
+        }
+        self.best = self.runner.try_cases(&self.best.cases, clear)?;
+        if self.best.trial.verdict != Verdict::TimeLimit {
+            self.best = first;
+            self.limits = clear;
+            self.deadline = Instant::now() + self.budget;
+            self.is_cut_short = false;
+            self.shrink()?;
+            self.needs_every_case = false;
+        }
+        Ok(())
     }
 
     fn shrink(&mut self) -> Result<(), Error> {
+        self.needs_every_case = false;
+        self.keep_wrong_case()?;
+        self.keep_shortest_start()?;
+        if self.lies_in_their_number()? {
+            self.needs_every_case = true;
+            return Ok(());
+        }
         self.drop_cases()?;
-        if !self.best.verdict.is_about_size() && self.sizer.fixed != Some(1) {
+        if !self.best.trial.verdict.is_about_size() && self.sizer.fixed != Some(1) {
             self.sweep()?;
         }
         let steps = ShrinkStep::all(&self.oracle.limits);
@@ -80,7 +121,7 @@ impl<'a> Shrinker<'a> {
             let before = self.best.cases.clone();
             for &step in &steps {
                 for index in 0..self.best.cases.len() {
-                    self.turn_down(step, index)?;
+                    self.lower(step, index)?;
                 }
             }
             self.drop_cases()?;
@@ -100,25 +141,64 @@ impl<'a> Shrinker<'a> {
         if (cases.len() as u64) < self.oracle.limits.fewest_cases() || self.is_out_of_time() {
             return Ok(false);
         }
-        let trial = self.judge.try_cases(cases, self.patience)?;
-        let fails_alike = trial.verdict == self.best.verdict;
+        let trial = self.runner.try_cases(cases, self.limits)?;
+        let fails_alike = trial.trial.verdict == self.best.trial.verdict;
         if fails_alike {
             self.best = trial;
         }
         Ok(fails_alike)
     }
 
-    /// Removes ever shorter runs of cases, as in delta debugging.
-    fn drop_cases(&mut self) -> Result<(), Error> {
-        if let Some(wrong) = self.best.first_wrong {
-            let cases = self.best.cases.clone();
-            // Most faults need no other case, or just the one before.
-            for first in [wrong, wrong.saturating_sub(1), 0] {
-                if wrong - first + 1 == cases.len() || self.adopts(&cases[first..=wrong])? {
-                    break;
-                }
+    /// Most wrong answers need no other case, or just the one before.
+    fn keep_wrong_case(&mut self) -> Result<(), Error> {
+        let Some(wrong) = self.best.first_wrong() else { return Ok(()) };
+        let cases = self.best.cases.clone();
+        for first in [wrong, wrong.saturating_sub(1), 0] {
+            if wrong - first + 1 == cases.len() || self.adopts(&cases[first..=wrong])? {
+                break;
             }
         }
+        Ok(())
+    }
+
+    /// Drops cases from the end, by bisection.
+    fn keep_shortest_start(&mut self) -> Result<(), Error> {
+        let mut passing = 0;
+        while self.best.cases.len() - passing > 1 {
+            let middle = passing.midpoint(self.best.cases.len());
+            let start = self.best.cases[..middle].to_vec();
+            if !self.adopts(&start)? {
+                passing = middle;
+            }
+        }
+        Ok(())
+    }
+
+    /// Whether many cases fail, and stop failing whichever of a few spread among them is dropped.
+    /// Then no smaller input is likely to, and as many copies of one case are easier to read.
+    fn lies_in_their_number(&mut self) -> Result<bool, Error> {
+        const PROBES: usize = 8;
+        let count = self.best.cases.len();
+        if count <= FEW_CASES.max(self.oracle.limits.fewest_cases() as usize) {
+            return Ok(false);
+        }
+        for probe in 0..PROBES {
+            let mut fewer = self.best.cases.clone();
+            fewer.remove(probe * count / PROBES);
+            if self.adopts(&fewer)? || self.is_cut_short {
+                return Ok(false);
+            }
+        }
+        let smallest = self.best.cases.iter().min_by_key(|solved| solved.case.area()).cloned();
+        if self.adopts(&Vec::from_iter(smallest.into_iter().cycle().take(count)))? {
+            self.keep_shortest_start()?;
+        }
+        Ok(true)
+    }
+
+    /// Removes ever shorter runs of cases, as in delta debugging.
+    fn drop_cases(&mut self) -> Result<(), Error> {
+        self.keep_wrong_case()?;
         let mut length = self.best.cases.len();
         while length > 1 && !self.is_out_of_time() {
             length = length.min(self.best.cases.len()).div_ceil(2);
@@ -141,8 +221,9 @@ impl<'a> Shrinker<'a> {
         let mut pairs = Cursor::new(Series::exhaustive(self.oracle, pairs.by_area_below(area)));
         let started = Instant::now();
         while !pairs.is_done() && started.elapsed() < SWEEP_TIME {
-            let (load, before) = (self.sizer.load(&mut pairs, limits)?, self.best.clone());
-            if self.adopts(&load.cases)? {
+            let batch = self.sizer.next_batch(&mut pairs, limits)?;
+            let before = self.best.clone();
+            if self.adopts(&batch.cases)? {
                 self.drop_cases()?;
                 if self.best.cases.len() > before.cases.len() {
                     self.best = before;
@@ -154,7 +235,7 @@ impl<'a> Shrinker<'a> {
     }
 
     /// Finds a low setting that still fails: the lowest few outright, then by bisection.
-    fn turn_down(&mut self, step: ShrinkStep, index: usize) -> Result<(), Error> {
+    fn lower(&mut self, step: ShrinkStep, index: usize) -> Result<(), Error> {
         let case = self.best.cases[index].case;
         let (mut failing, lowest) = step.range(&case, &self.oracle.limits);
         let mut fails_at = |setting: i64| -> Result<bool, Error> {
@@ -195,12 +276,15 @@ impl<'a> Shrinker<'a> {
     }
 
     fn is_deterministic(&self) -> Result<bool, Error> {
-        let (best, started) = (&self.best, Instant::now());
-        for _ in (0..RERUNS).take_while(|_| started.elapsed() < Duration::from_secs(1)) {
-            let again = self.judge.try_cases(&best.cases, self.judge.time_limit)?;
+        let best = &self.best.trial;
+        let started = Instant::now();
+        for _ in 0..RERUNS {
+            let again = self.runner.try_cases(&self.best.cases, self.limits)?.trial;
             let is_same_output = best.verdict.is_about_size() || again.output == best.output;
             if again.verdict != best.verdict || !is_same_output {
                 return Ok(false);
+            } else if started.elapsed() > Duration::from_secs(1) {
+                break;
             }
         }
         Ok(true)

@@ -75,29 +75,25 @@ impl Findings {
         })
     }
 
-    /// Compares one job's answers, and calls `on_wrong` with each failing case's index.
-    fn add(
+    /// Reads on in the output, and calls `on_wrong` with the index of each expected answer that it
+    /// fails. `describe` gives the number, the line and the case of such an index.
+    pub(crate) fn add(
         &mut self,
-        submission: &mut OutputReader<'_>,
+        output: &mut OutputReader<'_>,
         expected: &OutputBuffer,
-        job: &Job<CaseChunk<'_>>,
+        describe: impl Fn(usize) -> Option<(u64, u64, Case)>,
         mut on_wrong: impl FnMut(usize),
     ) -> io::Result<()> {
-        let cases = &job.chunk.cases;
-        submission.compare(expected.as_bytes(), |offset, got| {
-            let index = job.cases.start + offset;
+        output.compare(expected.as_bytes(), |index, got| {
             self.wrong += 1;
             on_wrong(index);
             if self.mistakes.len() < SHOWN_MISTAKES
-                && let (Ok(case), Some(line)) = (cases.get(index), expected.lines().nth(offset))
+                && let Some((number, line, case)) = describe(index)
+                && let Some(answer) = expected.lines().nth(index)
             {
-                self.mistakes.push(Mistake {
-                    number: cases.number(index),
-                    line: cases.line(index),
-                    case,
-                    expected: escape(line.trim_ascii()),
-                    got: (!got.is_empty()).then(|| escape(got)),
-                });
+                let expected = escape(answer.trim_ascii());
+                let got = (!got.is_empty()).then(|| escape(got));
+                self.mistakes.push(Mistake { number, line, case, expected, got });
             }
         })
     }
@@ -148,16 +144,23 @@ pub(crate) fn check(
         |expected| {
             let Some(job) = expected.job.take() else { return Ok(()) };
             text.clear();
-            let keep = |index| {
-                if keeps_failing && let Some(case) = job.chunk.cases.legal(index) {
+            let cases = &job.chunk.cases;
+            let describe = |offset| {
+                let index = job.cases.start + offset;
+                Some((cases.number(index), cases.line(index), cases.legal(index)?))
+            };
+            let keep = |offset| {
+                if keeps_failing && let Some(case) = cases.legal(job.cases.start + offset) {
                     CaseFileWriter::new(&problem, 0).case(&case, &mut text);
                 }
             };
             of_output
-                .add(&mut output, &expected.text, &job, keep)
+                .add(&mut output, &expected.text, describe, keep)
                 .map_err(reading(Role::Output))?;
             if let Some(jury) = &mut jury {
-                of_answer.add(jury, &expected.text, &job, drop).map_err(reading(Role::Answer))?;
+                of_answer
+                    .add(jury, &expected.text, describe, drop)
+                    .map_err(reading(Role::Answer))?;
             }
             failing
                 .write_all(text.as_bytes())

@@ -38,6 +38,11 @@ pub(crate) struct Oracle<'a> {
 }
 
 impl Oracle<'_> {
+    /// The same oracle, with no size above `max` unless all are.
+    pub(crate) fn up_to(&self, max: i64) -> Self {
+        Self { limits: self.limits.up_to(max), pipeline: self.pipeline }
+    }
+
     /// Without an answer for no path, a case that has none would be unfair.
     fn accepts(&self, distance: Option<u64>) -> bool {
         distance.is_some() || self.limits.problem.output.allows_no_path()
@@ -210,17 +215,23 @@ impl<'a> Series<'a> {
             solved.retain(|solved| oracle.accepts(solved.distance));
             return Ok(solved);
         };
+        let clip = |number: u64| number.min(listed.len() as u64) as usize;
+        let mut solved = listed[clip(numbers.start)..clip(numbers.end)].to_vec();
+        let drawn = numbers.start + solved.len() as u64..numbers.end;
         let draw = |number: u64, attempt: u64| {
             profile.draw(&oracle.limits, number, &mut CaseRng::new(*seed, number, attempt))
         };
-        let clip = |number: u64| number.min(listed.len() as u64) as usize;
-        let mut solved = listed[clip(numbers.start)..clip(numbers.end)].to_vec();
-        let drawn =
-            (numbers.start + solved.len() as u64..numbers.end).map(|number| draw(number, 0));
         if oracle.pipeline.searches() {
-            solved.extend(oracle.answer(worker, &Vec::from_iter(drawn))?);
+            let cases = Vec::from_iter(drawn.map(|number| draw(number, 0)));
+            solved.extend(oracle.answer(worker, &cases)?);
         } else {
-            solved.extend(drawn.map(|case| Solved { case, distance: formula::distance(&case) }));
+            solved.reserve(drawn.clone().count());
+            for number in drawn {
+                // Not through `draw`, so that this, the hottest loop of `gen`, has it inline.
+                let case =
+                    profile.draw(&oracle.limits, number, &mut CaseRng::new(*seed, number, 0));
+                solved.push(Solved { case, distance: formula::distance(&case) });
+            }
         }
 
         let is_all_allowed = oracle.limits.allows_every_size();

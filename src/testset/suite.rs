@@ -20,9 +20,9 @@ pub(crate) struct SuiteFile {
 
 pub(crate) fn suite(oracle: &Oracle<'_>, seed: u64) -> Result<Vec<SuiteFile>, Error> {
     let limits = &oracle.limits;
-    let within = |max: i64| Oracle { limits: limits.up_to(max), pipeline: oracle.pipeline };
-    let small = within(limits.min() + 16);
-    let large = within(if limits.invites_search() { AFFORDABLE_SIDE } else { limits.max() });
+
+    let small = oracle.up_to(limits.min() + 16);
+    let large = oracle.up_to(if limits.invites_search() { AFFORDABLE_SIDE } else { limits.max() });
 
     let mut parts = Vec::new();
     let smallest = Exhaustive::smallest(limits, 2500);

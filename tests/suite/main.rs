@@ -21,3 +21,5 @@ mod solve;
 mod stress;
 mod support;
 mod validate;
+#[cfg(unix)]
+mod verdicts;

@@ -1,6 +1,9 @@
 //! `knight stress` on the solutions in `testdata/solutions`, each of which states its verdict.
 
-use std::{fs, process::Command};
+use std::{
+    fs,
+    io::{self, Write},
+};
 
 use rayon::prelude::*;
 use serde_json::json;
@@ -32,10 +35,11 @@ impl<'a> Expectation<'a> {
     }
 }
 
-fn has(tool: &str) -> bool {
-    let is_there = Command::new(tool).arg("--version").output().is_ok();
+/// The message is written past the test harness, which hides what a passing test prints.
+pub(crate) fn has(tool: &str) -> bool {
+    let is_there = which::which(tool).is_ok();
     if !is_there {
-        eprintln!("skipped: {tool} is not installed");
+        _ = writeln!(io::stderr(), "skipped: {tool} is not installed");
     }
     is_there
 }

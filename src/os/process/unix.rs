@@ -4,7 +4,6 @@
 //! block us. The run ends when the child does, not when its pipes close: a grandchild may hold them.
 
 use std::{
-    ffi::OsString,
     fs::File,
     io::{self, Read, Write},
     os::{
@@ -17,28 +16,31 @@ use std::{
 
 use libc::pid_t;
 
-use super::{Bounds, Ending, Run, memory};
+use super::{Bounds, Ending, Launch, Run, excerpt::Excerpt, usage};
 use crate::os::{cleanup, files};
 
 /// Deep enough for any recursive search, and less than the default memory limit, so that endless
 /// recursion is a crash.
 const STACK_BYTES: libc::rlim_t = 512 << 20;
-/// How much of standard error is kept, and how much is read before the run counts as a flood.
-const KEPT_ERROR_BYTES: usize = 16 << 10;
+/// How much of standard error is read before the run counts as a flood.
 const MAX_ERROR_BYTES: u64 = 256 << 20;
 /// How often the child's size is read. Its whole group is measured less often, being dearer.
 const TICK: Duration = Duration::from_millis(2);
-const TICKS_PER_GROUP_SIZE: u32 = 8;
+const GROUP_TICK: Duration = Duration::from_millis(10);
+/// A longer gap between two looks means that we were stopped or kept waiting ourselves.
+const LONGEST_TICK: Duration = Duration::from_millis(50);
 
-/// Runs a command to its end or its bounds, copying its standard output to `output`.
-pub(crate) fn run(
-    command: &[OsString],
-    input: Stdio,
-    output: &mut dyn Write,
-    bounds: Bounds,
-) -> io::Result<Run> {
-    let mut builder = Command::new(&command[0]);
-    builder.args(&command[1..]).stdin(input).stdout(Stdio::piped()).stderr(Stdio::piped());
+/// Runs a program to its end or its bounds, copying its standard output to `output`.
+pub(crate) fn run(launch: Launch<'_>, output: &mut dyn Write, bounds: Bounds) -> io::Result<Run> {
+    let mut builder = Command::new(&launch.command[0]);
+    builder.args(&launch.command[1..]).stdout(Stdio::piped()).stderr(Stdio::piped());
+    builder.stdin(launch.input.map_or_else(Stdio::null, Stdio::from));
+    builder.envs(
+        launch.environment.iter().copied().filter(|(name, _)| std::env::var_os(name).is_none()),
+    );
+    if let Some(folder) = launch.folder {
+        builder.current_dir(folder);
+    }
     // SAFETY: `confine` makes only system calls that are safe between `fork` and `exec`.
     unsafe { builder.process_group(0).pre_exec(confine) };
     let started = Instant::now();
@@ -51,33 +53,42 @@ pub(crate) fn run(
     )?;
     let group = child.id() as pid_t;
     let pipes = [child.stdout.take().map(OwnedFd::from), child.stderr.take().map(OwnedFd::from)];
-    let pipes = pipes.map(|pipe| pipe.map(File::from).inspect(files::widen_pipe));
-    let mut watch =
-        Watch { pipes, output, errors: Vec::new(), bytes: [0; 2], peak_bytes: 0, bounds };
+    let mut watch = Watch {
+        pipes: pipes.map(|pipe| pipe.map(File::from).inspect(files::widen_pipe)),
+        bytes: [0; 2],
+        output,
+        errors: Excerpt::default(),
+        cpu_time: Duration::ZERO,
+        idle_time: Duration::ZERO,
+        peak_bytes: 0,
+        last_group_bytes: 0,
+        bounds,
+    };
 
-    let stopped = watch.until_end(group, started);
-    let time = started.elapsed();
+    let watched = watch.until_end(group);
+    let wall_time = started.elapsed();
     // Until it is reaped the child keeps its number, so this cannot hit a stranger.
     kill_group(group);
     drop(registration);
-    let (ending, reported_bytes) = reap(group)?;
-    let stopped = stopped?;
-    while stopped.is_none() && !watch.is_flooded() && watch.pump(Duration::ZERO)? {}
+    let reaped = reap(group)?;
+    watched?;
+    while watch.exceeded().is_none() && watch.pump(Duration::ZERO)? {}
 
     // The system's figure includes what the child inherited. It is taken only where it must be the
     // program's own, or is too small to matter; otherwise our samples stand.
-    let is_own = reported_bytes > memory::most_inherited_bytes();
-    let is_trusted = is_own || reported_bytes <= bounds.memory_bytes.min(4 << 20);
-    let peak_bytes = watch.peak_bytes.max(if is_trusted { reported_bytes } else { 0 });
-    let ending = match stopped {
-        _ if peak_bytes > bounds.memory_bytes => Ending::OutOfMemory,
-        Some(ending) => ending,
-        None if watch.is_flooded() => Ending::TooMuchOutput,
-        None => ending,
-    };
-    let mut errors = watch.errors;
-    errors.drain(..errors.len().saturating_sub(KEPT_ERROR_BYTES));
-    Ok(Run { ending, time, peak_bytes, errors })
+    let is_own = reaped.peak_bytes > usage::most_inherited_bytes();
+    if is_own || reaped.peak_bytes <= bounds.memory_bytes.min(4 << 20) {
+        watch.peak_bytes = watch.peak_bytes.max(reaped.peak_bytes);
+    }
+    watch.cpu_time = watch.cpu_time.max(reaped.cpu_time);
+    Ok(Run {
+        ending: watch.exceeded().unwrap_or(reaped.ending),
+        cpu_time: watch.cpu_time,
+        idle_time: watch.idle_time,
+        wall_time,
+        peak_bytes: watch.peak_bytes,
+        errors: watch.errors.into_bytes(),
+    })
 }
 
 /// Runs in the child. A limit that cannot be set stays as it was.
@@ -117,8 +128,14 @@ fn has_ended(child: pid_t) -> bool {
     }
 }
 
-/// How the child ended, and the system's figure for its peak size.
-fn reap(child: pid_t) -> io::Result<(Ending, u64)> {
+/// How a child ended, and the system's figures for it.
+struct Reaped {
+    ending: Ending,
+    cpu_time: Duration,
+    peak_bytes: u64,
+}
+
+fn reap(child: pid_t) -> io::Result<Reaped> {
     // SAFETY: all zeros are a valid `rusage`.
     let (mut status, mut usage) = (0, unsafe { std::mem::zeroed::<libc::rusage>() });
     // SAFETY: both pointers are to local values.
@@ -133,7 +150,13 @@ fn reap(child: pid_t) -> io::Result<(Ending, u64)> {
     } else {
         Ending::Exited(libc::WEXITSTATUS(status))
     };
-    Ok((ending, usage.ru_maxrss as u64 * if cfg!(target_os = "macos") { 1 } else { 1024 }))
+    let duration =
+        |time: libc::timeval| Duration::new(time.tv_sec as u64, time.tv_usec as u32 * 1000);
+    Ok(Reaped {
+        ending,
+        cpu_time: duration(usage.ru_utime) + duration(usage.ru_stime),
+        peak_bytes: usage.ru_maxrss as u64 * if cfg!(target_os = "macos") { 1 } else { 1024 },
+    })
 }
 
 pub(crate) fn signal_name(signal: i32) -> String {
@@ -146,30 +169,31 @@ struct Watch<'a> {
     pipes: [Option<File>; 2],
     bytes: [u64; 2],
     output: &'a mut dyn Write,
-    errors: Vec<u8>,
+    errors: Excerpt,
+    cpu_time: Duration,
+    idle_time: Duration,
     peak_bytes: u64,
+    last_group_bytes: u64,
     bounds: Bounds,
 }
 
 impl Watch<'_> {
-    /// The bound that the child passed, or `None` if it ended by itself.
-    fn until_end(&mut self, child: pid_t, started: Instant) -> io::Result<Option<Ending>> {
-        let (mut ticks, mut next_tick, mut nap) = (0, Duration::ZERO, Duration::from_micros(20));
-        while !has_ended(child) {
-            let elapsed = started.elapsed();
-            if elapsed >= next_tick {
-                (ticks, next_tick) = (ticks + 1, elapsed + TICK);
-                let is_group_due = ticks % TICKS_PER_GROUP_SIZE == 0;
-                let group_bytes = if is_group_due { memory::group_bytes(child) } else { 0 };
-                self.peak_bytes = self.peak_bytes.max(memory::peak_bytes(child)).max(group_bytes);
+    /// Returns when the child has ended, or has exceeded a bound.
+    fn until_end(&mut self, child: pid_t) -> io::Result<()> {
+        let mut next_tick = Instant::now();
+        let mut last_group_tick = next_tick;
+        let mut nap = Duration::from_micros(20);
+        while !has_ended(child) && self.exceeded().is_none() {
+            let now = Instant::now();
+            if now >= next_tick {
+                next_tick = now + TICK;
+                self.peak_bytes = self.peak_bytes.max(usage::peak_bytes(child));
             }
-            if self.peak_bytes > self.bounds.memory_bytes {
-                return Ok(Some(Ending::OutOfMemory));
-            } else if self.is_flooded() {
-                return Ok(Some(Ending::TooMuchOutput));
-            } else if elapsed > self.bounds.time {
-                return Ok(Some(Ending::OutOfTime));
-            } else if self.pipes.iter().any(Option::is_some) {
+            if now >= last_group_tick + GROUP_TICK {
+                self.measure_group(child, now - last_group_tick);
+                last_group_tick = Instant::now();
+            }
+            if self.pipes.iter().any(Option::is_some) {
                 self.pump(TICK)?;
             } else {
                 // Closed pipes nearly always mean that the end is microseconds away.
@@ -177,11 +201,32 @@ impl Watch<'_> {
                 nap = TICK.min(nap * 2);
             }
         }
-        Ok(None)
+        Ok(())
     }
 
-    fn is_flooded(&self) -> bool {
-        self.bytes[0] > self.bounds.output_bytes || self.bytes[1] > MAX_ERROR_BYTES
+    fn measure_group(&mut self, group: pid_t, since_last: Duration) {
+        let usage = usage::of_group(group);
+        self.cpu_time = self.cpu_time.max(usage.cpu_time);
+        if !usage.is_runnable {
+            self.idle_time += since_last.min(LONGEST_TICK);
+        }
+        // A fork or an exit while the members are read can count shared pages twice, but not twice running.
+        self.peak_bytes = self.peak_bytes.max(usage.resident_bytes.min(self.last_group_bytes));
+        self.last_group_bytes = usage.resident_bytes;
+    }
+
+    fn exceeded(&self) -> Option<Ending> {
+        if self.peak_bytes > self.bounds.memory_bytes {
+            Some(Ending::OutOfMemory)
+        } else if self.bytes[0] > self.bounds.output_bytes || self.bytes[1] > MAX_ERROR_BYTES {
+            Some(Ending::TooMuchOutput)
+        } else if self.cpu_time > self.bounds.cpu_time {
+            Some(Ending::OutOfTime)
+        } else if self.idle_time > self.bounds.idle_time {
+            Some(Ending::IdleTooLong)
+        } else {
+            None
+        }
     }
 
     /// Reads once from each pipe that is ready within `patience`. Returns whether one was.
@@ -201,10 +246,7 @@ impl Watch<'_> {
             match (length, index) {
                 (0, _) => self.pipes[index] = None,
                 (_, 0) => self.output.write_all(&buffer[..length])?,
-                _ => {
-                    self.errors.drain(..self.errors.len().saturating_sub(KEPT_ERROR_BYTES));
-                    self.errors.extend_from_slice(&buffer[..length]);
-                }
+                _ => self.errors.push(&buffer[..length]),
             }
         }
         Ok(ready != 0)

@@ -1,12 +1,18 @@
-//! Resident sizes, from Linux's `/proc`. Where there is none they are all 0, and a program's size
-//! is known only once it has ended.
+//! What a running program uses, from Linux's `/proc`. Where there is none, it all reads as 0, and
+//! is known only once the program has ended.
 
-use std::{fmt::Display, fs};
+use std::{fmt::Display, fs, path::Path, time::Duration};
 
 fn status_bytes(process: impl Display, key: &str) -> u64 {
-    let status = fs::read_to_string(format!("/proc/{process}/status")).unwrap_or_default();
-    let kibibytes = status.lines().find_map(|line| line.strip_prefix(key)?.strip_suffix("kB"));
-    kibibytes.and_then(|number| number.trim().parse::<u64>().ok()).unwrap_or(0) << 10
+    bytes_in(Path::new(&format!("/proc/{process}/status")), key).unwrap_or(0)
+}
+
+/// The size after `key` in a file of lines such as `VmHWM:  1024 kB`.
+fn bytes_in(file: &Path, key: &str) -> Option<u64> {
+    let bytes = fs::read(file).ok()?;
+    let text = String::from_utf8_lossy(&bytes);
+    let kibibytes = text.lines().find_map(|line| line.strip_prefix(key)?.strip_suffix("kB"))?;
+    Some(kibibytes.trim().parse::<u64>().ok()? << 10)
 }
 
 /// The most that a process has held since it last started a program.
@@ -20,17 +26,49 @@ pub(super) fn most_inherited_bytes() -> u64 {
     ["VmHWM:", "VmExe:", "VmLib:"].into_iter().map(|key| status_bytes("self", key)).sum()
 }
 
-/// What all the members of a process group hold now.
-pub(super) fn group_bytes(group: libc::pid_t) -> u64 {
-    // SAFETY: `sysconf` only reads a constant of the system.
-    let page_bytes = unsafe { libc::sysconf(libc::_SC_PAGESIZE) } as u64;
-    let pages = |entry: fs::DirEntry| {
-        let process: libc::pid_t = entry.file_name().to_str()?.parse().ok()?;
+/// All the members of a process group together, at one moment.
+#[derive(Default)]
+pub(super) struct GroupUsage {
+    /// With that of the children that they have waited for.
+    pub(super) cpu_time: Duration,
+    /// A page that several of them share counts once. It is 0 for a group of one.
+    pub(super) resident_bytes: u64,
+    /// Whether any thread is running, or waiting only for a processor.
+    pub(super) is_runnable: bool,
+}
+
+pub(super) fn of_group(group: libc::pid_t) -> GroupUsage {
+    let is_member = |entry: &fs::DirEntry| {
+        let process = entry.file_name().to_str().and_then(|name| name.parse().ok());
         // SAFETY: `getpgid` takes any number, and changes nothing.
-        (unsafe { libc::getpgid(process) } == group).then_some(())?;
-        let sizes = fs::read_to_string(entry.path().join("statm")).ok()?;
-        sizes.split(' ').nth(1)?.parse::<u64>().ok()
+        process.is_some_and(|process| unsafe { libc::getpgid(process) } == group)
     };
-    fs::read_dir("/proc").into_iter().flatten().flatten().filter_map(pages).sum::<u64>()
-        * page_bytes
+    let members = Vec::from_iter(entries(Path::new("/proc")).filter(is_member));
+    // SAFETY: `sysconf` only reads a constant of the system.
+    let ticks_per_second = unsafe { libc::sysconf(libc::_SC_CLK_TCK) } as u32;
+
+    let mut usage = GroupUsage::default();
+    for folder in members.iter().map(fs::DirEntry::path) {
+        // After the state come ten other fields, and then four times.
+        let times = stat_fields(&folder).into_iter().skip(11).take(4);
+        let ticks = times.filter_map(|ticks| ticks.parse::<u64>().ok()).sum();
+        usage.cpu_time += Duration::from_secs(ticks) / ticks_per_second;
+        usage.is_runnable |= entries(&folder.join("task"))
+            .any(|thread| stat_fields(&thread.path()).first().is_some_and(|state| state == "R"));
+        if members.len() > 1 {
+            usage.resident_bytes += bytes_in(&folder.join("smaps_rollup"), "Pss:").unwrap_or(0);
+        }
+    }
+    usage
+}
+
+fn entries(folder: &Path) -> impl Iterator<Item = fs::DirEntry> + use<> {
+    fs::read_dir(folder).into_iter().flatten().flatten()
+}
+
+/// The fields of `stat` from the state on. The name before them may hold any bytes.
+fn stat_fields(folder: &Path) -> Vec<String> {
+    let stat = fs::read(folder.join("stat")).unwrap_or_default();
+    let after_name = stat.rsplit(|&byte| byte == b')').next().unwrap_or_default();
+    String::from_utf8_lossy(after_name).split_whitespace().map(str::to_owned).collect()
 }

@@ -173,13 +173,22 @@ impl Reading {
         }
         let is_best_sure = best.fit.line_fit == LineFit::All;
         if !self.may_be_taken {
-            return fit.adds_up && fit.line_fit == LineFit::All && self.is_within_limits();
+            let is_twin = fit.shape == best.fit.shape
+                && fit.problem.input.framing == best.fit.problem.input.framing;
+            let has_claim = self.checks_its_values() || !best.checks_its_values();
+            return has_claim
+                && fit.adds_up
+                && (fit.line_fit == LineFit::All || is_twin)
+                && self.is_within_limits();
         }
         if fit.adds_up {
             return !is_best_sure || fit.line_fit == LineFit::All;
         }
         // With the right lines, it may be the format meant, and a value missing or extra.
-        let has_own_lines = fit.opens_right && fit.shape.len() > 1 && fit.line_fit == LineFit::Most;
+        let has_own_lines = fit.opens_right
+            && fit.shape.len() > 1
+            && fit.line_fit == LineFit::Most
+            && !self.is_bare;
         !is_best_sure && (fit.line_fit == LineFit::All || has_own_lines)
     }
 

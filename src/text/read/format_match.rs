@@ -92,7 +92,7 @@ impl FormatMatch {
         let fitting = fitting_lines(lines, &shape);
         let line_fit = if has_count_line && fitting == lines.len() && fitting >= shape.len() {
             LineFit::All
-        } else if fitting > 0 && 2 * fitting >= lines.len() {
+        } else if fitting > 0 && 2 * fitting >= lines.len() + usize::from(shape.len() > 1) {
             LineFit::Most
         } else {
             LineFit::Few

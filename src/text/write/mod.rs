@@ -27,7 +27,7 @@ fn push_value(text: &mut OutputBuffer, value: i64, end: u8) {
 }
 
 impl Problem {
-    #[inline]
+    #[inline(always)]
     fn write_case(&self, case: &Case, text: &mut OutputBuffer) {
         let input = &self.input;
         let values = input.encode(case);

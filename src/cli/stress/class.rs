@@ -1,0 +1,151 @@
+//! `knight stress` on many solutions.
+
+use std::{
+    collections::HashSet,
+    ffi::OsString,
+    path::{Path, PathBuf},
+    sync::atomic::{AtomicU64, Ordering::Relaxed},
+    time::Duration,
+};
+
+use anyhow::Result;
+
+use super::{Settings, one::doing, save, test_set};
+use crate::cli::{
+    Exit,
+    console::{self, Meter, Unit},
+    hints,
+    streams::{self, InputPath},
+};
+use crate::judge::Verdict;
+use crate::os::shown;
+use crate::report::stress::{ClassReport, GradeReport, SearchReport, SetReport, SolutionReport};
+use crate::stress::{Class, Grade, Graded, Material, find_sources};
+
+/// For each solution.
+const BUDGET: Duration = Duration::from_millis(1500);
+const SHRINK_BUDGET: Duration = Duration::from_secs(3);
+
+pub(super) fn run(settings: &Settings<'_>) -> Result<Exit> {
+    let args = settings.args;
+    let sources = find_sources(&args.sources)?;
+    test_set::note_skipped(settings, &sources.skipped, "it is not a source");
+    let inputs = sources.found.iter().cloned().map(InputPath::File).chain(args.format.file());
+    streams::refuse_overlap(&Vec::from_iter(inputs), &args.csv)?;
+    let csv = args.csv.as_ref().map(|path| path.create().map(|sink| (path, sink))).transpose()?;
+
+    let (report, has_bad_tests) = match &args.tests {
+        Some(folder) => on_tests(settings, &sources.found, folder)?,
+        None => (search(settings, &sources.found)?, false),
+    };
+    console::show(&report, args.json)?;
+    if let Some((path, mut sink)) = csv {
+        report.write_csv(&mut sink).map_err(|error| path.blame(error))?;
+        path.commit(sink)?;
+    }
+    Ok(if has_bad_tests { Exit::Error } else { Exit::verdict(report.is_all_accepted()) })
+}
+
+fn search(settings: &Settings<'_>, sources: &[PathBuf]) -> Result<ClassReport> {
+    let limits = &settings.case_limits()?;
+    let solver = &settings.solver;
+    let plan = settings.plan(BUDGET, SHRINK_BUDGET);
+    let material = Material::Generated { limits, solver, plan };
+    let solutions = grade(settings, sources, material, |grade, folder| {
+        let Grade::Stressed(program, outcome) = grade else { return Ok(None) };
+        let saved = folder
+            .map(|folder| save::counterexample(outcome, &limits.problem, folder))
+            .transpose()?;
+        let search = (limits, solver, plan.seed);
+        let report = SearchReport::new(
+            outcome,
+            program,
+            search,
+            saved.flatten().as_deref(),
+            settings.context(),
+        );
+        Ok(Some(GradeReport::Search(report)))
+    })?;
+    Ok(ClassReport::new(limits.problem.name.clone(), Some(plan.seed), solutions))
+}
+
+/// Also returns whether some tests could not be used.
+fn on_tests(
+    settings: &Settings<'_>,
+    sources: &[PathBuf],
+    folder: &Path,
+) -> Result<(ClassReport, bool)> {
+    let pipeline = settings.args.pool.pipeline(settings.solver.clone());
+    let tests = test_set::load(settings, folder, &pipeline)?;
+    let solutions = grade(settings, sources, Material::Tests(&tests.usable), |grade, folder| {
+        let Grade::Tested(_, outcome) = grade else { return Ok(None) };
+        if let Some(folder) = folder {
+            save::first_failed_test(outcome, folder)?;
+        }
+        let report = SetReport::new(
+            outcome,
+            &tests.bad,
+            &tests.skipped,
+            &settings.solver,
+            settings.context(),
+        );
+        Ok(Some(GradeReport::Set(report)))
+    })?;
+    let format = tests.usable.first().map(|test| test.problem.name.clone()).unwrap_or_default();
+    Ok((ClassReport::new(format, None, solutions), !tests.bad.is_empty()))
+}
+
+/// `report` describes a solution that was built, and saves its failure in the folder if it gets one.
+fn grade<'a>(
+    settings: &'a Settings<'_>,
+    sources: &'a [PathBuf],
+    material: Material<'a>,
+    report: impl Fn(&Grade<'_>, Option<&Path>) -> Result<Option<GradeReport>>,
+) -> Result<Vec<SolutionReport>> {
+    let args = settings.args;
+    let meter =
+        Meter::new("stress", Unit::Share, Some(sources.len() as u64), args.pool.quiet).at_once();
+    let done = AtomicU64::new(0);
+    let on_progress = &|source: &Path, stage: Option<_>| {
+        let done = done.fetch_add(stage.is_none().into(), Relaxed) + u64::from(stage.is_none());
+        meter
+            .show(done, format!("{}: {}", shown(source), stage.map_or("graded".to_owned(), doing)));
+    };
+    let class = Class {
+        sources,
+        material,
+        limits: settings.run_limits,
+        files: &settings.files,
+        is_checked: args.sanitize,
+        jobs: args.pool.pipeline(Default::default()).worker_count(),
+        on_progress,
+    };
+
+    let mut solutions = Vec::new();
+    let mut folder_names = HashSet::new();
+    for Graded { source, grade, usage } in class.grade()? {
+        let folder =
+            args.save.as_ref().map(|folder| folder.join(unused_name(source, &mut folder_names)));
+        let built = report(&grade, folder.as_deref())?;
+        let (grade, note) = match grade {
+            Grade::Unbuilt(error) => {
+                let reason = hints::message(&error.into());
+                (Some(GradeReport::Unbuilt { verdict: Verdict::CompileError, reason }), None)
+            }
+            Grade::Stressed(program, _) | Grade::Tested(program, _) => (built, program.note()),
+        };
+        solutions.extend(grade.map(|grade| SolutionReport::new(source, grade, usage, note)));
+    }
+    Ok(solutions)
+}
+
+/// The source's name, or where that is taken, its folder's name before it and a number if need be.
+fn unused_name(source: &Path, taken: &mut HashSet<OsString>) -> OsString {
+    let name = source.file_name().unwrap_or_default();
+    let folder = source.parent().and_then(Path::file_name).unwrap_or_default();
+    let longer: OsString = [folder, "-".as_ref(), name].into_iter().collect();
+    let numbered =
+        (2..).map(|number| [&longer[..], format!("-{number}").as_ref()].into_iter().collect());
+    let mut names = [name.to_owned(), longer.clone()].into_iter().chain(numbered);
+    names.find(|name| taken.insert(name.clone())).unwrap_or_default()
+}

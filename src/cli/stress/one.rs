@@ -1,0 +1,108 @@
+//! `knight stress` on one solution.
+
+use std::{
+    path::Path,
+    time::{Duration, Instant},
+};
+
+use anyhow::Result;
+
+use super::{Settings, save, test_set};
+use crate::cli::{
+    Exit,
+    console::{self, Meter, Unit},
+};
+use crate::judge::{BuildOptions, Judge, Program, Verdict};
+use crate::os::shown;
+use crate::report::stress::{SearchReport, SetReport, TestReport};
+use crate::stress::{Stage, StressRun, judge_set};
+use crate::testset::Oracle;
+use crate::units::counted;
+
+const BUDGET: Duration = Duration::from_secs(10);
+const SHRINK_BUDGET: Duration = Duration::from_secs(8);
+
+pub(super) fn search(settings: &Settings<'_>) -> Result<Exit> {
+    let args = settings.args;
+    let pipeline = &args.pool.pipeline(settings.solver.clone());
+    let oracle = &Oracle { limits: settings.case_limits()?, pipeline };
+    let plan = settings.plan(BUDGET, SHRINK_BUDGET);
+    let program = program(settings)?;
+    let judge = &Judge::new(&program, settings.run_limits, settings.files.clone())?;
+
+    let started = Instant::now();
+    let total = plan.budget.as_millis() as u64;
+    let meter = Meter::new("stress", Unit::Share, Some(total), args.pool.quiet);
+    let on_progress =
+        &|stage| meter.show(total.min(started.elapsed().as_millis() as u64), doing(stage));
+    let outcome = StressRun { judge, oracle, plan, required: &[], on_progress }.run()?;
+    drop(meter);
+
+    // The verdict is shown even if it cannot be saved.
+    let saved = args
+        .save
+        .as_ref()
+        .map(|folder| save::counterexample(&outcome, &oracle.limits.problem, folder));
+    let saved_input = saved.as_ref().and_then(|saved| saved.as_ref().ok()?.as_deref());
+    let search = (&oracle.limits, &settings.solver, plan.seed);
+    let report = SearchReport::new(&outcome, &program, search, saved_input, settings.context());
+    console::show(&report, args.json)?;
+    saved.transpose()?;
+    Ok(Exit::verdict(report.verdict == Verdict::Accepted))
+}
+
+pub(super) fn on_tests(settings: &Settings<'_>, folder: &Path) -> Result<Exit> {
+    let args = settings.args;
+    let pipeline = args.pool.pipeline(settings.solver.clone());
+    let tests = test_set::load(settings, folder, &pipeline)?;
+    let program = program(settings)?;
+    let judge = Judge::new(&program, settings.run_limits, settings.files.clone())?;
+    // If standard output cannot be written, the report below says so.
+    let outcome = judge_set(&judge, &tests.usable, |test| {
+        if !args.json {
+            _ = console::show(&TestReport::judged(test), false);
+        }
+    })?;
+    let report =
+        SetReport::new(&outcome, &tests.bad, &tests.skipped, &settings.solver, settings.context());
+    console::show(&report, args.json)?;
+    if let Some(folder) = &args.save {
+        save::first_failed_test(&outcome, folder)?;
+    }
+    Ok(if tests.bad.is_empty() {
+        Exit::verdict(report.verdict == Verdict::Accepted)
+    } else {
+        Exit::Error
+    })
+}
+
+fn program(settings: &Settings<'_>) -> Result<Program> {
+    let args = settings.args;
+    let Some(source) = args.sources.first() else {
+        return Ok(Program::command(args.command.clone()));
+    };
+    let meter = Meter::new("stress", Unit::Share, Some(1), args.pool.quiet).at_once();
+    meter.show(0, doing(Stage::Compiling));
+    let options = BuildOptions {
+        is_checked: args.sanitize,
+        memory_bytes: settings.run_limits.memory_bytes,
+        header: None,
+    };
+    let program = Program::build(source, options)?;
+    drop(meter);
+    let unchecked = (args.sanitize && !program.is_checked())
+        .then(|| "--sanitize adds no checks in this language".to_owned());
+    for note in program.note().into_iter().chain(unchecked).filter(|_| !args.pool.quiet) {
+        console::note(shown(source), note);
+    }
+    Ok(program)
+}
+
+pub(super) fn doing(stage: Stage) -> String {
+    match stage {
+        Stage::Compiling => "compiling".to_owned(),
+        Stage::Searching(cases) => format!("searching, {} tried", counted(cases, "case")),
+        Stage::Shrinking => "shrinking".to_owned(),
+        Stage::Timing => "timing".to_owned(),
+    }
+}

@@ -1,0 +1,176 @@
+//! A test that is a file already.
+//!
+//! We read much that `scanf` cannot, such as gzip, a title or `(3,4)`, and a solution must not be
+//! blamed for that. Such a file reaches it as a plain copy.
+
+use std::{
+    fs::File,
+    io::{self, BufRead, BufReader, Write},
+    path::{Path, PathBuf},
+};
+
+use super::{Error, Test, TestFiles};
+use crate::io::Source;
+use crate::os::cleanup::Scratch;
+use crate::pipeline::{self, CaseFile, Pipeline, ReadOptions, Silent, answer};
+use crate::problem::{Closing, InputSpec, Problem};
+use crate::testset::{Failure, Findings, OutputReader, Role, check};
+use crate::text::Note;
+use crate::text::write::{CaseFileWriter, OutputBuffer};
+
+pub(crate) struct FileTest<'a> {
+    pub(crate) files: TestFiles,
+    pub(crate) problem: Problem,
+    pub(crate) cases: u64,
+    answer_bytes: u64,
+    plain_copy: Option<(PathBuf, Scratch)>,
+    options: &'a ReadOptions,
+    pipeline: &'a Pipeline,
+}
+
+impl<'a> FileTest<'a> {
+    /// A bad input or answer file is an error, before any solution runs.
+    pub(crate) fn new(
+        files: TestFiles,
+        options: &'a ReadOptions,
+        pipeline: &'a Pipeline,
+    ) -> Result<Self, Error> {
+        let path = &files.input;
+        let file = open(path, options)?;
+        let mut answer_bytes = 0;
+        let add_length = |text: &mut OutputBuffer| {
+            answer_bytes += text.len() as u64;
+            Ok(())
+        };
+        let totals = file
+            .run(pipeline, answer, add_length)
+            .map_err(|error| Error::BadTest(path.clone(), error))?;
+
+        let has_title = file.head.notes.iter().any(|note| matches!(note, Note::Title { .. }));
+        let is_plain = has_plain_bytes(path, &file.problem().input)
+            .map_err(|error| Error::Read(path.clone(), error))?;
+        let plain_copy =
+            if has_title || !is_plain { Some(copy(path, options, pipeline)?) } else { None };
+        let problem = file.problem().clone();
+        let test = Self {
+            files,
+            problem,
+            cases: totals.cases,
+            answer_bytes,
+            plain_copy,
+            options,
+            pipeline,
+        };
+        if let Some(path) = &test.files.answer {
+            let findings = test.findings(Source::open(path, false), path)?;
+            if let Some(fault) = findings.first_fault() {
+                return Err(Error::BadAnswer(path.clone(), fault));
+            }
+        }
+        Ok(test)
+    }
+
+    pub(crate) fn is_copied(&self) -> bool {
+        self.plain_copy.is_some()
+    }
+
+    pub(crate) fn write_answers(&self, to: &mut (impl Write + Send)) -> Result<(), Error> {
+        let path = &self.files.input;
+        let write =
+            |text: &mut OutputBuffer| to.write_all(text.as_bytes()).map_err(pipeline::Error::Write);
+        let written = open(path, self.options)?.run(self.pipeline, answer, write);
+        written.map(drop).map_err(|error| Error::BadTest(path.clone(), error))
+    }
+
+    fn findings(&self, output: io::Result<Source<'_>>, name: &Path) -> Result<Findings, Error> {
+        let output = OutputReader::new(output, &self.problem)
+            .map_err(|error| Error::Read(name.to_owned(), error))?;
+        let input = &self.files.input;
+        match check(&open(input, self.options)?, self.pipeline, output, None, false) {
+            Ok(checked) => Ok(checked.output),
+            Err(Failure(Role::Output, error)) => Err(Error::BadTest(name.to_owned(), error)),
+            Err(Failure(_, error)) => Err(Error::BadTest(input.clone(), error)),
+        }
+    }
+}
+
+impl Test for FileTest<'_> {
+    fn input(&self) -> &Path {
+        self.plain_copy.as_ref().map_or(&self.files.input, |(path, _)| path)
+    }
+
+    fn answer_bytes(&self) -> u64 {
+        self.answer_bytes
+    }
+
+    fn compare(&self, output: io::Result<Source<'_>>) -> Result<Findings, Error> {
+        self.findings(output, Path::new("the solution's output"))
+    }
+}
+
+fn open<'a>(path: &Path, options: &'a ReadOptions) -> Result<CaseFile<'a>, Error> {
+    let source = Source::open(path, false).map_err(pipeline::Error::Read);
+    source
+        .and_then(|source| options.open(source, &Silent))
+        .map_err(|error| Error::BadTest(path.to_owned(), error))
+}
+
+fn has_plain_bytes(path: &Path, input: &InputSpec) -> io::Result<bool> {
+    let is_plain = |byte: &u8| match byte {
+        b'0'..=b'9' | b' ' | b'\t'..=b'\r' | b'+' | b'-' => true,
+        b'a'..=b'z' if input.has_names() => true,
+        _ => matches!(&input.closing, Some(Closing::Word(word)) if word.as_bytes().contains(byte)),
+    };
+    let mut file = BufReader::new(File::open(path)?);
+    loop {
+        let bytes = file.fill_buf()?;
+        match bytes.len() {
+            0 => return Ok(true),
+            length if bytes.iter().all(is_plain) => file.consume(length),
+            _ => return Ok(false),
+        }
+    }
+}
+
+/// The file's cases in their exact form, in a folder of their own.
+fn copy(
+    path: &Path,
+    options: &ReadOptions,
+    pipeline: &Pipeline,
+) -> Result<(PathBuf, Scratch), Error> {
+    let scratch = Scratch::new().map_err(Error::Scratch)?;
+    let copy = scratch.path().join("plain.in");
+    let file = File::create(&copy).map_err(Error::Scratch)?;
+    rewrite(&open(path, options)?, pipeline, file).map_err(|error| match error {
+        pipeline::Error::Write(error) => Error::Scratch(error),
+        _ => Error::BadTest(path.to_owned(), error),
+    })?;
+    Ok((copy, scratch))
+}
+
+fn rewrite(
+    input: &CaseFile<'_>,
+    pipeline: &Pipeline,
+    mut file: File,
+) -> Result<(), pipeline::Error> {
+    let mut write =
+        |text: &OutputBuffer| file.write_all(text.as_bytes()).map_err(pipeline::Error::Write);
+    let writer = CaseFileWriter::new(input.problem(), input.head.count.unwrap_or(0));
+    let mut frame = OutputBuffer::default();
+    writer.begin(&mut frame);
+    write(&frame)?;
+    input.run(
+        pipeline,
+        |_, job, text: &mut OutputBuffer| {
+            text.clear();
+            for index in job.cases.clone() {
+                writer.case(&job.chunk.cases.get(index)?, text);
+            }
+            Ok(())
+        },
+        |text| write(text),
+    )?;
+    frame.clear();
+    writer.end(&mut frame);
+    write(&frame)
+}

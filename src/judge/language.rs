@@ -1,0 +1,222 @@
+//! The languages that a solution may be in. Each is a row of one table.
+
+use std::path::Path;
+
+use super::tool::Tool;
+
+/// In `build` and `run`, `{source}` is the source, `{binary}` what is built from it, `{folder}` the
+/// folder for that, and `{class}` the class to start. `{MiB}` is the memory limit.
+#[derive(Debug)]
+pub(crate) struct Language {
+    name: &'static str,
+    extensions: &'static [&'static str],
+    /// For a language that is interpreted, this only checks the syntax.
+    pub(super) compiler: Tool,
+    pub(super) build: &'static [&'static str],
+    /// Variables whose words go last, as a linker needs them.
+    pub(super) link_variables: &'static [&'static str],
+    /// Flags to try in turn if the source does not build, for code written for an older judge.
+    pub(super) fallbacks: &'static [&'static [&'static str]],
+    /// The flags that add run-time checks and warnings. None where the language checks itself.
+    pub(super) checks: &'static [&'static str],
+    pub(super) runtime: Option<Runtime>,
+    /// The command, or with a runtime its arguments.
+    pub(super) run: &'static [&'static str],
+    /// Whether the file must be named after its class.
+    pub(super) has_classes: bool,
+}
+
+/// A program that runs the solution.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Runtime {
+    pub(super) tool: Tool,
+    /// The flag that tells it the memory limit, and what it prints on reaching that.
+    pub(super) heap_limit: Option<(&'static str, &'static str)>,
+    /// What it may hold besides a heap of that size, and is not charged to the solution.
+    pub(super) own_bytes: u64,
+}
+
+const C: Language = Language {
+    name: "C",
+    extensions: &["c"],
+    compiler: Tool {
+        variable: "CC",
+        names: &["gcc", "cc"],
+        flags_variable: "CFLAGS",
+        flags: &["-O2", "-DONLINE_JUDGE"],
+    },
+    build: &["{source}", "-o", "{binary}", "-lm"],
+    link_variables: &["CPPFLAGS", "LDFLAGS", "LDLIBS"],
+    fallbacks: &[&["-std=gnu99"], &["-std=gnu89"]],
+    checks: &[
+        "-g",
+        "-fsanitize=address,undefined",
+        "-fno-sanitize-recover=all",
+        "-D_GLIBCXX_ASSERTIONS",
+        "-Wall",
+        "-Wextra",
+        "-Wno-unused-result",
+    ],
+    runtime: None,
+    run: &["{binary}"],
+    has_classes: false,
+};
+
+pub(super) const CPP: Language = Language {
+    name: "C++",
+    extensions: &["cpp", "cc", "cxx", "c++", "C", "CPP"],
+    compiler: Tool {
+        variable: "CXX",
+        names: &["g++", "c++"],
+        flags_variable: "CXXFLAGS",
+        ..C.compiler
+    },
+    build: &["{source}", "-o", "{binary}"],
+    fallbacks: &[&["-std=gnu++14"], &["-std=gnu++11"], &["-std=gnu++98"]],
+    ..C
+};
+
+const PLAIN: Language = Language { link_variables: &[], fallbacks: &[], checks: &[], ..CPP };
+
+const JVM: Runtime = Runtime {
+    tool: Tool {
+        variable: "JAVA",
+        names: &["java"],
+        flags_variable: "JAVAFLAGS",
+        // An overflow must be reported within the limits. That takes seconds with a deeper stack, and
+        // gigabytes with reserved pages.
+        flags: &["-Xss64m", "-XX:StackReservedPages=0", "-XX:+UseSerialGC", "-DONLINE_JUDGE=true"],
+    },
+    heap_limit: Some(("-Xmx{MiB}m", "java.lang.OutOfMemoryError")),
+    // Its code, and the whole stack.
+    own_bytes: 384 << 20,
+};
+const PYTHON: Tool = Tool {
+    variable: "PYTHON",
+    names: &["python3", "python"],
+    flags_variable: "PYTHONFLAGS",
+    flags: &[],
+};
+const NODE: Tool = Tool {
+    variable: "NODE",
+    names: &["node", "nodejs"],
+    flags_variable: "NODEFLAGS",
+    flags: &["--stack-size=65500"],
+};
+
+static LANGUAGES: [Language; 9] = [
+    C,
+    CPP,
+    Language {
+        name: "Rust",
+        extensions: &["rs"],
+        compiler: Tool {
+            variable: "RUSTC",
+            names: &["rustc"],
+            flags_variable: "RUSTFLAGS",
+            flags: &["--edition=2021", "-Copt-level=2", "--crate-name=solution"],
+        },
+        checks: &["-Coverflow-checks=on", "-Cdebug-assertions=on"],
+        ..PLAIN
+    },
+    Language {
+        name: "Java",
+        extensions: &["java"],
+        compiler: Tool {
+            variable: "JAVAC",
+            names: &["javac"],
+            flags_variable: "JAVACFLAGS",
+            flags: &["-J-Duser.language=en", "-encoding", "UTF-8"],
+        },
+        build: &["-d", "{folder}", "{source}"],
+        fallbacks: &[&["-encoding", "ISO-8859-1"]],
+        runtime: Some(JVM),
+        run: &["-cp", "{folder}", "{class}"],
+        has_classes: true,
+        ..PLAIN
+    },
+    Language {
+        name: "Python",
+        extensions: &["py"],
+        compiler: PYTHON,
+        build: &[
+            "-c",
+            "import sys; sys.tracebacklimit = 0; compile(open(sys.argv[1], 'rb').read(), sys.argv[1], 'exec')",
+            "{source}",
+        ],
+        runtime: Some(Runtime { tool: PYTHON, heap_limit: None, own_bytes: 0 }),
+        run: &["{source}"],
+        ..PLAIN
+    },
+    Language {
+        name: "JavaScript",
+        extensions: &["js", "mjs", "cjs"],
+        compiler: NODE,
+        build: &["--check", "{source}"],
+        runtime: Some(Runtime {
+            tool: NODE,
+            heap_limit: Some(("--max-old-space-size={MiB}", "heap out of memory")),
+            own_bytes: 64 << 20,
+        }),
+        run: &["{source}"],
+        ..PLAIN
+    },
+    Language {
+        name: "Go",
+        extensions: &["go"],
+        compiler: Tool {
+            variable: "GO",
+            names: &["go"],
+            flags_variable: "GOBUILDFLAGS",
+            flags: &["build"],
+        },
+        build: &["-o", "{binary}", "{source}"],
+        ..PLAIN
+    },
+    Language {
+        name: "Pascal",
+        extensions: &["pas", "pp"],
+        compiler: Tool {
+            variable: "FPC",
+            names: &["fpc"],
+            flags_variable: "FPCFLAGS",
+            flags: &["-O2", "-dONLINE_JUDGE", "-l-", "-v0ew"],
+        },
+        build: &["-FE{folder}", "-o{binary}", "{source}"],
+        ..PLAIN
+    },
+    Language {
+        name: "Kotlin",
+        extensions: &["kt"],
+        compiler: Tool {
+            variable: "KOTLINC",
+            names: &["kotlinc"],
+            flags_variable: "KOTLINCFLAGS",
+            flags: &["-include-runtime"],
+        },
+        build: &["{source}", "-d", "{binary}.jar"],
+        runtime: Some(JVM),
+        run: &["-jar", "{binary}.jar"],
+        ..PLAIN
+    },
+];
+
+impl Language {
+    pub(crate) fn of(source: &Path) -> Option<&'static Self> {
+        let extension = source.extension()?.to_str()?;
+        LANGUAGES.iter().find(|language| language.extensions.contains(&extension))
+    }
+
+    pub(super) fn names() -> String {
+        Vec::from_iter(LANGUAGES.iter().map(|language| language.name)).join(", ")
+    }
+
+    pub(super) fn is_cpp(&self) -> bool {
+        self.name == CPP.name
+    }
+
+    /// Whether the solution runs from its source, so that there is nothing to build by hand.
+    pub(super) fn is_interpreted(&self) -> bool {
+        self.run.contains(&"{source}")
+    }
+}

@@ -1,0 +1,39 @@
+//! `<bits/stdc++.h>` takes seconds to compile, so a class's sources share one compilation of it.
+
+use std::{fs, path::PathBuf};
+
+use super::language::{CPP, Language};
+use crate::os::cleanup::Scratch;
+
+const HEADER: &str = "bits/stdc++.h";
+/// With fewer users, compiling it ahead costs more than it saves.
+const FEWEST_USERS: usize = 4;
+
+/// A folder in which GCC finds the compiled header. It passes over one that does not suit its flags.
+pub(crate) struct PrecompiledHeader(Scratch);
+
+impl PrecompiledHeader {
+    /// `None` if it would not pay, or cannot be made. The sources then build all the same.
+    pub(crate) fn for_sources(sources: &[PathBuf]) -> Option<Self> {
+        let uses_it = |source: &&PathBuf| {
+            Language::of(source).is_some_and(Language::is_cpp)
+                && fs::read(source)
+                    .is_ok_and(|text| memchr::memmem::find(&text, HEADER.as_bytes()).is_some())
+        };
+        if sources.iter().filter(uses_it).count() < FEWEST_USERS {
+            return None;
+        }
+        let scratch = Scratch::new().ok()?;
+        let source = scratch.path().join("all.h");
+        let compiled = scratch.path().join(format!("{HEADER}.gch"));
+        fs::write(&source, format!("#include <{HEADER}>\n")).ok()?;
+        fs::create_dir(compiled.parent()?).ok()?;
+        let mut command = CPP.compiler.command(&[]).ok()?;
+        command.extend(["-xc++-header".into(), source.into(), "-o".into(), compiled.into()]);
+        CPP.compiler.run(&command).ok()?.has_succeeded.then_some(Self(scratch))
+    }
+
+    pub(super) fn flag(&self) -> String {
+        format!("-I{}", self.0.path().display())
+    }
+}

@@ -1,0 +1,126 @@
+//! A solution as a command that is ready to run, built from its source if need be.
+
+mod build;
+
+use std::{
+    ffi::OsString,
+    fs::File,
+    io::{self, Write},
+    path::{Path, PathBuf},
+};
+
+use super::{Error, Language, PrecompiledHeader};
+use crate::os::cleanup::Scratch;
+use crate::os::process::{self, Bounds, Ending, Launch, Run};
+use crate::os::shell_line;
+
+/// What the address sanitizer holds of freed memory, and for itself.
+const CHECKED_BYTES: u64 = 512 << 20;
+/// How much slower and larger run-time checks may make a program.
+const CHECKED_TIME_FACTOR: u32 = 5;
+const CHECKED_MEMORY_FACTOR: u64 = 3;
+/// A leak is no fault on a judge, and a failed assertion should say where it was.
+const CHECKED_ENVIRONMENT: [(&str, &str); 2] =
+    [("ASAN_OPTIONS", "detect_leaks=0:handle_abort=1"), ("UBSAN_OPTIONS", "print_stacktrace=1")];
+
+#[derive(Clone, Copy)]
+pub(crate) struct BuildOptions<'a> {
+    /// Whether to add run-time checks, where the language has them.
+    pub(crate) is_checked: bool,
+    pub(crate) memory_bytes: u64,
+    pub(crate) header: Option<&'a PrecompiledHeader>,
+}
+
+/// A solution that is ready to run.
+#[derive(Debug)]
+pub(crate) struct Program {
+    command: Vec<OsString>,
+    built: Option<Built>,
+    /// For the user to do the same by hand: the shell commands that build it, and the one that runs it.
+    pub(crate) build_lines: Vec<String>,
+    pub(crate) run_line: String,
+    /// That, for any current folder.
+    pub(crate) absolute_run_line: String,
+}
+
+#[derive(Debug)]
+struct Built {
+    source: PathBuf,
+    language: &'static Language,
+    is_checked: bool,
+    /// The flags without which it did not build.
+    fallback: &'static [&'static str],
+    /// What the compiler said.
+    warnings: String,
+    _folder: Scratch,
+}
+
+impl Program {
+    /// `command` must not be empty.
+    pub(crate) fn command(command: Vec<OsString>) -> Self {
+        let run_line = shell_line(&command);
+        Self {
+            command,
+            built: None,
+            build_lines: Vec::new(),
+            absolute_run_line: run_line.clone(),
+            run_line,
+        }
+    }
+
+    pub(crate) fn source(&self) -> Option<&Path> {
+        self.built.as_ref().map(|built| built.source.as_path())
+    }
+
+    /// Whether it was built with run-time checks.
+    pub(crate) fn is_checked(&self) -> bool {
+        self.built.as_ref().is_some_and(|built| built.is_checked)
+    }
+
+    pub(crate) fn can_be_checked(&self) -> bool {
+        self.built.as_ref().is_some_and(|built| !built.language.checks.is_empty())
+    }
+
+    pub(crate) fn compiler_warnings(&self) -> &str {
+        self.built.as_ref().map_or("", |built| &built.warnings)
+    }
+
+    /// What the user should know about how it was built.
+    pub(crate) fn note(&self) -> Option<String> {
+        let flags = self.built.as_ref()?.fallback.join(" ");
+        (!flags.is_empty())
+            .then(|| format!("it builds only with {flags}, so it was built that way"))
+    }
+
+    /// Runs it once. What our own way of running it costs is added to the bounds.
+    pub(super) fn run(
+        &self,
+        input: Option<File>,
+        folder: Option<&Path>,
+        output: &mut dyn Write,
+        mut bounds: Bounds,
+    ) -> Result<Run, Error> {
+        let runtime = self.built.as_ref().and_then(|built| built.language.runtime);
+        bounds.memory_bytes =
+            bounds.memory_bytes.saturating_add(runtime.map_or(0, |runtime| runtime.own_bytes));
+        if self.is_checked() {
+            bounds.cpu_time *= CHECKED_TIME_FACTOR;
+            bounds.memory_bytes = bounds
+                .memory_bytes
+                .saturating_mul(CHECKED_MEMORY_FACTOR)
+                .saturating_add(CHECKED_BYTES);
+        }
+        let environment = if self.is_checked() { &CHECKED_ENVIRONMENT[..] } else { &[] };
+        let launch = Launch { command: &self.command, folder, environment, input };
+        let mut run = process::run(launch, output, bounds).map_err(|error| match error.kind() {
+            io::ErrorKind::StorageFull | io::ErrorKind::FileTooLarge => Error::Scratch(error),
+            _ => Error::Start(self.command[0].to_string_lossy().into_owned(), error),
+        })?;
+        if let Some((_, complaint)) = runtime.and_then(|runtime| runtime.heap_limit)
+            && memchr::memmem::find(&run.errors, complaint.as_bytes()).is_some()
+        {
+            run.ending = Ending::OutOfMemory;
+        }
+        Ok(run)
+    }
+}

@@ -1,0 +1,97 @@
+//! What a build with run-time checks says about a failure.
+
+use std::{fs, path::Path};
+
+use serde::Serialize;
+
+use super::{BuildOptions, Error, Judge, Program, Test, Trial, Verdict};
+use crate::os::escape;
+
+/// What begins the line in which a check says what went wrong.
+const MARKS: [&str; 5] = [
+    "runtime error: ",
+    "Assertion ",
+    "ERROR: AddressSanitizer: ",
+    "attempt to ",
+    "index out of bounds",
+];
+
+#[derive(Clone, Debug, Serialize)]
+pub(crate) struct SanitizerReport {
+    /// `None` if no check fired.
+    pub(crate) finding: Option<SanitizerFinding>,
+    pub(crate) compiler_warnings: String,
+}
+
+#[derive(Clone, Debug, Serialize)]
+pub(crate) struct SanitizerFinding {
+    pub(crate) message: String,
+    /// The first place in the solution's own files that the report names, as `FILE:LINE`.
+    pub(crate) location: Option<String>,
+    pub(crate) source_line: Option<String>,
+}
+
+impl Judge<'_> {
+    /// What the checks say of a test that the program failed in `trial`. Builds it again if it has
+    /// none. `None` if it cannot have any.
+    pub(crate) fn sanitize(
+        &self,
+        test: &impl Test,
+        trial: &Trial,
+    ) -> Result<Option<SanitizerReport>, Error> {
+        let Some(source) = self.program.source().filter(|_| self.program.can_be_checked()) else {
+            return Ok(None);
+        };
+        if self.program.is_checked() {
+            return Ok(Some(SanitizerReport::of(self.program, source, trial)));
+        }
+        let options =
+            BuildOptions { is_checked: true, memory_bytes: self.limits.memory_bytes, header: None };
+        // A compiler without its sanitizers takes nothing from the verdict.
+        let Ok(program) = Program::build(source, options) else { return Ok(None) };
+        let trial =
+            Judge::new(&program, self.limits, self.files().clone())?.try_once(test, self.limits)?;
+        Ok(Some(SanitizerReport::of(&program, source, &trial)))
+    }
+}
+
+impl SanitizerReport {
+    fn of(program: &Program, source: &Path, trial: &Trial) -> Self {
+        let finding =
+            SanitizerFinding::in_text(&String::from_utf8_lossy(&trial.run.errors), source);
+        Self {
+            finding: finding.filter(|_| trial.verdict == Verdict::RuntimeError),
+            compiler_warnings: program.compiler_warnings().to_owned(),
+        }
+    }
+}
+
+impl SanitizerFinding {
+    fn in_text(errors: &str, source: &Path) -> Option<Self> {
+        let message = errors.lines().find_map(|line| {
+            let at = MARKS.iter().find_map(|mark| line.find(mark))?;
+            let message = line[at..].trim_start_matches("ERROR: ");
+            // Addresses differ from run to run, and tell the reader nothing.
+            Some(message.split(" on address").next()?.split(" on unknown address").next()?)
+        })?;
+        let place = errors.lines().find_map(|line| own_line(line, source));
+        let (location, source_line) = place.unzip();
+        Some(Self { message: escape(message.as_bytes()), location, source_line })
+    }
+}
+
+/// A `FILE:LINE` in a line of a report, if that file is beside the source, and the text there.
+fn own_line(report: &str, source: &Path) -> Option<(String, String)> {
+    let extension_ends = report.match_indices(':').map(|(at, _)| at);
+    extension_ends.into_iter().find_map(|at| {
+        let digits =
+            report[at + 1..].split(|character: char| !character.is_ascii_digit()).next()?;
+        let number: usize = digits.parse().ok()?;
+        let before = &report[..at];
+        let own_name = source.file_name()?.to_str().filter(|name| before.ends_with(name));
+        let file = source.with_file_name(own_name.or(before.rsplit(['/', '\\', ' ']).next())?);
+        let text = fs::read(&file).ok()?;
+        let line = text.split(|&byte| byte == b'\n').nth(number.checked_sub(1)?)?;
+        Some((format!("{}:{number}", crate::os::shown(&file)), escape(line.trim_ascii())))
+    })
+}

@@ -1,0 +1,107 @@
+//! Finding the tests in a folder.
+
+use std::{
+    collections::HashSet,
+    io,
+    path::{Path, PathBuf},
+};
+
+use walkdir::WalkDir;
+
+use super::Error;
+use crate::io::Compression;
+
+#[derive(Clone, Debug)]
+pub(crate) struct TestFiles {
+    pub(crate) input: PathBuf,
+    pub(crate) answer: Option<PathBuf>,
+}
+
+/// What was found in a folder, and what was not used.
+pub(crate) struct Listing<T> {
+    pub(crate) found: Vec<T>,
+    pub(crate) skipped: Vec<PathBuf>,
+}
+
+/// Every file in a folder or below it, through links too, in natural order. A link that leads
+/// nowhere or in a circle is skipped. Hidden names, such as macOS's `._1.in`, are not listed at all.
+pub(crate) fn list_files(folder: &Path) -> Result<Listing<PathBuf>, Error> {
+    let is_visible = |entry: &walkdir::DirEntry| {
+        entry.depth() == 0 || !entry.file_name().as_encoded_bytes().starts_with(b".")
+    };
+    let mut listing = Listing { found: Vec::new(), skipped: Vec::new() };
+    for entry in WalkDir::new(folder).follow_links(true).into_iter().filter_entry(is_visible) {
+        match entry {
+            Ok(entry) if entry.file_type().is_dir() => {}
+            Ok(entry) if entry.file_type().is_file() => listing.found.push(entry.into_path()),
+            Ok(entry) => listing.skipped.push(entry.into_path()),
+            Err(error) => {
+                let path = error.path().unwrap_or(folder).to_owned();
+                let is_bad_link =
+                    error.depth() > 0 && (error.loop_ancestor().is_some() || !path.exists());
+                if !is_bad_link {
+                    let error = error.into_io_error().unwrap_or(io::ErrorKind::Other.into());
+                    return Err(Error::Read(path, error));
+                }
+                listing.skipped.push(path);
+            }
+        }
+    }
+    listing.found.sort_by_cached_key(|path| natural_key(path));
+    Ok(listing)
+}
+
+/// A test is `NAME.in` with `NAME.ans` or `NAME.out`, or `inputN.txt` with `outputN.txt`. Any of them
+/// may be compressed, and the answer may be missing.
+pub(crate) fn find_tests(folder: &Path) -> Result<Listing<TestFiles>, Error> {
+    let Listing { found: files, mut skipped } = list_files(folder)?;
+    let mut tests = Vec::new();
+    for input in &files {
+        let Some(names) = answer_names(&without_compression(input)) else { continue };
+        let forms =
+            names.iter().flat_map(|name| ["", ".gz", ".zst"].map(|end| with_suffix(name, end)));
+        let answer = forms.into_iter().find(|path| path.is_file());
+        tests.push(TestFiles { input: input.clone(), answer });
+    }
+    if tests.is_empty() {
+        return Err(Error::NoTests(folder.to_owned()));
+    }
+    let used: HashSet<_> =
+        tests.iter().flat_map(|test| test.answer.iter().chain([&test.input])).collect();
+    skipped.extend(files.iter().filter(|file| !used.contains(file)).cloned());
+    Ok(Listing { found: tests, skipped })
+}
+
+fn without_compression(path: &Path) -> PathBuf {
+    match Compression::by_name(path) {
+        Compression::None => path.to_owned(),
+        Compression::Gzip | Compression::Zstd => path.with_extension(""),
+    }
+}
+
+fn with_suffix(path: &Path, suffix: &str) -> PathBuf {
+    let mut name = path.as_os_str().to_owned();
+    name.push(suffix);
+    name.into()
+}
+
+/// Where the answer to this input may be. `None` if it is no input.
+fn answer_names(input: &Path) -> Option<Vec<PathBuf>> {
+    if input.extension()?.eq_ignore_ascii_case("in") {
+        return Some(["ans", "out", "ANS", "OUT"].map(|end| input.with_extension(end)).into());
+    }
+    let rest =
+        input.file_name()?.to_str()?.strip_prefix("input").filter(|rest| rest.ends_with(".txt"))?;
+    let name = format!("output{rest}");
+    let folder = input.parent()?;
+    Some(vec![folder.join(&name), folder.with_file_name("output").join(name)])
+}
+
+/// Sorts `2` before `10`.
+pub(crate) fn natural_key(path: &Path) -> Vec<(usize, Vec<u8>)> {
+    let runs = path
+        .as_os_str()
+        .as_encoded_bytes()
+        .chunk_by(|a, b| a.is_ascii_digit() == b.is_ascii_digit());
+    runs.map(|run| (if run[0].is_ascii_digit() { run.len() } else { 0 }, run.to_vec())).collect()
+}

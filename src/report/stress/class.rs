@@ -1,0 +1,249 @@
+//! The grades of a whole class, as a table, as JSON or for a spreadsheet.
+
+use std::{
+    io::{self, Write},
+    path::Path,
+};
+
+use serde::Serialize;
+use unicode_width::UnicodeWidthStr;
+
+use super::{SearchReport, SetReport};
+use crate::judge::Verdict;
+use crate::os::{escape, shown};
+use crate::report::{BAD, BOLD, GOOD, Report};
+use crate::stress::Usage;
+use crate::units::{counted, mebibytes};
+
+/// The most of a counterexample that a row of the table shows, and that a cell of a spreadsheet holds.
+const ROW_CHARACTERS: usize = 60;
+const CELL_CHARACTERS: usize = 2000;
+
+#[derive(Serialize)]
+pub(crate) struct ClassReport {
+    format: String,
+    seed: Option<u64>,
+    /// The right ones first, the fastest first.
+    solutions: Vec<SolutionReport>,
+}
+
+#[derive(Serialize)]
+pub(crate) struct SolutionReport {
+    source: String,
+    rank: Option<usize>,
+    workload_cpu_seconds: Option<f64>,
+    workload_peak_memory_bytes: Option<u64>,
+    /// How it had to be built.
+    note: Option<String>,
+    #[serde(flatten)]
+    grade: GradeReport,
+    #[serde(skip)]
+    name: String,
+}
+
+#[derive(Serialize)]
+#[serde(untagged)]
+pub(crate) enum GradeReport {
+    Unbuilt { verdict: Verdict, reason: String },
+    Search(SearchReport),
+    Set(SetReport),
+}
+
+impl SolutionReport {
+    pub(crate) fn new(
+        source: &Path,
+        grade: GradeReport,
+        usage: Option<Usage>,
+        note: Option<String>,
+    ) -> Self {
+        Self {
+            source: source.to_string_lossy().into_owned(),
+            rank: None,
+            workload_cpu_seconds: usage.map(|usage| usage.cpu_time.as_secs_f64()),
+            workload_peak_memory_bytes: usage.map(|usage| usage.peak_bytes),
+            note,
+            grade,
+            name: shown(source),
+        }
+    }
+
+    fn verdict(&self) -> Verdict {
+        match &self.grade {
+            GradeReport::Unbuilt { verdict, .. } => *verdict,
+            GradeReport::Search(report) => report.verdict,
+            GradeReport::Set(report) => report.verdict,
+        }
+    }
+
+    /// The counterexample's input, the right output and the solution's.
+    fn counterexample(&self) -> Option<[&str; 3]> {
+        match &self.grade {
+            GradeReport::Unbuilt { .. } => None,
+            GradeReport::Search(report) => report
+                .failure
+                .as_ref()
+                .map(|failure| [&failure.input[..], &failure.expected, &failure.actual]),
+            GradeReport::Set(report) => report
+                .mistake
+                .as_ref()
+                .map(|mistake| [&mistake.input[..], &mistake.expected, &mistake.actual]),
+        }
+    }
+
+    /// All else that is worth saying of it, a line each.
+    fn remarks(&self) -> Vec<String> {
+        let mut remarks = Vec::from_iter(self.note.clone());
+        let sanitizer = match &self.grade {
+            GradeReport::Unbuilt { reason, .. } => {
+                let cause = reason.lines().find(|line| line.to_ascii_lowercase().contains("error"));
+                return Vec::from_iter(cause.or(reason.lines().last()).map(str::to_owned));
+            }
+            GradeReport::Search(report) => {
+                remarks.extend(report.warnings.iter().map(|warning| format!("warning: {warning}")));
+                let Some(failure) = &report.failure else { return remarks };
+                if report.verdict != Verdict::WrongAnswer {
+                    remarks.push(failure.reason.clone());
+                }
+                remarks.extend_from_slice(&failure.hints);
+                &failure.sanitizer
+            }
+            GradeReport::Set(report) => {
+                remarks.extend(report.warnings.iter().map(|warning| format!("warning: {warning}")));
+                remarks.extend(
+                    report.failure.as_ref().map(|(file, _)| format!("the first to fail is {file}")),
+                );
+                remarks.extend_from_slice(&report.hints);
+                &report.sanitizer
+            }
+        };
+        if let Some(finding) = sanitizer.as_ref().and_then(|report| report.finding.as_ref()) {
+            let place = finding.location.as_ref().map(|location| format!("{location}: "));
+            remarks.push(place.unwrap_or_default() + &finding.message);
+        }
+        remarks
+    }
+}
+
+impl ClassReport {
+    pub(crate) fn new(
+        format: String,
+        seed: Option<u64>,
+        mut solutions: Vec<SolutionReport>,
+    ) -> Self {
+        solutions.sort_by(|a, b| {
+            let speed = |solution: &SolutionReport| match solution.verdict() {
+                Verdict::Accepted => solution.workload_cpu_seconds.unwrap_or(f64::MAX),
+                _ => 0.0,
+            };
+            a.verdict().cmp(&b.verdict()).then(speed(a).total_cmp(&speed(b)))
+        });
+        for (rank, solution) in (1..).zip(&mut solutions) {
+            solution.rank = (solution.verdict() == Verdict::Accepted).then_some(rank);
+        }
+        Self { format, seed, solutions }
+    }
+
+    pub(crate) fn is_all_accepted(&self) -> bool {
+        self.solutions.iter().all(|solution| solution.rank.is_some())
+    }
+
+    pub(crate) fn write_csv(&self, to: &mut dyn Write) -> io::Result<()> {
+        let mut csv =
+            csv::WriterBuilder::new().quote_style(csv::QuoteStyle::Always).from_writer(to);
+        csv.write_record([
+            "rank",
+            "solution",
+            "verdict",
+            "cpu_seconds",
+            "peak_memory_bytes",
+            "input",
+            "expected",
+            "actual",
+            "remarks",
+        ])?;
+        for solution in &self.solutions {
+            let texts = solution.counterexample().unwrap_or_default();
+            let [input, expected, actual] = texts.map(|text| on_one_line(text, CELL_CHARACTERS));
+            let cells = [
+                solution.rank.map(|rank| rank.to_string()).unwrap_or_default(),
+                solution.name.clone(),
+                solution.verdict().to_string(),
+                solution
+                    .workload_cpu_seconds
+                    .map(|seconds| format!("{seconds:.4}"))
+                    .unwrap_or_default(),
+                solution
+                    .workload_peak_memory_bytes
+                    .map(|bytes| bytes.to_string())
+                    .unwrap_or_default(),
+                input,
+                expected,
+                actual,
+                on_one_line(&solution.remarks().join("\n"), CELL_CHARACTERS),
+            ];
+            csv.write_record(cells.map(inert))?;
+        }
+        csv.flush()
+    }
+}
+
+impl Report for ClassReport {
+    fn write_text(&self, to: &mut dyn Write) -> io::Result<()> {
+        let names = self.solutions.iter().map(|solution| solution.name.width());
+        let width = names.fold("solution".len(), usize::max);
+        writeln!(
+            to,
+            "{BOLD}rank  {:width$}  verdict      time      memory  smallest counterexample{BOLD:#}",
+            "solution"
+        )?;
+        for solution in &self.solutions {
+            let verdict = solution.verdict();
+            let style = if verdict == Verdict::Accepted { GOOD } else { BAD };
+            let rank = solution.rank.map(|rank| rank.to_string()).unwrap_or_default();
+            let padding = " ".repeat(width - solution.name.width());
+            let time = solution
+                .workload_cpu_seconds
+                .map_or("-".to_owned(), |seconds| format!("{:.1} ms", seconds * 1e3));
+            let memory = solution.workload_peak_memory_bytes.map_or("-".to_owned(), mebibytes);
+            let mut row = format!(
+                "{rank:>4}  {}{padding}  {style}{verdict:7}{style:#} {time:>9} {memory:>11}",
+                solution.name
+            );
+            if let Some([input, expected, actual]) = solution.counterexample() {
+                row += &format!("  {}", on_one_line(input, ROW_CHARACTERS));
+                if verdict == Verdict::WrongAnswer {
+                    let [expected, actual] =
+                        [expected, actual].map(|text| on_one_line(text, ROW_CHARACTERS / 2));
+                    row += &format!(
+                        ": expected {expected}, got {}",
+                        if actual.is_empty() { "nothing" } else { &actual }
+                    );
+                }
+            }
+            writeln!(to, "{row}")?;
+        }
+        let accepted = self.solutions.iter().filter(|solution| solution.rank.is_some()).count();
+        let solutions = counted(self.solutions.len() as u64, "solution");
+        writeln!(to, "\n{accepted} of {solutions} accepted, format {}", self.format)?;
+        for solution in &self.solutions {
+            for remark in solution.remarks() {
+                writeln!(to, "{BOLD}{}{BOLD:#}: {remark}", solution.name)?;
+            }
+        }
+        Ok(())
+    }
+}
+
+/// Text with ` / ` for its line breaks, safe to show, and cut short if it is long.
+fn on_one_line(text: &str, characters: usize) -> String {
+    let line = Vec::from_iter(text.trim().lines().take(characters)).join(" / ");
+    match line.char_indices().nth(characters) {
+        Some((at, _)) => escape(&line.as_bytes()[..at]) + "...",
+        None => escape(line.as_bytes()),
+    }
+}
+
+/// A spreadsheet takes a cell that opens with one of these signs for a formula, even in quotes.
+fn inert(cell: String) -> String {
+    if cell.trim_start().starts_with(['=', '+', '-', '@']) { format!("'{cell}") } else { cell }
+}

@@ -1,0 +1,210 @@
+//! One solution, on cases of our own making.
+
+use std::{
+    io::{self, Write},
+    path::Path,
+};
+
+use serde::Serialize;
+
+use super::{Context, write_sanitizer, write_warnings};
+use crate::engine::Solver;
+use crate::hint::{Setting, hint};
+use crate::judge::{NamedFiles, Program, SanitizerReport, Verdict};
+use crate::os::shell_word;
+use crate::report::mistakes::{self, End};
+use crate::report::{BAD, BOLD, GOOD, Report};
+use crate::stress::{CaseTrial, Counterexample, Outcome, Tried};
+use crate::testset::{Limits, Solved};
+use crate::units::{counted, grouped};
+
+/// How much more of a solution's output than of the right one is reported.
+const SPARE_OUTPUT_BYTES: usize = 64 << 10;
+/// The most input that goes into a replay command.
+const REPLAY_INPUT_BYTES: usize = 400;
+
+#[derive(Serialize)]
+pub(crate) struct SearchReport {
+    pub(crate) verdict: Verdict,
+    format: String,
+    seed: u64,
+    cases_tried: u64,
+    runs: u64,
+    seconds: f64,
+    pub(super) warnings: Vec<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    covered: Option<String>,
+    #[serde(flatten)]
+    pub(super) failure: Option<FailureReport>,
+}
+
+#[derive(Serialize)]
+pub(super) struct FailureReport {
+    pub(super) reason: String,
+    pub(super) input: String,
+    pub(super) expected: String,
+    pub(super) actual: String,
+    stderr: String,
+    cpu_seconds: f64,
+    wall_seconds: f64,
+    deterministic: bool,
+    pub(super) hints: Vec<String>,
+    pub(super) sanitizer: Option<SanitizerReport>,
+    replay: Option<String>,
+    /// The output and standard error as they were, and a right route.
+    #[serde(skip)]
+    evidence: String,
+}
+
+impl SearchReport {
+    /// `saved_input` is where the counterexample is kept, if it is.
+    pub(crate) fn new(
+        outcome: &Outcome,
+        program: &Program,
+        (limits, solver, seed): (&Limits, &Solver, u64),
+        saved_input: Option<&Path>,
+        context: Context<'_>,
+    ) -> Self {
+        let counterexample = outcome.counterexample.as_ref();
+        let failure = counterexample.map(|counterexample| {
+            let mut failure = FailureReport::new(counterexample, limits, solver, context);
+            failure.replay = replay(program, &failure.input, saved_input, context.files);
+            if failure.replay.is_none() {
+                let again = hint![
+                    "To keep the whole input, run again with ",
+                    Setting::Seed,
+                    format!(" {seed} "),
+                    Setting::Save,
+                    " DIR."
+                ];
+                failure.hints.push(again.spelt(context.spelling));
+            }
+            failure
+        });
+        Self {
+            verdict: counterexample
+                .map_or(Verdict::Accepted, |failure| failure.shrunk.trial.verdict),
+            format: limits.problem.name.clone(),
+            seed,
+            cases_tried: outcome.tried.cases,
+            runs: outcome.tried.runs,
+            seconds: outcome.time.as_secs_f64(),
+            warnings: context.spell(&outcome.warnings),
+            covered: failure.is_none().then(|| covered(&outcome.tried, limits)),
+            failure,
+        }
+    }
+}
+
+impl FailureReport {
+    fn new(
+        counterexample: &Counterexample,
+        limits: &Limits,
+        solver: &Solver,
+        context: Context<'_>,
+    ) -> Self {
+        let CaseTrial { cases, trial } = &counterexample.shrunk;
+        let (input, expected) = Solved::texts(cases, &limits.problem);
+        let actual = &trial.output[..trial.output.len().min(expected.len() + SPARE_OUTPUT_BYTES)];
+        let mut evidence =
+            format!("{BOLD}Got:{BOLD:#}\n{}", mistakes::excerpt(&trial.output, End::Head));
+        let is_explained =
+            counterexample.sanitizer.as_ref().is_some_and(|report| report.finding.is_some());
+        if !trial.run.errors.is_empty() && !is_explained {
+            evidence +=
+                &format!("{BOLD}Standard error:{BOLD:#}\n{}", mistakes::errors(&trial.run.errors));
+        }
+        evidence += &mistakes::first_drawing(&trial.findings, &limits.problem, solver);
+        Self {
+            reason: trial.reason(),
+            input: input.to_string(),
+            expected: expected.to_string(),
+            actual: String::from_utf8_lossy(actual).into_owned(),
+            stderr: String::from_utf8_lossy(&trial.run.errors).into_owned(),
+            cpu_seconds: trial.run.cpu_time.as_secs_f64(),
+            wall_seconds: trial.run.wall_time.as_secs_f64(),
+            deterministic: counterexample.is_deterministic,
+            hints: context.spell(&counterexample.hints),
+            sanitizer: counterexample.sanitizer.clone(),
+            replay: None,
+            evidence,
+        }
+    }
+}
+
+impl Report for SearchReport {
+    fn write_text(&self, to: &mut dyn Write) -> io::Result<()> {
+        let Self { verdict, format, seconds, .. } = self;
+        let (cases, runs) = (counted(self.cases_tried, "case"), counted(self.runs, "run"));
+        let effort = format!("{cases} in {runs}, {seconds:.1} s, format {format}");
+        write_warnings(&self.warnings, to)?;
+        let Some(failure) = &self.failure else {
+            writeln!(to, "{GOOD}AC{GOOD:#}: no counterexample in {effort}")?;
+            return writeln!(to, "Covered: {}.", self.covered.as_deref().unwrap_or_default());
+        };
+        writeln!(to, "{BAD}{verdict}{BAD:#}: {}, after {effort}", failure.reason)?;
+        for (title, text) in [("Input", &failure.input), ("Expected", &failure.expected)] {
+            write!(
+                to,
+                "{BOLD}{title}:{BOLD:#}\n{}",
+                mistakes::excerpt(text.as_bytes(), End::Head)
+            )?;
+        }
+        write!(to, "{}", failure.evidence)?;
+        write_sanitizer(failure.sanitizer.as_ref(), to)?;
+        failure.hints.iter().try_for_each(|hint| writeln!(to, "{hint}"))?;
+        match &failure.replay {
+            Some(command) => writeln!(to, "{BOLD}Replay:{BOLD:#}\n  {command}"),
+            None => Ok(()),
+        }
+    }
+}
+
+fn covered(tried: &Tried, limits: &Limits) -> String {
+    let noun = if limits.has_sides() { "sides" } else { "coordinates" };
+    let largest = limits.as_side(tried.largest_size);
+    let Some(complete) = tried.complete_size else {
+        return format!("{}, with {noun} up to {largest}", counted(tried.cases, "case"));
+    };
+    let every = match limits.as_side(complete) {
+        side if limits.has_sides() => format!("every pair up to {side}x{side}"),
+        size => format!("every square up to {size}"),
+    };
+    if complete == limits.max() {
+        return format!("{every}, which is every possible case");
+    }
+    format!(
+        "{every} and {} others, with {noun} up to {largest}",
+        grouped(tried.cases - tried.in_order)
+    )
+}
+
+/// A shell command that runs the solution on the input, if that is saved or short.
+fn replay(
+    program: &Program,
+    input: &str,
+    saved_input: Option<&Path>,
+    files: &NamedFiles,
+) -> Option<String> {
+    let feed = match saved_input {
+        Some(path) => format!("cat {}", shell_word(path)),
+        None if input.len() > REPLAY_INPUT_BYTES => return None,
+        // A first value with a minus sign would pass for an option.
+        None if input.starts_with('-') => format!("printf -- '{}'", input.replace('\n', "\\n")),
+        None => format!("printf '{}'", input.replace('\n', "\\n")),
+    };
+    let run = match (&files.input, &files.output, saved_input) {
+        (None, None, Some(path)) => format!("{} < {}", program.run_line, shell_word(path)),
+        (None, None, None) => format!("{feed} | {}", program.run_line),
+        (input, output, _) => {
+            // In a folder of its own, a source's files replace none of the user's.
+            let mut steps =
+                Vec::from_iter(program.source().map(|_| "cd \"$(mktemp -d)\"".to_owned()));
+            steps.extend(input.as_ref().map(|name| format!("cat > {}", shell_word(name))));
+            steps.push(program.absolute_run_line.clone());
+            steps.extend(output.as_ref().map(|name| format!("cat ./{}", shell_word(name))));
+            format!("{feed} | ({})", steps.join(" && "))
+        }
+    };
+    Some([&program.build_lines[..], &[run]].concat().join(" && "))
+}

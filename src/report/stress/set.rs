@@ -1,0 +1,186 @@
+//! One solution, on a set of tests.
+
+use std::{
+    io::{self, Write},
+    path::{Path, PathBuf},
+};
+
+use serde::Serialize;
+
+use super::{Context, write_sanitizer, write_warnings};
+use crate::engine::Solver;
+use crate::judge::{SanitizerReport, Verdict};
+use crate::os::shown;
+use crate::report::{BAD, GOOD, Report, mistakes};
+use crate::stress::{SetOutcome, TestOutcome};
+use crate::text::write::CaseFileWriter;
+use crate::units::{counted, mebibytes};
+
+#[derive(Serialize)]
+pub(crate) struct SetReport {
+    pub(crate) verdict: Verdict,
+    /// The formats of the tests, with commas between.
+    format: String,
+    /// Always `None`, as nothing is drawn.
+    seed: Option<u64>,
+    cases_tried: u64,
+    tests: Vec<TestReport>,
+    skipped: Vec<String>,
+    pub(super) warnings: Vec<String>,
+    pub(super) hints: Vec<String>,
+    pub(super) sanitizer: Option<SanitizerReport>,
+    #[serde(flatten)]
+    pub(super) mistake: Option<FirstMistake>,
+    /// The first test that failed, and how.
+    #[serde(skip)]
+    pub(super) failure: Option<(String, String)>,
+}
+
+#[derive(Serialize)]
+pub(super) struct FirstMistake {
+    pub(super) input: String,
+    pub(super) expected: String,
+    pub(super) actual: String,
+}
+
+#[derive(Clone, Serialize)]
+pub(crate) struct TestReport {
+    file: String,
+    verdict: Verdict,
+    #[serde(flatten)]
+    result: TestResult,
+    #[serde(skip)]
+    path: PathBuf,
+}
+
+#[derive(Clone, Serialize)]
+#[serde(untagged)]
+enum TestResult {
+    Judged {
+        cases: u64,
+        seconds: f64,
+        cpu_seconds: f64,
+        peak_memory_bytes: u64,
+        reason: Option<String>,
+    },
+    Unjudged {
+        error: String,
+    },
+}
+
+impl TestReport {
+    pub(crate) fn judged(TestOutcome { test, trial }: &TestOutcome<'_>) -> Self {
+        let reason = match trial.verdict {
+            Verdict::Accepted => None,
+            Verdict::WrongAnswer => trial.findings.first_fault(),
+            _ => Some(trial.reason()),
+        };
+        let result = TestResult::Judged {
+            cases: test.cases,
+            seconds: trial.run.wall_time.as_secs_f64(),
+            cpu_seconds: trial.run.cpu_time.as_secs_f64(),
+            peak_memory_bytes: trial.run.peak_bytes,
+            reason,
+        };
+        Self::new(&test.files.input, trial.verdict, result)
+    }
+
+    pub(crate) fn unjudged(input: &Path, error: String) -> Self {
+        Self::new(input, Verdict::Unjudged, TestResult::Unjudged { error })
+    }
+
+    fn new(path: &Path, verdict: Verdict, result: TestResult) -> Self {
+        Self { file: path.to_string_lossy().into_owned(), verdict, result, path: path.to_owned() }
+    }
+}
+
+impl Report for TestReport {
+    fn write_text(&self, to: &mut dyn Write) -> io::Result<()> {
+        let TestResult::Judged { seconds, cpu_seconds, peak_memory_bytes, reason, .. } =
+            &self.result
+        else {
+            return Ok(());
+        };
+        let verdict = self.verdict;
+        let style = if verdict == Verdict::Accepted { GOOD } else { BAD };
+        let (memory, file) = (mebibytes(*peak_memory_bytes), shown(&self.path));
+        write!(
+            to,
+            "{style}{verdict:3}{style:#} {cpu_seconds:7.3} s ({seconds:.3} by the clock) {memory:>10}  {file}"
+        )?;
+        match reason {
+            Some(reason) => writeln!(to, ": {reason}"),
+            None => writeln!(to),
+        }
+    }
+}
+
+impl SetReport {
+    /// `bad_tests` are those that could not be used, and `skipped` the files that are no tests.
+    pub(crate) fn new(
+        outcome: &SetOutcome<'_>,
+        bad_tests: &[TestReport],
+        skipped: &[PathBuf],
+        solver: &Solver,
+        context: Context<'_>,
+    ) -> Self {
+        let mut formats =
+            Vec::from_iter(outcome.tests.iter().map(|outcome| &outcome.test.problem.name[..]));
+        formats.sort_unstable();
+        formats.dedup();
+        let mut tests = Vec::from_iter(outcome.tests.iter().map(TestReport::judged));
+        tests.extend_from_slice(bad_tests);
+        tests.sort_by_cached_key(|test| crate::judge::natural_key(&test.path));
+        let failure = outcome.first_failure();
+        Self {
+            verdict: outcome.verdict(!bad_tests.is_empty()),
+            format: formats.join(", "),
+            seed: None,
+            cases_tried: outcome.cases(),
+            tests,
+            skipped: skipped.iter().map(|path| path.to_string_lossy().into_owned()).collect(),
+            warnings: context.spell(&outcome.warnings),
+            hints: context.spell(&outcome.hints),
+            sanitizer: outcome.sanitizer.clone(),
+            mistake: failure.and_then(FirstMistake::of),
+            failure: failure.map(|TestOutcome { test, trial }| {
+                (shown(&test.files.input), mistakes::of_trial(trial, &test.problem, solver))
+            }),
+        }
+    }
+}
+
+impl FirstMistake {
+    fn of(TestOutcome { test, trial }: &TestOutcome<'_>) -> Option<Self> {
+        let mistake = trial.findings.mistakes.first()?;
+        Some(Self {
+            input: CaseFileWriter::whole(&test.problem, &[mistake.case]).to_string(),
+            expected: format!("{}\n", mistake.expected),
+            actual: mistake.got.as_ref().map_or(String::new(), |got| format!("{got}\n")),
+        })
+    }
+}
+
+/// The text leaves out the tests, which are shown one by one as they are run.
+impl Report for SetReport {
+    fn write_text(&self, to: &mut dyn Write) -> io::Result<()> {
+        let verdict = self.verdict;
+        let style = if verdict == Verdict::Accepted { GOOD } else { BAD };
+        let passed = self.tests.iter().filter(|test| test.verdict == Verdict::Accepted).count();
+        write_warnings(&self.warnings, to)?;
+        write!(
+            to,
+            "{style}{verdict}{style:#}: {passed} of {} passed",
+            counted(self.tests.len() as u64, "test")
+        )?;
+        if !self.format.is_empty() {
+            write!(to, ", format {}", self.format)?;
+        }
+        match &self.failure {
+            Some((file, details)) => write!(to, "; the first to fail is {file}\n{details}")?,
+            None => writeln!(to)?,
+        }
+        write_sanitizer(self.sanitizer.as_ref(), to)?;
+        self.hints.iter().try_for_each(|hint| writeln!(to, "{hint}"))
+    }
+}

@@ -1,0 +1,204 @@
+//! Grading many solutions on the same cases, several at a time.
+
+use std::{
+    io,
+    num::NonZeroUsize,
+    path::{Path, PathBuf},
+    time::Duration,
+};
+
+use rayon::prelude::*;
+
+use super::{
+    Outcome, Plan, SetOutcome, Stage, StressRun, batch_sizer::Cursor, judge_set, runner::Runner,
+};
+use crate::engine::Solver;
+use crate::judge::{
+    BuildOptions, Error, FileTest, Judge, Language, Listing, NamedFiles, PrecompiledHeader,
+    Program, RunLimits, Trial, Verdict, list_files,
+};
+use crate::pipeline::{self, Pipeline};
+use crate::testset::{self, Limits, Oracle, Profile, Series, Solved};
+
+/// What the common workload costs a plain search, in squares visited: about a second in Python.
+const WORKLOAD_COST: u64 = 1_500_000;
+const WORKLOAD_CASES: u64 = 2000;
+/// A solution is timed on it again and again for about this long, and its best run counts.
+const TIMING: Duration = Duration::from_millis(100);
+const MOST_TIMED_RUNS: usize = 5;
+
+/// What the solutions are judged on.
+pub(crate) enum Material<'a> {
+    Generated { limits: &'a Limits, solver: &'a Solver, plan: Plan },
+    Tests(&'a [FileTest<'a>]),
+}
+
+pub(crate) struct Class<'a> {
+    pub(crate) sources: &'a [PathBuf],
+    pub(crate) material: Material<'a>,
+    pub(crate) limits: RunLimits,
+    pub(crate) files: &'a NamedFiles,
+    pub(crate) is_checked: bool,
+    pub(crate) jobs: usize,
+    /// Told what a source is at, or `None` once it is graded.
+    pub(crate) on_progress: &'a (dyn Fn(&Path, Option<Stage>) + Sync),
+}
+
+pub(crate) struct Graded<'a> {
+    pub(crate) source: &'a Path,
+    pub(crate) grade: Grade<'a>,
+    /// On the common workload, if it ran to its end.
+    pub(crate) usage: Option<Usage>,
+}
+
+pub(crate) enum Grade<'a> {
+    /// It could not be built or started.
+    Unbuilt(Error),
+    Stressed(Program, Box<Outcome>),
+    Tested(Program, SetOutcome<'a>),
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Usage {
+    pub(crate) cpu_time: Duration,
+    pub(crate) peak_bytes: u64,
+}
+
+/// The sources among these paths, and in the folders among them.
+pub(crate) fn find_sources(paths: &[PathBuf]) -> Result<Listing<PathBuf>, Error> {
+    let mut sources = Listing { found: Vec::new(), skipped: Vec::new() };
+    for path in paths {
+        if !path.is_dir() {
+            path.metadata().map_err(|error| Error::Read(path.clone(), error))?;
+            sources.found.push(path.clone());
+            continue;
+        }
+        let listing = list_files(path)?;
+        let (found, others): (Vec<_>, Vec<_>) =
+            listing.found.into_iter().partition(|file| Language::of(file).is_some());
+        if found.is_empty() {
+            return Err(Error::NoSources(path.clone()));
+        }
+        sources.found.extend(found);
+        sources.skipped.extend(others.into_iter().chain(listing.skipped));
+    }
+    Ok(sources)
+}
+
+impl<'a> Class<'a> {
+    /// The grades, in the order of the sources.
+    pub(crate) fn grade(&self) -> Result<Vec<Graded<'a>>, Error> {
+        let workload = self.workload()?;
+        (self.on_progress)(Path::new("shared headers"), Some(Stage::Compiling));
+        let header =
+            if self.is_checked { None } else { PrecompiledHeader::for_sources(self.sources) };
+        let options = BuildOptions {
+            is_checked: self.is_checked,
+            memory_bytes: self.limits.memory_bytes,
+            header: header.as_ref(),
+        };
+        let threads =
+            rayon::ThreadPoolBuilder::new().num_threads(self.jobs.min(self.sources.len())).build();
+        let threads = threads.map_err(|error| {
+            testset::Error::from(pipeline::Error::Threads(io::Error::other(error)))
+        })?;
+        let grade_one = |source: &'a PathBuf| {
+            let graded = match self.grade_one(source, options, &workload) {
+                Err(
+                    error @ (Error::Compile(..)
+                    | Error::NoToolchain { .. }
+                    | Error::UnknownLanguage(_)
+                    | Error::Start(..)
+                    | Error::Read(..)),
+                ) => Ok(Graded { source, grade: Grade::Unbuilt(error), usage: None }),
+                graded => graded,
+            };
+            (self.on_progress)(source, None);
+            graded
+        };
+        threads.install(|| self.sources.par_iter().with_max_len(1).map(grade_one).collect())
+    }
+
+    /// One legal file of random cases, on which every solution is timed.
+    fn workload(&self) -> Result<Vec<Solved>, Error> {
+        let Material::Generated { limits, solver, plan } = self.material else {
+            return Ok(Vec::new());
+        };
+        let pipeline = &Pipeline::new(NonZeroUsize::new(self.jobs), solver.clone());
+        let series =
+            Series::new(&Oracle { limits: limits.clone(), pipeline }, Profile::Random, plan.seed)?;
+        let stated = limits.problem.limits.cases.map(|cases| cases.max as u64);
+        let count =
+            plan.cases_per_run.or(stated).unwrap_or(WORKLOAD_CASES).min(100 * WORKLOAD_CASES);
+        Ok(Cursor::new(series).take(count, WORKLOAD_COST, limits)?.cases)
+    }
+
+    fn grade_one(
+        &self,
+        source: &'a Path,
+        options: BuildOptions<'_>,
+        workload: &[Solved],
+    ) -> Result<Graded<'a>, Error> {
+        let on_progress = &|stage| (self.on_progress)(source, Some(stage));
+        on_progress(Stage::Compiling);
+        let program = Program::build(source, options)?;
+        let judge = &Judge::new(&program, self.limits, self.files.clone())?;
+        match self.material {
+            Material::Tests(tests) => {
+                let outcome = judge_set(judge, tests, |_| on_progress(Stage::Timing))?;
+                let usage = usage(outcome.tests.iter().map(|test| &test.trial));
+                Ok(Graded { source, grade: Grade::Tested(program, outcome), usage })
+            }
+            Material::Generated { limits, solver, plan } => {
+                let solver = solver.clone().with_max_memory(solver.max_memory() / self.jobs as u64);
+                let pipeline = &Pipeline::new(Some(NonZeroUsize::MIN), solver);
+                let oracle = &Oracle { limits: limits.clone(), pipeline };
+                let outcome =
+                    StressRun { judge, oracle, plan, required: workload, on_progress }.run()?;
+                let verdict =
+                    outcome.counterexample.as_ref().map(|failure| failure.shrunk.trial.verdict);
+                on_progress(Stage::Timing);
+                let usage = if verdict.is_some_and(Verdict::is_about_size) {
+                    None
+                } else {
+                    time(judge, oracle, workload)?
+                };
+                Ok(Graded { source, grade: Grade::Stressed(program, outcome.into()), usage })
+            }
+        }
+    }
+}
+
+/// The best of a few runs on the workload.
+fn time(
+    judge: &Judge<'_>,
+    oracle: &Oracle<'_>,
+    workload: &[Solved],
+) -> Result<Option<Usage>, Error> {
+    let runner = Runner::new(judge, oracle)?;
+    // The workload may be more than a judge would give, and a slow solution still deserves a rank.
+    let limits = judge.limits.with_time(judge.limits.time * 5);
+    let mut runs = Vec::new();
+    while runs.len() < MOST_TIMED_RUNS
+        && runs.iter().map(|run: &Usage| run.cpu_time).sum::<Duration>() < TIMING
+    {
+        let Some(run) = usage([&runner.try_cases(workload, limits)?.trial]) else {
+            return Ok(None);
+        };
+        runs.push(run);
+    }
+    Ok(runs.into_iter().min_by_key(|run| run.cpu_time))
+}
+
+/// The total time and the greatest memory of some runs, if each ran to its end.
+fn usage<'t>(trials: impl IntoIterator<Item = &'t Trial>) -> Option<Usage> {
+    let mut usage = Usage { cpu_time: Duration::ZERO, peak_bytes: 0 };
+    for trial in trials {
+        if !matches!(trial.verdict, Verdict::Accepted | Verdict::WrongAnswer) {
+            return None;
+        }
+        usage.cpu_time += trial.run.cpu_time;
+        usage.peak_bytes = usage.peak_bytes.max(trial.run.peak_bytes);
+    }
+    Some(usage)
+}

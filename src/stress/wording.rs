@@ -1,0 +1,79 @@
+//! Recognising the right numbers in other words.
+
+use super::runner::CaseTrial;
+use crate::hint::{Hint, hint};
+use crate::os::escape;
+use crate::problem::Problem;
+use crate::testset::Solved;
+
+/// A line, as its numbers and the texts around them. There is one text more than there are numbers.
+struct Line<'a> {
+    texts: Vec<&'a str>,
+    numbers: Vec<i64>,
+}
+
+impl<'a> Line<'a> {
+    fn of(mut rest: &'a str) -> Option<Self> {
+        let mut line = Self { texts: Vec::new(), numbers: Vec::new() };
+        while let Some(digit) = rest.find(|character: char| character.is_ascii_digit()) {
+            let start = digit - usize::from(rest[..digit].ends_with('-'));
+            let end = digit + rest[digit..].bytes().take_while(u8::is_ascii_digit).count();
+            line.texts.push(&rest[..start]);
+            line.numbers.push(rest[start..end].parse().ok()?);
+            rest = &rest[end..];
+        }
+        line.texts.push(rest);
+        Some(line)
+    }
+}
+
+pub(super) fn diagnose(problem: &Problem, failure: &CaseTrial) -> Option<Hint> {
+    const FINDING: &str = "The numbers are right, and the wording is not.";
+    let output = String::from_utf8_lossy(&failure.trial.output);
+    if let Some(template) = template(problem, &failure.cases, &output) {
+        let line = escape(toml_string(&template).as_bytes());
+        return Some(hint![format!(
+            "{FINDING} If your judge wants it so, put this line in a problem file (`knight formats NAME` prints one):\n  output = {line}"
+        )]);
+    }
+    let has_words = output.contains(char::is_alphabetic);
+    let is_all_answers = Line::of(&output)?.numbers.into_iter().eq(failure.cases.iter().map(moves));
+    (has_words && is_all_answers)
+        .then(|| hint![format!("{FINDING} A judge takes a prompt for part of the answer.")])
+}
+
+fn moves(solved: &Solved) -> i64 {
+    solved.distance.map_or(-1, |moves| moves as i64)
+}
+
+/// The `output` line that gives exactly this output, if one does.
+fn template(problem: &Problem, cases: &[Solved], output: &str) -> Option<String> {
+    let lines = output.lines().map(str::trim).filter(|line| !line.is_empty());
+    let lines: Vec<Line<'_>> = lines.map(Line::of).collect::<Option<_>>()?;
+    let texts = &lines.first()?.texts;
+    if lines.len() != cases.len() || lines.iter().any(|line| line.texts != *texts) {
+        return None;
+    }
+    let mut meanings = vec![("case", Vec::from_iter(1..=cases.len() as i64))];
+    for (index, field) in problem.input.fields.iter().enumerate() {
+        let values = cases.iter().map(|solved| problem.input.encode(&solved.case)[index]);
+        meanings.push((field.word(), values.collect()));
+    }
+    let column = |slot: usize| Vec::from_iter(lines.iter().map(|line| line.numbers[slot]));
+    let answers = Vec::from_iter(cases.iter().map(moves));
+    let slots = 0..texts.len() - 1;
+    let answer_slot = slots.clone().rfind(|&slot| column(slot) == answers)?;
+
+    let plain = |text: &str| text.replace('{', "{{").replace('}', "}}");
+    let mut template = plain(texts[0]);
+    for slot in slots {
+        let meaning = meanings.iter().find(|(_, values)| *values == column(slot));
+        let word = if slot == answer_slot { "moves" } else { meaning?.0 };
+        template += &format!("{{{word}}}{}", plain(texts[slot + 1]));
+    }
+    Some(template)
+}
+
+fn toml_string(text: &str) -> String {
+    format!("\"{}\"", text.replace('\\', "\\\\").replace('"', "\\\""))
+}

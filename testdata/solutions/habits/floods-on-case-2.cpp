@@ -1,0 +1,11 @@
+// Each case passes alone, and any two print for ever.
+// Verdict: OLE
+// Says: Input:\n  2\n
+#include "square.h"
+
+int main() {
+    for (int i = 0, count = read_count(); i < count; i++) {
+        int moves = answer_next();
+        do printf("%d\n", moves); while (i > 0);
+    }
+}

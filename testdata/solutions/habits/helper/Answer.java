@@ -1,0 +1,5 @@
+package helper;
+
+public class Answer {
+    public static int value() { return 41; }
+}

@@ -1,0 +1,8 @@
+// Endless recursion.
+// Verdict: RE
+// Flags: -f ccc10j5
+// Says: StackOverflowError
+public class Deep {
+    static int depth(int n) { return depth(n + 1) + 1; }
+    public static void main(String[] arguments) { System.out.println(depth(0)); }
+}

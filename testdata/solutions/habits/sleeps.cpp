@@ -1,0 +1,13 @@
+// It waits for something that never comes.
+// Verdict: TLE
+// Flags: --time-limit 50ms --cases 1
+// Says: asleep or blocked
+#include <unistd.h>
+#include "square.h"
+
+int main() {
+    pause();
+    for (int i = 0, count = read_count(); i < count; i++) {
+        printf("%d\n", answer_next());
+    }
+}

@@ -1,0 +1,9 @@
+// It imports a package that lies beside it.
+// Verdict: WA
+// Flags: -f ccc10j5
+// Says: Got:\n  41\n
+import helper.Answer;
+
+public class Knight {
+    public static void main(String[] arguments) { System.out.println(Answer.value()); }
+}

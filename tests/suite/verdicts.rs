@@ -1,0 +1,195 @@
+//! Verdicts that can be trusted, for one solution and for a class.
+
+use std::fs;
+
+use rayon::prelude::*;
+use serde_json::{Value, json};
+
+use crate::stress::has;
+use crate::support::{Folder, testdata};
+
+/// Each solution in `testdata/solutions/habits` opens with the verdict that it must get, its flags,
+/// and phrases of its report.
+#[test]
+fn each_habit_gets_its_verdict_and_its_explanation() {
+    let paths =
+        fs::read_dir(testdata("solutions/habits")).unwrap().map(|entry| entry.unwrap().path());
+    let sources =
+        Vec::from_iter(paths.filter(|path| path.extension().is_some_and(|end| end != "h")));
+    assert!(sources.len() >= 30);
+    sources.into_par_iter().with_max_len(1).for_each(|path| {
+        let tool = match path.extension().unwrap().to_str().unwrap() {
+            "cpp" => "c++",
+            "rs" => "rustc",
+            "java" => "javac",
+            "js" => "node",
+            "go" => "go",
+            "pas" => "fpc",
+            _ => "kotlinc",
+        };
+        if !has(tool) {
+            return;
+        }
+        let text = String::from_utf8_lossy(&fs::read(&path).unwrap()).into_owned();
+        let header = |key: &'static str| {
+            text.split(['\n', '\r'])
+                .filter_map(move |line| line.strip_prefix("// ")?.strip_prefix(key))
+        };
+        let verdict = header("Verdict: ").next().unwrap();
+        let flags = header("Flags: ").next().unwrap_or_default();
+        let environment = header("Environment: ").next().unwrap_or_default();
+        let default_budget = if verdict == "AC" { "--budget 300ms" } else { "--budget 60s" };
+        let budget = if flags.contains("--budget") { "" } else { default_budget };
+
+        let folder = Folder::new();
+        let script =
+            format!("{environment} knight stress --seed 1 {budget} {flags} '{}'", path.display());
+        let outcome = folder.write("knight.out", "mine").shell(&script);
+        let (code, opening) = match verdict {
+            "AC" => (0, "AC: ".to_owned()),
+            "CE" => (2, "does not compile".to_owned()),
+            _ => (1, format!("{verdict}: ")),
+        };
+        let phrases = Vec::from_iter(
+            header("Says: ").map(|phrase| phrase.replace("\\n", "\n")).chain([opening]),
+        );
+        let report = outcome.says(code, &Vec::from_iter(phrases.iter().map(String::as_str)));
+        assert_eq!(
+            (folder.names("."), folder.read("knight.out")),
+            (vec!["knight.out".into()], "mine".into())
+        );
+        // Kotlin is too slow to build twice.
+        if report.contains("Got:\n  41\n") && tool != "kotlinc" {
+            let replay = report.split_once("Replay:\n").unwrap().1;
+            assert_eq!(folder.shell(replay).exits(0), "41\n", "{replay}");
+        }
+    });
+}
+
+#[test]
+fn runs_keep_to_the_problems_limits_and_reach_them() {
+    let folder = Folder::new();
+    folder.write("p.toml", "input = 'side sx sy tx ty'\n[limits]\nside = '4..50'\ncases = '2..3000'\ntotal_area = 60000");
+    let log = r#"cat > in; awk 'NR > 1 { area += $1 * $1 } END { print NR - 1, area }' in >> log; knight solve -f p.toml in"#;
+    folder.write("run.sh", log).shell("knight stress -f p.toml --budget 1s -- sh run.sh").exits(0);
+    let log = crate::support::numbers(&folder.read("log"));
+    let extremes = |column: usize| {
+        let values = log.iter().copied().skip(column).step_by(2);
+        (values.clone().min().unwrap(), values.max().unwrap())
+    };
+    assert!(extremes(0).0 >= 2 && extremes(0).1 == 3000, "{:?}", extremes(0));
+    assert_eq!(extremes(1).1, 60_000);
+}
+
+#[test]
+fn the_problem_file_gives_the_time_and_the_memory() {
+    let folder = Folder::new();
+    folder.write(
+        "p.toml",
+        "cases = 'one'\ninput = 'side sx sy tx ty'\n[limits]\ntime = '50ms'\nmemory = '32MiB'",
+    );
+    let report = folder.run("stress -f p.toml --json -- sh -c 'while :; do :; done'").json(1);
+    assert!(
+        report["verdict"] == "TLE" && report["cpu_seconds"].as_f64().unwrap() < 1.0,
+        "{report}"
+    );
+    let hog = "sh -c 'head -c 100000000 /dev/zero | tail > /dev/null'";
+    folder.run(&format!("stress -f p.toml --time-limit 60s -- {hog}")).says(1, &["MLE"]);
+}
+
+#[test]
+fn a_limit_that_is_exceeded_only_once_is_a_warning() {
+    let folder = Folder::new();
+    folder.write("set/1.in", "1\n8\n0 0\n1 2\n");
+    folder.write(
+        "run.sh",
+        "test -e ran || { : > ran; while :; do :; done; }; exec knight solve -f square",
+    );
+    for flags in ["--tests set", "--cases 3 --budget 1s"] {
+        let script =
+            format!("rm -f ran; knight stress {flags} --time-limit 300ms --json -- sh run.sh");
+        let report = folder.shell(&script).json(0);
+        assert!(report["warnings"].to_string().contains("not when run again"), "{report}");
+    }
+}
+
+/// The solution stops us, as Ctrl-Z does, and then waits on its full pipe for longer than any bound.
+#[test]
+fn being_stopped_changes_no_verdict() {
+    let folder = Folder::new();
+    folder.write("set/1.in", "1\n8\n0 0\n1 2\n");
+    folder.write(
+        "run.sh",
+        "kill -STOP $PPID; (sleep 3; kill -CONT $PPID) & head -c 3000000 /dev/zero >&2; echo 1",
+    );
+    let report = folder.run("stress --tests set --time-limit 500ms --json -- sh run.sh").json(0);
+    assert!(!report["warnings"].to_string().contains("TLE"), "{report}");
+}
+
+#[test]
+fn a_command_with_named_files_replaces_none_of_the_users() {
+    let folder = Folder::new();
+    let script = "knight stress -f nakanj --files a.in,a.out -- knight solve a.in -o a.out";
+    folder.shell(script).says(0, &["AC"]);
+    assert!(folder.names(".").is_empty());
+    folder.write("a.out", "mine").shell(script).says(2, &["a.out", "would replace"]);
+    assert_eq!(folder.read("a.out"), "mine");
+}
+
+#[test]
+fn tests_are_found_under_every_usual_name_and_the_rest_is_named() {
+    let folder = Folder::new();
+    for name in ["set/input1.txt", "set/2.in", "elsewhere/3.in"] {
+        folder.write(name, "1\n8\n0 0\n1 2\n");
+    }
+    folder.write("set/output1.txt", "1\n").write("set/._1.in", "\0").write("set/notes.md", "");
+    folder.shell("gzip set/2.in; ln -s ../elsewhere set/more; ln -s . set/circle").exits(0);
+    let report = folder.run("stress --tests set --json -- echo 1").json(0);
+    let files =
+        Vec::from_iter(report["tests"].as_array().unwrap().iter().map(|test| &test["file"]));
+    assert_eq!(json!(files), json!(["set/2.in.gz", "set/input1.txt", "set/more/3.in"]));
+    assert_eq!(report["skipped"], json!(["set/circle", "set/notes.md"]));
+    folder
+        .write("set/output1.txt", "2\n")
+        .run("stress --tests set -- echo 1")
+        .says(2, &["output1.txt", "notes.md: skipped"]);
+}
+
+#[test]
+fn a_class_gets_one_table() {
+    let folder = Folder::new();
+    let include =
+        |name: &str| format!("#include \"{}\"", testdata(&format!("solutions/{name}.cpp")));
+    let slow = "#include <ctime>\nint slow = [] { while (clock() < CLOCKS_PER_SEC / 4) {} return 0; }();\n";
+    folder
+        .write("class/a-slow.cpp", slow.to_owned() + &include("right-search"))
+        .write("class/b-quick.cpp", include("right-search"))
+        .write("class/=wrong.cpp", include("no-side-of-4"))
+        .write("class/broken.cpp", "((")
+        .write("class/notes.txt", "");
+    folder.run("gen --suite set --seed 1").exits(0);
+    for flags in ["--seed 1 --budget 4s", "--tests ../set"] {
+        let script = format!(
+            "cd class; knight stress *.cpp {flags} --json --csv ../grades.csv --save ../found"
+        );
+        let report = folder.shell(&script).json(1);
+        let row =
+            |solution: &Value| json!([solution["source"], solution["verdict"], solution["rank"]]);
+        assert_eq!(
+            json!(Vec::from_iter(report["solutions"].as_array().unwrap().iter().map(row))),
+            json!([
+                ["b-quick.cpp", "AC", 1],
+                ["a-slow.cpp", "AC", 2],
+                ["=wrong.cpp", "WA", null],
+                ["broken.cpp", "CE", null]
+            ])
+        );
+        assert_eq!(report["solutions"][2]["expected"], "5\n");
+        assert!(folder.read("grades.csv").contains("\"\",\"'=wrong.cpp\",\"WA\""));
+        assert_eq!(folder.names("found"), ["=wrong.cpp"]);
+        folder.run("check found/=wrong.cpp/fail.in found/=wrong.cpp/fail.out found/=wrong.cpp/fail.ans").exits(1);
+    }
+    folder
+        .shell("rm class/{a-slow,=wrong,broken}.cpp; knight stress class --budget 100ms")
+        .says(0, &["1 of 1 solution accepted", "notes.txt: skipped"]);
+}
