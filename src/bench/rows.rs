@@ -7,6 +7,7 @@ use std::{
 };
 
 use super::{Error, Workload, ceiling::count_lines, timing::Times, workload::Portion};
+use crate::board::{FullCase, Question};
 use crate::engine::{Engine, Solver};
 use crate::io::{Compression, Source};
 use crate::judge::{FileTest, Judge, TestFiles, Trial, Verdict};
@@ -55,7 +56,7 @@ pub(crate) struct Bench<'a> {
 
 impl Bench<'_> {
     pub(crate) fn run(&self) -> Result<Table, Error> {
-        let engines = &Engine::ALL[1..];
+        let engines = &self.engines();
         let parts = 1 + engines.len() as u32 + u32::from(self.judge.is_some());
         let (allowance, mut table, mut done) = (self.time / parts, Table::default(), 0);
         let mut begin = |name: &str| {
@@ -77,7 +78,7 @@ impl Bench<'_> {
             begin(engine.name());
             match self.engine(engine, allowance)? {
                 Some(rows) => table.rows.extend(rows),
-                None if engine == Engine::Formula => {}
+
                 None => table.skipped.push(engine.name()),
             }
         }
@@ -89,6 +90,18 @@ impl Bench<'_> {
             }
         }
         Ok(table)
+    }
+
+    /// Those that can answer the problem. Where the formula cannot, `auto` stands in its place.
+    fn engines(&self) -> Vec<Engine> {
+        let problem = &self.workload.problem;
+        let has_formula = problem.piece.leaps_as_knight() && !problem.has_own_rules();
+        let mut engines =
+            vec![if has_formula { Engine::Formula } else { Engine::Auto }, Engine::Bfs];
+        if matches!(problem.question, Question::Moves | Question::Route) {
+            engines.extend([Engine::Bidirectional, Engine::Astar]);
+        }
+        engines
     }
 
     /// 1, 2, 4 and so on, up to the most.
@@ -116,7 +129,8 @@ impl Bench<'_> {
     }
 
     fn engine(&self, engine: Engine, allowance: Duration) -> Result<Option<Vec<Row>>, Error> {
-        let Ok(solver) = Solver::new(engine, self.workload.problem.piece) else { return Ok(None) };
+        let problem = &self.workload.problem;
+        let Ok(solver) = Solver::new(engine, problem.piece) else { return Ok(None) };
         let batches: Vec<_> = self
             .job_counts()
             .map(|jobs| {
@@ -133,10 +147,11 @@ impl Bench<'_> {
                 )
             })
         };
-        let is_searchable =
-            |case: &&_| solver.bytes_needed(case).is_ok() && case.area() <= MAX_SEARCHED_AREA;
+        let is_searchable = |full: &&FullCase| {
+            solver.bytes_needed(&full.case).is_ok() && full.case.area() <= MAX_SEARCHED_AREA
+        };
         let portion = match self.workload.leading.iter().take_while(is_searchable).count() {
-            _ if engine == Engine::Formula => self.workload.whole.clone(),
+            _ if matches!(engine, Engine::Formula | Engine::Auto) => self.workload.whole.clone(),
             0 => return Ok(None),
             // Each doubling of the jobs halves the time, so a round takes twice the first run at most.
             most => {

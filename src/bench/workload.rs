@@ -7,7 +7,7 @@ use std::{
 };
 
 use super::Error;
-use crate::board::Case;
+use crate::board::FullCase;
 use crate::engine::Solver;
 use crate::io::{Compression, Source};
 use crate::os::cleanup::Scratch;
@@ -18,6 +18,8 @@ use crate::text::write::CaseFileWriter;
 
 /// The most cases in a sample.
 const SAMPLE_CASES: usize = 500_000;
+/// And about the most bits that their grids and targets may take.
+const SAMPLE_GRID_SQUARES: u128 = 500_000_000;
 
 /// A file of cases.
 #[derive(Clone, Debug)]
@@ -33,7 +35,7 @@ pub(crate) struct Workload {
     pub(crate) problem: Problem,
     pub(super) is_generated: bool,
     /// The first cases.
-    pub(super) leading: Vec<Case>,
+    pub(super) leading: Vec<FullCase>,
     scratch: Scratch,
 }
 
@@ -74,19 +76,26 @@ impl Workload {
         let input =
             reader.open(Source::open(&path, true).map_err(pipeline::Error::Read)?, &Silent)?;
         let (problem, mut leading) = (input.problem().clone(), Vec::new());
+        let mut grid_squares = 0;
         let totals = input.run(
             &Pipeline::new(None, Solver::default()),
-            |_, job, wanted: &mut Vec<Case>| {
+            |_, job, wanted: &mut Vec<FullCase>| {
                 for index in job.cases.clone() {
-                    let case = job.chunk.cases.get(index)?;
-                    if job.chunk.cases.number(index) <= SAMPLE_CASES as u64 {
+                    let case = job.chunk.get(index)?;
+                    if job.chunk.number(index) <= SAMPLE_CASES as u64 {
                         wanted.push(case);
                     }
                 }
                 Ok(())
             },
             |wanted| {
-                leading.append(wanted);
+                for full in wanted.drain(..) {
+                    if grid_squares < SAMPLE_GRID_SQUARES {
+                        grid_squares += full.grid.as_ref().map_or(0, |_| full.case.area())
+                            + 128 * full.targets.len() as u128;
+                        leading.push(full);
+                    }
+                }
                 Ok::<_, pipeline::Error>(())
             },
         )?;

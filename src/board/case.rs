@@ -85,6 +85,12 @@ impl Board {
         columns.contains(&square.x) & rows.contains(&square.y)
     }
 
+    /// The squares of a rectangle, row by row.
+    pub(crate) fn squares(self) -> impl Iterator<Item = Square> + Clone {
+        let (width, height) = self.sides().unwrap_or_default();
+        (0..height).flat_map(move |y| (0..width).map(move |x| Square::new(x, y)))
+    }
+
     pub(crate) fn is_corner(self, Square { x, y }: Square) -> bool {
         match self.0 {
             Extent::Rectangle { width, height } => {

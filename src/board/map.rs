@@ -49,7 +49,6 @@ impl Map {
     }
 
     pub(crate) fn free_squares(&self) -> impl Iterator<Item = Square> {
-        let row = |y| (0..self.width).map(move |x| Square::new(x, y));
-        (0..self.height).flat_map(row).filter(|&square| self.is_free(square))
+        self.board().squares().filter(|&square| self.is_free(square))
     }
 }

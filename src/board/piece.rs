@@ -1,24 +1,33 @@
 //! Pieces and their moves.
 
-use std::{fmt, str::FromStr};
+use std::{borrow::Cow, collections::BTreeSet, fmt, str::FromStr, sync::Mutex};
 
 use super::Square;
 
-/// A piece that leaps a fixed distance along one axis and another along the other.
+/// A piece: a leaper, a union of leapers, or any list of moves.
 ///
 /// ```
 /// use knight_moves::Piece;
 ///
 /// assert_eq!("3,1".parse(), Ok(Piece::CAMEL));
 /// assert_eq!(Piece::leaper(2, 1), Some(Piece::KNIGHT));
+/// assert_eq!("(±1,±2) (±2,±1)".parse(), Ok(Piece::KNIGHT));
+/// assert_eq!("(1,2) (2,1)".parse().ok(), Piece::with_moves([(2, 1), (1, 2)]));
+/// assert!("1,2+2,2".parse::<Piece>().is_ok());
 /// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Piece {
+    /// No move goes farther than `long` along one axis, or than `long + short` along both.
     pub(crate) short: i64,
     pub(crate) long: i64,
     /// Whether a blocked square beside the piece, in the long direction, stops the move.
     pub(crate) is_lame: bool,
+    /// The moves in order, or none for a single leaper.
+    list: &'static [Leap],
 }
+
+/// Each list of moves that a piece has had. Keeping them for good lets a piece be `Copy`.
+static LISTS: Mutex<BTreeSet<&'static [Leap]>> = Mutex::new(BTreeSet::new());
 
 const NAMES: [(&str, Piece); 4] = [
     ("knight", Piece::KNIGHT),
@@ -29,7 +38,7 @@ const NAMES: [(&str, Piece); 4] = [
 
 impl Piece {
     /// The (1,2)-leaper.
-    pub const KNIGHT: Self = Self { short: 1, long: 2, is_lame: false };
+    pub const KNIGHT: Self = Self { short: 1, long: 2, is_lame: false, list: &[] };
     /// The xiangqi horse: a knight that cannot pass a blocked square in its long direction.
     pub const HORSE: Self = Self { is_lame: true, ..Self::KNIGHT };
     /// The (1,3)-leaper.
@@ -40,12 +49,49 @@ impl Piece {
     /// The (a,b)-leaper, or `None` for (0,0), which does not move.
     pub fn leaper(a: u32, b: u32) -> Option<Self> {
         let (short, long) = (a.min(b).into(), a.max(b).into());
-        (long > 0).then_some(Self { short, long, is_lame: false })
+        (long > 0).then_some(Self { short, long, ..Self::KNIGHT })
+    }
+
+    /// The most moves that a piece may have.
+    pub const MAX_MOVES: usize = 256;
+
+    /// The piece with exactly these moves, each as its change of x and of y. `None` if there are
+    /// none or too many, or if one is (0,0).
+    pub fn with_moves(moves: impl IntoIterator<Item = (i32, i32)>) -> Option<Self> {
+        Self::of_leaps(
+            moves.into_iter().map(|(dx, dy)| Leap { dx: dx.into(), dy: dy.into() }).collect(),
+        )
+    }
+
+    fn of_leaps(leaps: BTreeSet<Leap>) -> Option<Self> {
+        if leaps.len() > Self::MAX_MOVES || leaps.contains(&Leap { dx: 0, dy: 0 }) {
+            return None;
+        }
+        let long = leaps.iter().map(|leap| leap.dx.abs().max(leap.dy.abs())).max()?;
+        let short = leaps.iter().map(|leap| leap.dx.abs() + leap.dy.abs()).max()? - long;
+        let leaper = Self { short, long, ..Self::KNIGHT };
+        if leaps == BTreeSet::from(leaper.leaps()) {
+            return Some(leaper);
+        }
+        let leaps = Vec::from_iter(leaps);
+        let mut lists = LISTS.lock().unwrap_or_else(std::sync::PoisonError::into_inner);
+        let list = lists.get(&leaps[..]).copied().unwrap_or_else(|| leaps.leak());
+        lists.insert(list);
+        Some(Self { list, ..leaper })
+    }
+
+    /// Whether its moves are those of [`Self::leaps`].
+    pub(crate) fn is_leaper(self) -> bool {
+        self.list.is_empty()
+    }
+
+    pub(crate) fn moves(self) -> Cow<'static, [Leap]> {
+        if self.is_leaper() { self.leaps().to_vec().into() } else { self.list.into() }
     }
 
     /// Whether it moves as a knight where no square is blocked.
     pub(crate) fn leaps_as_knight(self) -> bool {
-        (self.short, self.long) == (1, 2)
+        self.is_leaper() && (self.short, self.long) == (1, 2)
     }
 
     /// No fewer moves can cover these two coordinate differences, the larger first.
@@ -54,7 +100,7 @@ impl Piece {
         hi.div_ceil(self.long as u64).max((hi + lo).div_ceil((self.long + self.short) as u64))
     }
 
-    /// The eight moves. Some repeat when a distance is 0 or the two are equal.
+    /// A leaper's eight moves. Some repeat when a distance is 0 or the two are equal.
     pub(crate) fn leaps(self) -> [Leap; 8] {
         let (s, l) = (self.short, self.long);
         [(l, s), (s, l), (-s, l), (-l, s), (-l, -s), (-s, -l), (s, -l), (l, -s)]
@@ -66,14 +112,20 @@ impl fmt::Display for Piece {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match NAMES.iter().find(|(_, piece)| piece == self) {
             Some((name, _)) => f.write_str(name),
-            None => write!(f, "{},{}", self.short, self.long),
+            None if self.is_leaper() => write!(f, "{},{}", self.short, self.long),
+            None => {
+                let moves = self.list.iter().map(|Leap { dx, dy }| format!("({dx},{dy})"));
+                f.write_str(&Vec::from_iter(moves).join("+"))
+            }
         }
     }
 }
 
-/// The text is neither a piece's name nor two distances.
+/// The text does not describe a piece.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("expected knight, horse, camel, zebra, or A,B for a leaper such as 1,4 (but not 0,0)")]
+#[error(
+    "expected knight, horse, camel, zebra, A,B for a leaper (but not 0,0), a union such as 1,2+2,2, or single moves such as (1,2)+(-2,±1)"
+)]
 #[non_exhaustive]
 pub struct ParsePieceError;
 
@@ -81,17 +133,57 @@ impl FromStr for Piece {
     type Err = ParsePieceError;
 
     fn from_str(text: &str) -> Result<Self, Self::Err> {
-        let named = NAMES.iter().find(|(name, _)| name.eq_ignore_ascii_case(text));
-        let leaper = || {
-            let (a, b) = text.split_once(',')?;
-            Self::leaper(a.trim().parse().ok()?, b.trim().parse().ok()?)
-        };
-        named.map(|&(_, piece)| piece).or_else(leaper).ok_or(ParsePieceError)
+        if let Some(piece) = one_leaper(text) {
+            return Ok(piece);
+        }
+        let mut leaps = BTreeSet::new();
+        let mut rest = text.trim();
+        while !rest.is_empty() {
+            let term_end = if rest.starts_with('(') {
+                rest.find(')').map(|at| at + 1)
+            } else {
+                rest.find('+')
+            };
+            let (term, after) = rest.split_at(term_end.unwrap_or(rest.len()));
+            leaps.extend(moves_of(term.trim()).ok_or(ParsePieceError)?);
+            let after = after.trim_start();
+            rest = after
+                .strip_prefix(['+', ','])
+                .filter(|more| !more.is_empty())
+                .unwrap_or(after)
+                .trim_start();
+        }
+        Self::of_leaps(leaps).ok_or(ParsePieceError)
     }
 }
 
+/// A name, or `A,B`.
+fn one_leaper(text: &str) -> Option<Piece> {
+    if let Some(&(_, piece)) = NAMES.iter().find(|(name, _)| name.eq_ignore_ascii_case(text)) {
+        return Some(piece);
+    }
+    let (a, b) = text.split_once(',')?;
+    Piece::leaper(a.trim().parse().ok()?, b.trim().parse().ok()?)
+}
+
+/// The moves of a leaper, or of `(DX,DY)`, in which `±` or `+-` gives both signs.
+fn moves_of(term: &str) -> Option<Vec<Leap>> {
+    let Some(inside) = term.strip_prefix('(') else {
+        return Some(one_leaper(term).filter(|piece| !piece.is_lame)?.leaps().into());
+    };
+    let steps = |text: &str| {
+        let text = text.trim();
+        let unsigned = text.strip_prefix('±').or(text.strip_prefix("+-"));
+        let step = i64::from(unsigned.unwrap_or(text).parse::<i32>().ok()?);
+        Some([step, if unsigned.is_some() { -step } else { step }])
+    };
+    let (across, down) = inside.strip_suffix(')')?.split_once(',')?;
+    let down = steps(down)?;
+    Some(steps(across)?.into_iter().flat_map(|dx| down.map(|dy| Leap { dx, dy })).collect())
+}
+
 /// One move.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub(crate) struct Leap {
     pub(crate) dx: i64,
     pub(crate) dy: i64,
@@ -101,6 +193,10 @@ impl Leap {
     #[inline]
     pub(crate) fn landing(self, from: Square) -> Square {
         Square::new(from.x + self.dx, from.y + self.dy)
+    }
+
+    pub(crate) fn reversed(self) -> Self {
+        Self { dx: -self.dx, dy: -self.dy }
     }
 
     /// The square that must be free for a horse to make this move.

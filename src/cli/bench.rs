@@ -38,9 +38,9 @@ pub(super) struct Args {
     #[arg(last = true)]
     command: Vec<OsString>,
 
-    /// The number of random cases
-    #[arg(short = 'n', long, value_name = "N", default_value = "5M", value_parser = units::amount_in::<1, { u64::MAX }>)]
-    count: u64,
+    /// The number of random cases [default: 5M; fewer where each takes a search, a grid or a table]
+    #[arg(short = 'n', long, value_name = "N",  value_parser = units::amount_in::<1, { u64::MAX }>)]
+    count: Option<u64>,
 
     #[command(flatten)]
     side: SideFlags,
@@ -117,8 +117,15 @@ fn workload(args: &Args, reader: &mut ReadOptions, pipeline: &Pipeline) -> Resul
         // One case is too little to time, so the engines get many, with nothing between them.
         reader.overrides.no_count |= problem.input.framing == Framing::One;
         let limits = args.side.limits(problem_to_write(&reader.overrides)?)?;
+        let is_cheap = limits.problem.is_plain() && !pipeline.searches();
+        let squares = (limits.axes[0].max as u128 * limits.axes[1].max as u128).max(100);
+        let count = args.count.unwrap_or(if is_cheap {
+            5_000_000
+        } else {
+            (200_000_000 / squares).max(1) as u64
+        });
         let series = Series::new(&Oracle { limits, pipeline }, Profile::Random, args.seed)?;
-        return Ok(Workload::generated(&series, args.count, reader)?);
+        return Ok(Workload::generated(&series, count, reader)?);
     };
     let workload = match file {
         InputPath::Stdin => Workload::of_stream(std::io::stdin(), reader),

@@ -99,7 +99,7 @@ impl Files {
             );
         }
         streams::refuse_overlap(
-            inputs().chain(&args.format.file()),
+            inputs().chain(&args.format.file()).chain(&args.piece.map),
             files.report.iter().chain(&files.saved),
         )?;
         Ok(files)
@@ -127,8 +127,8 @@ impl Files {
 
 pub(super) fn run(args: &Args) -> Result<Exit> {
     let files = Files::new(args)?;
-    let reader = args.read.reader(&args.format)?;
-    let solver = args.piece.solver(reader.overrides.problem.as_ref(), Engine::Auto, None)?;
+    let mut reader = args.read.reader(&args.format)?;
+    let solver = args.piece.solver(&mut reader.overrides, Engine::Auto)?;
     let mut checked = match judge(&files, args, &reader, &solver) {
         Ok(checked) => checked,
         Err(failure) if failure.is_jury_fault() => {

@@ -5,13 +5,14 @@ use std::{
     io::Read,
     num::NonZeroUsize,
     path::{Path, PathBuf},
+    sync::Arc,
 };
 
 use anyhow::{Context, Result, ensure};
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 
 use super::streams::InputPath;
-use crate::board::{Map, Piece};
+use crate::board::Piece;
 use crate::engine::{Engine, Solver};
 use crate::os::escape;
 use crate::pipeline::{Pipeline, ReadOptions};
@@ -108,6 +109,7 @@ impl FormatFlags {
             inclusive: self.inclusive,
             no_count: self.no_count,
             unreachable: self.unreachable.clone(),
+            piece: None,
             map: None,
         })
     }
@@ -130,7 +132,12 @@ impl FormatFlags {
 
 /// The problem in which to write cases.
 pub(super) fn problem_to_write(overrides: &Overrides) -> Result<Problem> {
-    let problem = overrides.problem.as_ref().or(Format::SQUARE.problem());
+    let problem = overrides.problem.as_ref().or(if overrides.map.is_some() {
+        Format::PAIRS
+    } else {
+        Format::SQUARE
+    }
+    .problem());
     Ok(overrides.apply(problem.context("the default format has no description")?)?)
 }
 
@@ -172,11 +179,16 @@ impl SeedFlags {
 }
 
 #[derive(clap::Args)]
-#[command(next_help_heading = "Piece")]
+#[command(next_help_heading = "Piece and map")]
 pub(super) struct PieceFlags {
-    /// knight, horse (xiangqi), camel, zebra, or A,B for any leaper [default: the format's, or knight]
+    /// knight, horse (xiangqi), camel, zebra, A,B for any leaper, a union such as 1,2+2,2, or single
+    /// moves such as '(1,2) (-2,±1)' [default: the format's, or knight]
     #[arg(long)]
     piece: Option<Piece>,
+
+    /// Move on this map of . and # (x is the column, y the row); the format is then pairs
+    #[arg(long, value_name = "FILE")]
+    pub(super) map: Option<InputPath>,
 
     /// The most memory for all searches together
     #[arg(long, value_name = "SIZE", default_value = "1GiB", value_parser = units::amount)]
@@ -184,16 +196,14 @@ pub(super) struct PieceFlags {
 }
 
 impl PieceFlags {
-    /// `problem` is the one that was named, if any.
-    pub(super) fn solver(
-        &self,
-        problem: Option<&Problem>,
-        engine: Engine,
-        map: Option<Map>,
-    ) -> Result<Solver> {
-        let piece = self.piece.or(problem.map(Problem::piece)).unwrap_or(Piece::KNIGHT);
-        let solver = match map {
-            Some(map) => Solver::on_map(engine, piece, map)?,
+    /// The solver for these overrides, to which it adds the piece and the map.
+    pub(super) fn solver(&self, overrides: &mut Overrides, engine: Engine) -> Result<Solver> {
+        overrides.piece = self.piece;
+        overrides.map = self.map.as_ref().map(InputPath::read_map).transpose()?.map(Arc::new);
+        let piece =
+            self.piece.or(overrides.problem.as_ref().map(Problem::piece)).unwrap_or(Piece::KNIGHT);
+        let solver = match &overrides.map {
+            Some(map) => Solver::on_shared_map(engine, piece, map.clone())?,
             None => Solver::new(engine, piece)?,
         };
         Ok(solver.with_max_memory(self.max_memory))

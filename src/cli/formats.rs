@@ -32,7 +32,10 @@ pub(super) fn table(has_aliases: bool) -> String {
     let mut table = "Formats, each with an example (/ is a line break):\n".to_owned();
     for problem in Format::all().filter_map(Format::problem) {
         let example = CaseFileWriter::whole(problem, &problem.sample[..1]).to_string();
-        let example = example.trim_end().replace('\n', " / ");
+        let mut example = example.trim_end().replace('\n', " / ");
+        if example.len() > 26 {
+            example.replace_range(23.., "...");
+        }
         _ = writeln!(table, "  {:13} {example:26} {}", problem.name, problem.title);
         if has_aliases && !problem.aliases.is_empty() {
             _ = writeln!(table, "  {:40} also -f {}", "", problem.aliases.join(", "));

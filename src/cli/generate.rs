@@ -74,13 +74,22 @@ fn describe(profile: Profile) -> PossibleValue {
         }
         Profile::Tricky => "every special rule in every orientation, and start = target",
         Profile::Exhaustive => "every pair of every board in --side",
+        Profile::Same => "start = target",
+        Profile::Thin => "the longest boards, at most three wide",
+        Profile::Largest => "any two squares of the largest board",
+        Profile::Open => "a grid with no blocked square",
+        Profile::Sparse => "a grid with a few blocked squares",
+        Profile::Dense => "a grid so blocked that paths give out",
+        Profile::Walled => "a grid whose start or target is walled in",
+        Profile::Winding => "a grid whose only route is a long, winding one",
     })
 }
 
 pub(super) fn run(args: &Args) -> Result<Exit> {
     let seed = args.seed.resolve();
-    let problem = problem_to_write(&args.format.overrides()?)?;
-    let pipeline = &args.pool.pipeline(args.piece.solver(Some(&problem), Engine::Auto, None)?);
+    let mut overrides = args.format.overrides()?;
+    let pipeline = &args.pool.pipeline(args.piece.solver(&mut overrides, Engine::Auto)?);
+    let problem = problem_to_write(&overrides)?;
     let oracle = Oracle { limits: args.side.limits(problem)?, pipeline };
     // Even under --quiet: without it the file could never be made again.
     if args.seed.seed.is_none() && args.profile != Profile::Exhaustive {
@@ -103,7 +112,10 @@ fn write_file(args: &Args, series: &Series<'_>) -> Result<()> {
             "{answer_path}: the cases go there too; give --answers a file of its own"
         );
     }
-    streams::refuse_overlap(&args.format.file(), [&case_path].into_iter().chain(answer_path))?;
+    streams::refuse_overlap(
+        args.format.file().iter().chain(&args.piece.map),
+        [&case_path].into_iter().chain(answer_path),
+    )?;
     let mut case_sink = case_path.create()?;
     let mut answer_sink = answer_path.map(OutputPath::create).transpose()?;
     let is_on_stdout =

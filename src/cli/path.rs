@@ -5,7 +5,7 @@ use anyhow::{Context, Result, bail, ensure};
 use super::{
     Exit, console,
     flags::PieceFlags,
-    streams::{self, InputPath, OutputPath},
+    streams::{self, OutputPath},
 };
 use crate::board::{Board, Case, Square};
 use crate::draw::{self, Labels};
@@ -31,10 +31,6 @@ pub(super) struct Args {
     #[arg(value_name = "BOARD FROM TO", required = true)]
     words: Vec<String>,
 
-    /// Move on this map of . and # (x is the column, y the row)
-    #[arg(long, value_name = "FILE")]
-    map: Option<InputPath>,
-
     /// The number of the first row and column
     #[arg(long, value_name = "0|1", default_value_t = 0, value_parser = clap::value_parser!(i64).range(0..=1))]
     base: i64,
@@ -52,15 +48,10 @@ pub(super) struct Args {
 }
 
 pub(super) fn run(args: &Args) -> Result<Exit> {
-    let (mut solver, board, from, to) = match (&args.map, &args.words[..]) {
-        (None, [board, from, to]) => {
-            (args.piece.solver(None, Engine::Auto, None)?, parse_board(board)?, from, to)
-        }
-        (Some(map), [from, to]) => {
-            let map = map.read_map()?;
-            let board = map.board();
-            (args.piece.solver(None, Engine::Auto, Some(map))?, board, from, to)
-        }
+    let solver = args.piece.solver(&mut Default::default(), Engine::Auto)?;
+    let (board, from, to) = match (solver.map(), &args.words[..]) {
+        (None, [board, from, to]) => (parse_board(board)?, from, to),
+        (Some(map), [from, to]) => (map.board(), from, to),
         (None, _) => bail!("expected a board and two squares, as in `knight path 8x8 0,0 7,7`"),
         (Some(_), _) => bail!("with --map, expected just two squares, as in `0,0 7,7`"),
     };
@@ -68,13 +59,14 @@ pub(super) fn run(args: &Args) -> Result<Exit> {
         (parse_square(from, board, args.base)?, parse_square(to, board, args.base)?);
     // A map keeps its first line at the top, and letters name only 26 columns.
     let is_chess = !from.contains(',')
-        && args.map.is_none()
+        && args.piece.map.is_none()
         && board.sides().is_some_and(|(width, _)| width <= 26);
     let labels = if is_chess { Labels::Chess } else { Labels::Numbers(args.base) };
-    let distances = solver.distance_map(&Case { board, start, target })?;
+    let case = Case { board, start, target }.into();
+    let distances = solver.distance_map(&case)?;
 
     if let Some(file) = &args.svg {
-        streams::refuse_overlap(&args.map, [file])?;
+        streams::refuse_overlap(&args.piece.map, [file])?;
         let picture = draw::svg(&distances, labels);
         file.write(
             picture.context(

@@ -41,10 +41,6 @@ pub(super) struct Args {
     #[arg(long, default_value = "auto", value_parser = one_of(&Engine::ALL, describe))]
     engine: Engine,
 
-    /// Answer on this map of . and # (x is the column, y the row); the format is then pairs
-    #[arg(long, value_name = "BOARD")]
-    map: Option<InputPath>,
-
     /// Answer every case by two algorithms, and exit 1 if they ever differ
     #[arg(long)]
     verify: bool,
@@ -96,11 +92,13 @@ pub(super) fn run(args: Args) -> Result<Exit> {
         Some(folder) => outputs_in(folder, &inputs)?,
         None => vec![args.output.clone().unwrap_or_default()],
     };
-    streams::refuse_overlap(inputs.iter().chain(&args.map).chain(&args.format.file()), &outputs)?;
+    streams::refuse_overlap(
+        inputs.iter().chain(&args.piece.map).chain(&args.format.file()),
+        &outputs,
+    )?;
 
-    let reader = args.read.reader(&args.format)?;
-    let map = args.map.as_ref().map(InputPath::read_map).transpose()?;
-    let solver = args.piece.solver(reader.overrides.problem.as_ref(), args.engine, map)?;
+    let mut reader = args.read.reader(&args.format)?;
+    let solver = args.piece.solver(&mut reader.overrides, args.engine)?;
     let backend = reader.backend.name();
     let batch = Batch::reading(reader, args.read.pool.jobs()).solver(solver).verify(args.verify);
     let mut job = Job { batch, args: &args, cases: 0, bytes: 0 };

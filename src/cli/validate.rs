@@ -9,12 +9,13 @@ use super::{
     hints,
     streams::InputPath,
 };
-use crate::engine::Solver;
+use crate::board::Piece;
+use crate::engine::{Engine, Solver};
 use crate::os::shell_line;
 use crate::pipeline::{Error, Pipeline, ReadOptions};
 use crate::problem::Problem;
 use crate::report::validate::{FileReport, StrengthReport, ValidateReport};
-use crate::testset::{Limits, TestSet, validate};
+use crate::testset::{EdgeCase, Limits, Oracle, TestSet, validate};
 
 /// Say whether inputs are legal, and which hard cases they lack
 #[derive(clap::Args)]
@@ -53,7 +54,10 @@ pub(super) struct Args {
 
 pub(super) fn run(args: &Args) -> Result<Exit> {
     let reader = args.read.reader(&args.format)?;
-    let pipeline = args.read.pool.pipeline(Solver::default());
+    let pipeline = args.read.pool.pipeline(Solver::new(
+        Engine::Auto,
+        reader.overrides.problem.as_ref().map_or(Piece::KNIGHT, Problem::piece),
+    )?);
     let mut sets = Vec::new();
     let mut files = Vec::new();
     let mut is_all_read = true;
@@ -68,12 +72,18 @@ pub(super) fn run(args: &Args) -> Result<Exit> {
         }
         files.push(file);
     }
-    let strength = sets.into_iter().map(|set| {
+    let mut strength = Vec::new();
+    for set in sets {
+        // Where the statement sets no limit, the kinds are those that `gen` would make.
+        let limits = args.side.limits(set.limits.problem.clone())?;
+        let mut missing =
+            set.coverage.missing(&Oracle { limits: limits.clone(), pipeline: &pipeline })?;
+        missing.retain(|&kind| kind != EdgeCase::Largest || limits.axes == set.limits.axes);
         let command = remedy(&set.limits.problem, args);
-        StrengthReport::new(set, command)
-    });
+        strength.push(StrengthReport::new(set, missing, command));
+    }
     let valid = files.iter().all(|file| file.valid);
-    console::show(&ValidateReport { valid, files, strength: strength.collect() }, args.json)?;
+    console::show(&ValidateReport { valid, files, strength }, args.json)?;
     Ok(if is_all_read { Exit::verdict(valid).for_kattis(args.kattis) } else { Exit::Error })
 }
 

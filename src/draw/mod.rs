@@ -4,7 +4,7 @@ mod svg;
 mod text;
 
 pub(crate) use svg::svg;
-pub(crate) use text::text;
+pub(crate) use text::{table, text};
 
 use crate::board::Square;
 use crate::problem::Problem;

@@ -125,9 +125,7 @@ impl Picture<'_> {
         for &(square, distance) in &squares {
             let fill = match distance {
                 Some(moves) => heat(moves as f64 / farthest.max(1) as f64),
-                None if distance_map.map.is_some_and(|map| !map.is_free(square)) => {
-                    BLOCKED.to_owned()
-                }
+                None if distance_map.obstacles.blocks(square) => BLOCKED.to_owned(),
                 None => UNREACHED.to_owned(),
             };
             let (x, y) =

@@ -51,7 +51,7 @@ pub(crate) fn text(
     for y in (0..height as i64).map(|index| ys.start() + labels.row_at(index, height as i64)) {
         _ = write!(drawing, "{FAINT}{:>margin$}{FAINT:#}", labels.row(y) + " |");
         for square in xs.clone().map(|x| Square::new(x, y)) {
-            let is_blocked = distance_map.map.is_some_and(|map| !map.is_free(square));
+            let is_blocked = distance_map.obstacles.blocks(square);
             let (style, mark) = match steps.get(&square) {
                 _ if is_blocked => (Style::new(), "#".to_owned()),
                 step if square == case.start => {
@@ -68,4 +68,26 @@ pub(crate) fn text(
         drawing.push('\n');
     }
     Some(drawing)
+}
+
+/// Every distance on a small board, with those of the `marked` squares in brackets.
+pub(crate) fn table(distance_map: &DistanceMap<'_>, marked: &[Square], labels: Labels) -> String {
+    let (width, height) = distance_map.case.spread();
+    let mut drawing = format!("    {FAINT}");
+    (0..width).for_each(|x| _ = write!(drawing, "{:>4} ", labels.column(x)));
+    _ = writeln!(drawing, "{FAINT:#}");
+    for y in 0..height {
+        _ = write!(drawing, "{FAINT}{:>2} |{FAINT:#}", labels.row(y));
+        for square in (0..width).map(|x| Square::new(x, y)) {
+            let moves =
+                distance_map.distance_to(square).map_or("-".to_owned(), |moves| moves.to_string());
+            if marked.contains(&square) {
+                _ = write!(drawing, "{TARGET}{:>5}{TARGET:#}", format!("[{moves}]"));
+            } else {
+                _ = write!(drawing, "{moves:>4} ");
+            }
+        }
+        drawing.push('\n');
+    }
+    drawing
 }

@@ -1,5 +1,6 @@
 //! Which squares of a map can reach which, worked out once so that no query floods it in vain.
 
+use super::search::{OutOfMemory, zeroed};
 use crate::board::{Leap, Map, Piece, Square};
 
 /// What the labels say about a pair of squares.
@@ -21,15 +22,17 @@ pub(super) struct Components {
 }
 
 impl Components {
-    pub(super) fn new(map: &Map, piece: Piece) -> Self {
+    pub(super) fn new(map: &Map, piece: Piece) -> Result<Self, OutOfMemory> {
         let graph = Graph { map, piece, leaps: piece.leaps() };
         let either_way = |from, leap| graph.can_leave(from, leap) || graph.can_return(from, leap);
-        let islands = graph.label(map.free_squares(), either_way);
-        // Kosaraju's algorithm: flood against the moves, in reverse order of finishing.
-        let ranks = piece.is_lame.then(|| {
-            graph.label(graph.finishing_order().rev(), |to, leap| graph.can_return(to, leap))
-        });
-        Self { islands, ranks }
+        let islands = graph.label(map.free_squares(), either_way)?;
+        let mut ranks = None;
+        if piece.is_lame {
+            // Kosaraju's algorithm: flood against the moves, in reverse order of finishing.
+            let seeds = graph.finishing_order()?.into_iter().rev().map(expand);
+            ranks = Some(graph.label(seeds, |to, leap| graph.can_return(to, leap))?);
+        }
+        Ok(Self { islands, ranks })
     }
 
     pub(super) fn link(&self, map: &Map, start: Square, target: Square) -> Link {
@@ -77,8 +80,8 @@ impl Graph<'_> {
         &self,
         seeds: impl Iterator<Item = Square>,
         allows: impl Fn(Square, Leap) -> bool,
-    ) -> Vec<u32> {
-        let mut labels = vec![0; self.map.area()];
+    ) -> Result<Vec<u32>, OutOfMemory> {
+        let mut labels: Vec<u32> = zeroed(self.map.area())?;
         let (mut label, mut queue) = (0, std::collections::VecDeque::new());
         for seed in seeds {
             if labels[self.map.index(seed)] != 0 {
@@ -88,6 +91,7 @@ impl Graph<'_> {
             labels[self.map.index(seed)] = label;
             queue.push_back(compact(seed));
             while let Some(from) = queue.pop_front().map(expand) {
+                queue.try_reserve(self.leaps.len())?;
                 for leap in self.leaps {
                     let to = leap.landing(from);
                     if self.map.is_free(to) && labels[self.map.index(to)] == 0 && allows(from, leap)
@@ -98,14 +102,16 @@ impl Graph<'_> {
                 }
             }
         }
-        labels
+        Ok(labels)
     }
 
     /// The free squares, in the order in which a depth-first search is done with them.
-    fn finishing_order(&self) -> impl DoubleEndedIterator<Item = Square> {
+    fn finishing_order(&self) -> Result<Vec<Compact>, OutOfMemory> {
         // For each square: 0 until it is reached, then 1 more than the leaps tried from it.
-        let mut progress = vec![0_u8; self.map.area()];
-        let (mut order, mut path) = (Vec::new(), Vec::new());
+        let mut progress: Vec<u8> = zeroed(self.map.area())?;
+        let mut order = Vec::new();
+        order.try_reserve_exact(self.map.area())?;
+        let mut path = Vec::new();
         for root in self.map.free_squares() {
             if progress[self.map.index(root)] == 0 {
                 progress[self.map.index(root)] = 1;
@@ -124,10 +130,11 @@ impl Graph<'_> {
                     && self.can_leave(from, leap)
                 {
                     progress[self.map.index(to)] = 1;
+                    path.try_reserve(1)?;
                     path.push(compact(to));
                 }
             }
         }
-        order.into_iter().map(expand)
+        Ok(order)
     }
 }

@@ -7,10 +7,9 @@ use std::arch::x86_64::*;
 
 use bytemuck::cast;
 
-use crate::board::{Column, Packing};
+use crate::board::{Answer, Column, Packing};
 
-/// In place of a distance.
-pub(crate) const NO_PATH: u32 = u32::MAX;
+const NO_PATH: u32 = Answer::NO_PATH;
 
 /// Fills `distances` from as many groups of eight cases, which lie back to back in `values` with at
 /// least four more values after them. Returns false if any case is illegal.

@@ -1,5 +1,6 @@
 //! A case to its distance: by formula, or by a search on a stamped grid.
 
+mod answer;
 mod components;
 mod counts;
 pub(crate) mod formula;
@@ -8,6 +9,7 @@ pub(crate) mod lanes;
 mod refusal;
 mod route;
 mod search;
+mod shared_floods;
 mod solver;
 
 use std::fmt;
@@ -15,6 +17,7 @@ use std::fmt;
 pub(crate) use counts::SearchCounts;
 pub use refusal::Refusal;
 pub(crate) use route::DistanceMap;
+
 pub use solver::Solver;
 
 /// The algorithm behind a [`Solver`]. Each is exact, or refuses the work.

@@ -16,6 +16,8 @@ pub enum Refusal {
     NoFormulaForMap,
     /// A piece other than a knight, on [`Board::QUADRANT`].
     Unbounded(Piece),
+    /// An engine that seeks one target was asked for a whole table.
+    NoTable(Engine),
     /// The case is not on the solver's map.
     NotOnMap(Board),
     /// The search would exceed the memory limit, or the system would not give the memory.
@@ -36,11 +38,16 @@ impl Refusal {
     /// The way out, if there is one to suggest.
     pub fn hint(&self) -> Option<Hint> {
         Some(match self {
-            Self::NoFormulaForPiece(_) | Self::NoFormulaForMap => {
+            Self::NoFormulaForPiece(_) | Self::NoFormulaForMap | Self::NoTable(_) => {
                 hint!["use ", Setting::Engine(Engine::Auto.name())]
             }
             Self::Unbounded(_) => hint!["use a format with a board"],
             Self::NotOnMap(_) => return None,
+            Self::TooLarge { needed_bytes, limit_bytes, has_formula: false, .. }
+                if needed_bytes <= limit_bytes =>
+            {
+                hint!["give the process more memory, or use a smaller board"]
+            }
             Self::TooLarge { has_formula: true, .. } => hint![
                 Setting::Engine(Engine::Formula.name()),
                 " is exact and needs none; or raise ",
@@ -60,9 +67,10 @@ impl Refusal {
             }
             Self::NoFormulaForMap => "the formula knows nothing of blocked squares".to_owned(),
             Self::Unbounded(piece) => {
-                format!(
-                    "no search is known to be exact for the piece {piece} on this endless board"
-                )
+                format!("no search is known to be exact for the piece {piece} on a quarter plane")
+            }
+            Self::NoTable(engine) => {
+                format!("the engine {engine} seeks one target, and makes no table")
             }
             Self::NotOnMap(board) => format!("the case's board is {board}, which is not the map's"),
             Self::TooLarge { board, needed_bytes, limit_bytes, .. } => {

@@ -6,9 +6,9 @@ use super::{
     Engine, Refusal, SearchCounts,
     components::Link,
     formula,
-    search::{OutOfMemory, PreparedMap, SearchArea, Workspace},
+    search::{Obstacles, OutOfMemory, PreparedMap, RowSearch, SearchArea, Workspace},
 };
-use crate::board::{Case, Map, Piece};
+use crate::board::{Case, Grid, Map, Piece};
 
 /// Answers cases one after another, on a grid of its own that it never clears.
 ///
@@ -26,13 +26,52 @@ use crate::board::{Case, Map, Piece};
 /// ```
 #[derive(Debug)]
 pub struct Solver {
-    /// `Auto` only where there is no formula, and the search is chosen case by case.
-    engine: Engine,
+    /// As it was asked for.
+    pub(super) engine: Engine,
     pub(super) piece: Piece,
     pub(super) prepared_map: Option<Arc<PreparedMap>>,
+    /// Whether it is there to check another, and so must not flood a board as that one does.
+    pub(super) is_second_opinion: bool,
     max_memory: u64,
-    pub(super) workspace: Workspace,
-    counts: SearchCounts,
+    workspace: Workspace,
+    pub(super) counts: SearchCounts,
+}
+
+/// What moves, and what is in its way.
+#[derive(Clone, Copy)]
+pub(super) struct Rules<'a> {
+    pub(super) piece: Piece,
+    pub(super) obstacles: Obstacles<'a>,
+}
+
+impl<'a> Rules<'a> {
+    pub(super) fn has_formula(self) -> bool {
+        self.piece.leaps_as_knight() && matches!(self.obstacles, Obstacles::None)
+    }
+
+    pub(super) fn area(self, case: &Case) -> Result<SearchArea<'a>, Refusal> {
+        if let Obstacles::Map(prepared) = self.obstacles
+            && prepared.map.board() != case.board
+        {
+            return Err(Refusal::NotOnMap(case.board));
+        }
+        SearchArea::new(case, self.piece, self.obstacles).ok_or(Refusal::Unbounded(self.piece))
+    }
+
+    /// What can be told of a case without a search.
+    fn link(self, case: &Case) -> Link {
+        match self.obstacles {
+            obstacles if obstacles.blocks(case.start) || obstacles.blocks(case.target) => {
+                Link::Apart
+            }
+            Obstacles::Map(PreparedMap { map, components: Some(components), .. }) => {
+                components.link(map, case.start, case.target)
+            }
+            _ if !self.piece.is_leaper() => Link::Unknown,
+            _ if is_on_lattice(case, self.piece) => Link::Joined,
+            _ => Link::Apart,
+        }
+    }
 }
 
 /// For [`Engine::Auto`]: between squares fewer than this many leaps apart, a search from both ends
@@ -49,23 +88,37 @@ impl Solver {
     /// # Errors
     /// If the engine cannot be exact for the piece.
     pub fn new(engine: Engine, piece: Piece) -> Result<Self, Refusal> {
-        match (engine, piece.leaps_as_knight()) {
-            (Engine::Formula, false) => Err(Refusal::NoFormulaForPiece(piece)),
-            (Engine::Auto, true) => Ok(Self { piece, ..Self::default() }),
-            _ => Ok(Self { engine, piece, ..Self::default() }),
+        if engine == Engine::Formula && !piece.leaps_as_knight() {
+            return Err(Refusal::NoFormulaForPiece(piece));
         }
+        Ok(Self { engine, piece, ..Self::default() })
     }
 
     /// A solver for cases on one map. Takes time and memory in proportion to the map.
     ///
     /// # Errors
-    /// If the engine cannot be exact on a map.
+    /// If the engine cannot be exact on a map, or the system will not give the memory.
     pub fn on_map(engine: Engine, piece: Piece, map: Map) -> Result<Self, Refusal> {
+        Self::on_shared_map(engine, piece, Arc::new(map))
+    }
+
+    pub(crate) fn on_shared_map(
+        engine: Engine,
+        piece: Piece,
+        map: Arc<Map>,
+    ) -> Result<Self, Refusal> {
         if engine == Engine::Formula {
             return Err(Refusal::NoFormulaForMap);
         }
-        let prepared_map = Some(Arc::new(PreparedMap::new(map, piece)));
-        Ok(Self { engine, piece, prepared_map, ..Self::default() })
+        let needed_bytes = map.area() as u64 * PreparedMap::BYTES_PER_SQUARE;
+        let refusal = Refusal::TooLarge {
+            board: map.board(),
+            needed_bytes,
+            limit_bytes: u64::MAX,
+            has_formula: false,
+        };
+        let prepared_map = PreparedMap::new(map, piece).map_err(|OutOfMemory| refusal)?;
+        Ok(Self { engine, piece, prepared_map: Some(Arc::new(prepared_map)), ..Self::default() })
     }
 
     /// Refuses any search that could take more than `bytes`, not counting the map.
@@ -76,12 +129,21 @@ impl Solver {
 
     /// The engine in use, with [`Engine::Auto`] resolved to what it picks for distant squares.
     pub(crate) fn engine(&self) -> Engine {
-        if self.engine == Engine::Auto { Engine::Astar } else { self.engine }
+        match self.engine {
+            Engine::Auto if self.has_formula() => Engine::Formula,
+            Engine::Auto if self.piece.is_leaper() => Engine::Astar,
+            Engine::Auto => Engine::Bidirectional,
+            named => named,
+        }
     }
 
     /// The map, if the solver has one.
     pub fn map(&self) -> Option<&Map> {
-        self.prepared_map.as_ref().map(|prepared_map| &prepared_map.map)
+        self.shared_map().map(Arc::as_ref)
+    }
+
+    pub(crate) fn shared_map(&self) -> Option<&Arc<Map>> {
+        self.prepared_map.as_ref().map(|prepared| &prepared.map)
     }
 
     /// The fewest moves, or `None` if there is no path. A blocked start or target has none.
@@ -90,34 +152,82 @@ impl Solver {
     /// If the case is too large to search, or not on the solver's map.
     #[inline]
     pub fn distance(&mut self, case: &Case) -> Result<Option<u64>, Refusal> {
-        if self.engine == Engine::Formula { Ok(formula::distance(case)) } else { self.search(case) }
+        if self.engine() == Engine::Formula {
+            return Ok(formula::distance(case));
+        }
+        self.distance_on(case, self.piece, None)
     }
 
-    fn search(&mut self, case: &Case) -> Result<Option<u64>, Refusal> {
-        let Some(engine) = self.engine_for(case)? else { return Ok(None) };
-        let area = area(case, self.piece, &self.prepared_map)?;
+    /// The rules of a case that may have its own piece and grid.
+    pub(super) fn rules<'a>(&'a self, piece: Piece, grid: Option<&'a Grid>) -> Rules<'a> {
+        Rules { piece, obstacles: obstacles(&self.prepared_map, grid) }
+    }
+
+    pub(super) fn distance_on(
+        &mut self,
+        case: &Case,
+        piece: Piece,
+        grid: Option<&Grid>,
+    ) -> Result<Option<u64>, Refusal> {
+        let rules = Rules { piece, obstacles: obstacles(&self.prepared_map, grid) };
+        let shared = match rules.obstacles {
+            Obstacles::Map(prepared) if self.engine == Engine::Auto && piece == self.piece => {
+                Some(prepared)
+            }
+            _ => None,
+        };
+        if let Some(PreparedMap { map, floods, .. }) = shared
+            && map.board() == case.board
+            && let Some(distance) = floods.look_up(map, case)
+        {
+            return Ok(distance);
+        }
+        let engine = match self.engine_for(case, rules)? {
+            None => return Ok(None),
+            Some(Engine::Formula) => return Ok(formula::distance(case)),
+            Some(engine) => engine,
+        };
+        if let Some(grid) = grid
+            && self.engine == Engine::Auto
+            && piece == Piece::KNIGHT
+            && RowSearch::suits(grid)
+        {
+            self.counts.count_search(Engine::Bfs);
+            return Ok(self.workspace.rows.get_or_insert_with(RowSearch::new).distance(grid, case));
+        }
+        let area = rules.area(case)?;
         let needed = self.within_limit(case, Workspace::bytes_needed(engine, &area))?;
+        if let Some(PreparedMap { map, floods, .. }) = shared {
+            floods.count(map, case, &area);
+        }
         self.counts.count_search(engine);
         self.workspace.distance(engine, &area).map_err(|OutOfMemory| self.too_large(case, needed))
     }
 
-    /// The engine to search a case with, or `None` if it plainly has no path.
-    fn engine_for(&self, case: &Case) -> Result<Option<Engine>, Refusal> {
-        let link = match &self.prepared_map {
-            Some(prepared_map) if prepared_map.map.board() != case.board => {
+    /// The engine to answer a case with, or `None` if it plainly has no path.
+    pub(super) fn engine_for(
+        &self,
+        case: &Case,
+        rules: Rules<'_>,
+    ) -> Result<Option<Engine>, Refusal> {
+        match (self.engine, rules.obstacles) {
+            (Engine::Auto | Engine::Formula, _) if rules.has_formula() => {
+                return Ok(Some(Engine::Formula));
+            }
+            (Engine::Formula, Obstacles::None) => {
+                return Err(Refusal::NoFormulaForPiece(rules.piece));
+            }
+            (Engine::Formula, _) => return Err(Refusal::NoFormulaForMap),
+            (_, Obstacles::Map(prepared)) if prepared.map.board() != case.board => {
                 return Err(Refusal::NotOnMap(case.board));
             }
-            Some(prepared_map) => {
-                prepared_map.components.link(&prepared_map.map, case.start, case.target)
-            }
-            None if is_on_lattice(case, self.piece) => Link::Joined,
-            None => Link::Apart,
-        };
-        let is_near = case.start.span(case.target).0 < ASTAR_MIN_LEAPS * self.piece.long as u64;
-        Ok(match link {
+            _ => {}
+        }
+        let is_near = case.start.span(case.target).0 < ASTAR_MIN_LEAPS * rules.piece.long as u64;
+        Ok(match rules.link(case) {
             Link::Apart => None,
             _ if self.engine != Engine::Auto => Some(self.engine),
-            // One end is nearly always in a small pocket, which ends a search from both ends.
+            // One end is often in a small pocket, which ends a search from both ends.
             Link::Unknown => Some(Engine::Bidirectional),
             Link::Joined if is_near => Some(Engine::Bidirectional),
             Link::Joined => Some(Engine::Astar),
@@ -126,12 +236,27 @@ impl Solver {
 
     /// The most memory that answering a case can take.
     pub(crate) fn bytes_needed(&self, case: &Case) -> Result<u64, Refusal> {
-        match self.engine_for(case)? {
+        let rules = self.rules(self.piece, None);
+        match self.engine_for(case, rules)? {
             None | Some(Engine::Formula) => Ok(0),
             Some(engine) => {
-                let area = area(case, self.piece, &self.prepared_map)?;
-                self.within_limit(case, Workspace::bytes_needed(engine, &area))
+                self.within_limit(case, Workspace::bytes_needed(engine, &rules.area(case)?))
             }
+        }
+    }
+
+    /// The most memory that a search by any engine can take on a case's board, up to the limit.
+    pub(super) fn most_bytes(&self, case: &Case, rules: Rules<'_>) -> u64 {
+        let bytes =
+            rules.area(case).map_or(0, |area| Workspace::bytes_needed(Engine::Astar, &area));
+        bytes.min(self.max_memory.into()) as u64
+    }
+
+    /// The most memory that answering these cases can take, up to the first that is refused.
+    pub(crate) fn bytes_for_all(&self, cases: &[Case]) -> u64 {
+        match (self.map(), cases.first()) {
+            (Some(_), Some(case)) => self.most_bytes(case, self.rules(self.piece, None)),
+            _ => cases.iter().map_while(|case| self.bytes_needed(case).ok()).max().unwrap_or(0),
         }
     }
 
@@ -160,24 +285,27 @@ impl Solver {
         self.max_memory
     }
 
-    /// A solver for the same work by another algorithm, to check this one with.
-    pub(crate) fn second_opinion(&self) -> Self {
+    /// A solver for the same work by another algorithm, to check this one with. `has_own_rules` says
+    /// that each case brings its own grid or piece, so that there may be no formula.
+    pub(crate) fn second_opinion(&self, has_own_rules: bool) -> Self {
         let engine = match self.engine {
-            Engine::Formula => Engine::Bidirectional,
-            _ if self.has_formula() => Engine::Formula,
+            // By tiles, where `Auto` goes by rows or from both ends.
+            Engine::Auto if has_own_rules => Engine::Bfs,
+            _ if self.engine() == Engine::Formula => Engine::Bidirectional,
+            _ if self.has_formula() && !has_own_rules => Engine::Formula,
             Engine::Bfs => Engine::Bidirectional,
             _ => Engine::Bfs,
         };
-        Self { engine, ..self.clone() }
+        Self { engine, is_second_opinion: true, ..self.clone() }
     }
 }
 
-pub(super) fn area<'a>(
-    case: &Case,
-    piece: Piece,
-    prepared_map: &'a Option<Arc<PreparedMap>>,
-) -> Result<SearchArea<'a>, Refusal> {
-    SearchArea::new(case, piece, prepared_map.as_deref()).ok_or(Refusal::Unbounded(piece))
+fn obstacles<'a>(map: &'a Option<Arc<PreparedMap>>, grid: Option<&'a Grid>) -> Obstacles<'a> {
+    match (grid, map) {
+        (Some(grid), _) => Obstacles::Grid(grid),
+        (None, Some(map)) => Obstacles::Map(map),
+        (None, None) => Obstacles::None,
+    }
 }
 
 /// Whether the piece could join the squares if the board had no edges. Every move is a multiple of
@@ -196,8 +324,9 @@ fn is_on_lattice(case: &Case, piece: Piece) -> bool {
 impl Default for Solver {
     fn default() -> Self {
         Self {
-            engine: Engine::Formula,
+            engine: Engine::Auto,
             piece: Piece::KNIGHT,
+            is_second_opinion: false,
             prepared_map: None,
             max_memory: Self::DEFAULT_MAX_MEMORY,
             workspace: Workspace::default(),

@@ -173,7 +173,7 @@ impl<'a> Source<'a> {
             if let Some(length) = cut(&self.pending, size, self.is_whole()) {
                 return Ok((self.pending.slice(..length), self.ends_within(length)));
             }
-            wanted = self.pending.len() + (80 << 10);
+            wanted = self.pending.len() + (self.pending.len() / 2).max(80 << 10);
         }
     }
 

@@ -47,8 +47,16 @@ impl Test for CaseTest<'_> {
         let compare = || {
             let mut output = OutputReader::new(output, self.problem)?;
             let mut findings = Findings::default();
-            let describe = |index: usize| Some((index as u64 + 1, 0, self.cases[index].case));
-            findings.add(&mut output, &self.expected, describe, drop)?;
+            if self.problem.is_plain() {
+                let describe =
+                    |index: usize| Some((index as u64 + 1, 0, self.cases[index].full_case()));
+                findings.add(&mut output, &self.expected, describe, drop)?;
+            }
+            for (number, full) in
+                (1..).zip(self.cases.iter().filter_map(|solved| solved.full.as_deref()))
+            {
+                findings.add_full(&mut output, self.problem, (number, 0), full)?;
+            }
             findings.surplus = output.surplus()?;
             Ok(findings)
         };

@@ -119,6 +119,7 @@ fn has_plain_bytes(path: &Path, input: &InputSpec) -> io::Result<bool> {
     let is_plain = |byte: &u8| match byte {
         b'0'..=b'9' | b' ' | b'\t'..=b'\r' | b'+' | b'-' => true,
         b'a'..=b'z' if input.has_names() => true,
+        _ if input.legend.as_ref().is_some_and(|legend| legend.mark(*byte).is_some()) => true,
         _ => matches!(&input.closing, Some(Closing::Word(word)) if word.as_bytes().contains(byte)),
     };
     let mut file = BufReader::new(File::open(path)?);
@@ -164,7 +165,7 @@ fn rewrite(
         |_, job, text: &mut OutputBuffer| {
             text.clear();
             for index in job.cases.clone() {
-                writer.case(&job.chunk.cases.get(index)?, text);
+                writer.full_case(&job.chunk.get(index)?, text);
             }
             Ok(())
         },

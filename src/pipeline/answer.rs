@@ -2,9 +2,14 @@
 
 use std::{ops::Range, sync::atomic::Ordering::Relaxed};
 
-use super::{CaseChunk, Error, Job, Worker, solvers::Solvers};
+use super::{CaseChunk, Contents, Error, Job, Worker, solvers::Solvers};
+use crate::board::{Answer, FullCase};
 use crate::engine::{Engine, formula};
-use crate::text::{read::Cases, write::OutputBuffer};
+use crate::simd::Backend;
+use crate::text::{
+    read::{Cases, Records},
+    write::OutputBuffer,
+};
 
 /// Replaces `text` by the answers. On an error it holds those before the bad case.
 pub(crate) fn answer(
@@ -12,18 +17,27 @@ pub(crate) fn answer(
     job: &Job<CaseChunk<'_>>,
     text: &mut OutputBuffer,
 ) -> Result<(), Error> {
+    let cases = match &job.chunk.contents {
+        Contents::Plain(cases) => cases,
+        Contents::Full(records) => {
+            text.clear();
+            return answer_each(worker, records, job.cases.clone(), |index, full, answer| {
+                records.problem().write_full_answer(records.number(index), full, &answer, text);
+            });
+        }
+    };
     let pipeline = worker.pipeline;
-    let answered = answer_by(&pipeline.solvers, worker, job, text);
+    let answered = answer_by(&pipeline.solvers, worker, job, cases, text);
     let Some(checkers) = &pipeline.checkers else { return answered };
 
     let mut checker_text = OutputBuffer::default();
-    let checked = answer_by(checkers, worker, job, &mut checker_text);
+    let checked = answer_by(checkers, worker, job, cases, &mut checker_text);
     let mut agreed_bytes = 0;
     let mut disagreement = None;
     for (index, (ours, theirs)) in job.cases.clone().zip(text.lines().zip(checker_text.lines())) {
         if ours != theirs {
             let claims = [claim(&pipeline.solvers, ours), claim(checkers, theirs)];
-            disagreement = Some(disagree(&job.chunk.cases, index, claims));
+            disagreement = Some(disagree(cases, index, claims));
             break;
         }
         agreed_bytes += ours.len();
@@ -37,6 +51,42 @@ pub(crate) fn answer(
     }
 }
 
+/// Calls `take` with the index of each of these cases, the case and its answer.
+pub(crate) fn answer_each(
+    worker: Worker<'_>,
+    records: &Records<'_>,
+    range: Range<usize>,
+    mut take: impl FnMut(usize, &FullCase, Answer),
+) -> Result<(), Error> {
+    let problem = records.problem();
+    let outlines = || range.clone().map(|index| records.outline(index));
+    let pipeline = worker.pipeline;
+    let mut loan = pipeline.solvers.borrow_for(worker.index, outlines(), problem.question);
+    let mut checker = pipeline
+        .checkers
+        .as_ref()
+        .map(|checkers| checkers.borrow_for(worker.index, outlines(), problem.question));
+    let mut spare_grid = None;
+    for index in range.clone() {
+        let full = records.get(index, spare_grid)?;
+        let (line, case) = (records.line(index), records.number(index));
+        let refused = |reason| Error::Refused { line, case, reason };
+        let answer = loan.solver().answer(&full, problem.question).map_err(refused)?;
+        if let Some(checker) = &mut checker
+            && checker.solver().answer(&full, problem.question).map_err(refused)? != answer
+        {
+            return Err(Error::Disagreement {
+                line,
+                case,
+                details: format!("`{}`", problem.case_in_brief(&full)),
+            });
+        }
+        take(index, &full, answer);
+        spare_grid = full.grid;
+    }
+    Ok(())
+}
+
 fn claim(solvers: &Solvers, line: &[u8]) -> String {
     format!("{} says {}", solvers.model().engine(), line.trim_ascii().escape_ascii())
 }
@@ -46,7 +96,7 @@ fn disagree(cases: &Cases<'_>, index: usize, [ours, theirs]: [String; 2]) -> Err
         Ok(case) => Error::Disagreement {
             line: cases.line(index),
             case: cases.number(index),
-            details: format!("`{}`: {ours}, {theirs}", cases.problem().case_in_brief(&case)),
+            details: format!("`{}`: {ours}, {theirs}", cases.problem().case_in_brief(&case.into())),
         },
         Err(fault) => fault.into(),
     }
@@ -56,14 +106,14 @@ fn answer_by(
     solvers: &Solvers,
     worker: Worker<'_>,
     job: &Job<CaseChunk<'_>>,
+    cases: &Cases<'_>,
     text: &mut OutputBuffer,
 ) -> Result<(), Error> {
     text.clear();
-    let cases = &job.chunk.cases;
     if solvers.model().engine() != Engine::Formula {
         return by_search(solvers, worker, cases, job.cases.clone(), text);
     }
-    let vector_cases = by_vector_formula(&job.chunk, job.cases.clone(), text);
+    let vector_cases = by_vector_formula(job.chunk.backend, cases, job.cases.clone(), text);
     worker.pipeline.vector_cases.fetch_add(vector_cases as u64, Relaxed);
     for index in job.cases.start + vector_cases..job.cases.end {
         let case = cases.get(index)?;
@@ -74,13 +124,17 @@ fn answer_by(
 
 /// Answers as many of the first cases as the vector code can take, and returns their number.
 #[cfg(target_arch = "x86_64")]
-fn by_vector_formula(chunk: &CaseChunk<'_>, range: Range<usize>, text: &mut OutputBuffer) -> usize {
+fn by_vector_formula(
+    backend: Backend,
+    cases: &Cases<'_>,
+    range: Range<usize>,
+    text: &mut OutputBuffer,
+) -> usize {
     use crate::engine::lanes;
     const BLOCK_CASES: usize = 64;
 
-    let cases = &chunk.cases;
     let problem = cases.problem();
-    let Some(packing) = problem.input.packing().filter(|_| chunk.backend.has_avx2()) else {
+    let Some(packing) = problem.input.packing().filter(|_| backend.has_avx2()) else {
         return 0;
     };
     let mut distances = [[0; 8]; BLOCK_CASES / 8];
@@ -91,10 +145,10 @@ fn by_vector_formula(chunk: &CaseChunk<'_>, range: Range<usize>, text: &mut Outp
         && unsafe { lanes::solve(&packing, values, &mut distances) }
     {
         if problem.output.is_bare() {
-            problem.write_numbers(distances.as_flattened(), lanes::NO_PATH, text);
+            problem.write_numbers::<b'\n'>(distances.as_flattened(), text);
         } else {
             for (index, &moves) in (next..).zip(distances.as_flattened()) {
-                let distance = (moves != lanes::NO_PATH).then_some(moves.into());
+                let distance = (moves != Answer::NO_PATH).then_some(moves.into());
                 problem.write_worded_answer(
                     cases.number(index),
                     &cases.values_of(index),
@@ -109,7 +163,7 @@ fn by_vector_formula(chunk: &CaseChunk<'_>, range: Range<usize>, text: &mut Outp
 }
 
 #[cfg(not(target_arch = "x86_64"))]
-fn by_vector_formula(_: &CaseChunk<'_>, _: Range<usize>, _: &mut OutputBuffer) -> usize {
+fn by_vector_formula(_: Backend, _: &Cases<'_>, _: Range<usize>, _: &mut OutputBuffer) -> usize {
     0
 }
 

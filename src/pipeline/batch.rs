@@ -8,7 +8,6 @@ use std::{
 };
 
 use super::{ChunkWriter, Error, JobText, Pipeline, Progress, ReadOptions, answer};
-use crate::board::Map;
 use crate::engine::{Engine, Solver};
 use crate::io::{Compression, Source};
 use crate::os::lock;
@@ -133,7 +132,7 @@ impl Batch {
     /// If it has a map, the format is [`Format::PAIRS`].
     #[must_use]
     pub fn solver(mut self, solver: Solver) -> Self {
-        self.options.overrides.map = solver.map().map(Map::board);
+        self.options.overrides.map = solver.shared_map().cloned();
         Self { solver: Some(solver), pipeline: OnceLock::new(), ..self }
     }
 
@@ -225,7 +224,9 @@ impl Batch {
                 let solver = piece.and_then(|piece| Solver::new(Engine::Auto, piece).ok());
                 solver.unwrap_or_default()
             });
-            let checker = solver.second_opinion();
+            let checker = solver.second_opinion(
+                self.options.overrides.problem.as_ref().is_some_and(Problem::has_own_rules),
+            );
             let pipeline = Pipeline::new(self.jobs, solver);
             if self.verify { pipeline.checked_by(checker) } else { pipeline }
         })

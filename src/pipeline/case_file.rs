@@ -10,7 +10,10 @@ use std::{
 
 use bytes::Bytes;
 
-use super::{Buffer, Chunk, Error, Input, Job, Pipeline, Progress, Worker, spares::Spares};
+use super::{
+    Buffer, CaseChunk, Chunk, Contents, Error, Input, Job, Pipeline, Progress, Worker,
+    spares::Spares,
+};
 use crate::board::Map;
 use crate::engine::formula;
 use crate::io::{Source, TextChunk};
@@ -18,7 +21,8 @@ use crate::os::lock;
 use crate::problem::{Overrides, Problem};
 use crate::simd::{Backend, Values, Vectors};
 use crate::text::read::{
-    Cases, Extent, Head, MAX_HEAD_BYTES, MapReader, Sequencer, Tokenized, cut, tokenize,
+    Extent, Head, Lines, MAX_HEAD_BYTES, MapReader, RecordFinder, Sequencer, Tokenized, cut,
+    cut_at_line_end, tokenize,
 };
 
 /// How files are read: the same for every command.
@@ -120,12 +124,15 @@ impl CaseFile<'_> {
         write: impl FnMut(&mut Output) -> Result<(), E> + Send,
     ) -> Result<Totals, E> {
         let mapping = lock(&self.source).mapping();
+        let is_plain = self.problem().is_plain();
+        let cut = if is_plain { cut } else { cut_at_line_end };
         let reading = Reading {
             head: &self.head,
             options: self.options,
             read_text: &|| lock(&self.source).next_chunk(self.options.chunk_bytes, cut),
             spare_values: &self.values,
             sequencer: Mutex::new(Sequencer::new(&self.head)),
+            finder: Mutex::new(RecordFinder::new(&self.head)),
             totals: Mutex::new(Totals { cases: 0, bytes: self.head.length as u64 }),
             has_ended: AtomicBool::new(false),
         };
@@ -149,62 +156,15 @@ impl CaseFile<'_> {
     }
 }
 
-/// The whole cases that end in one chunk of text.
-pub(crate) struct CaseChunk<'a> {
-    pub(crate) cases: Cases<'a>,
-    /// The cases may begin in earlier text, and end before this does.
-    pub(crate) text: TextChunk,
-    #[cfg_attr(not(target_arch = "x86_64"), allow(dead_code))]
-    pub(super) backend: Backend,
-    /// What stops the file right after these cases.
-    error: Mutex<Option<Error>>,
-    spare_values: &'a Spares<Values>,
-}
-
-impl Drop for CaseChunk<'_> {
-    fn drop(&mut self) {
-        self.spare_values.put_back(std::mem::take(&mut self.cases.values));
-    }
-}
-
-impl Chunk for CaseChunk<'_> {
-    fn case_count(&self) -> usize {
-        self.cases.len()
-    }
-
-    fn search_cost(&self, index: usize) -> u128 {
-        self.cases.legal(index).map_or(0, |case| case.search_cost())
-    }
-}
-
-impl Job<CaseChunk<'_>> {
-    /// The job's share of the file as stored. The shares of a chunk's jobs add up exactly.
-    fn stored_bytes(&self) -> u64 {
-        let (bytes, count) = (self.chunk.text.stored_bytes, self.chunk.case_count() as u64);
-        if count == 0 {
-            return bytes;
-        }
-        bytes * self.cases.end as u64 / count - bytes * self.cases.start as u64 / count
-    }
-
-    /// The job's share of the memory that its chunk holds.
-    pub(crate) fn held_bytes(&self) -> usize {
-        let bytes = self.chunk.text.text.len() + self.chunk.cases.values.held_bytes();
-        bytes * self.cases.len().max(1) / self.chunk.case_count().max(1)
-    }
-
-    fn error_after(&self) -> Option<Error> {
-        if self.ends_chunk() { lock(&self.chunk.error).take() } else { None }
-    }
-}
-
 /// A [`CaseFile`] during its run.
 struct Reading<'r, 'f> {
     head: &'f Head,
     options: &'f ReadOptions,
     read_text: &'r (dyn Fn() -> io::Result<TextChunk> + Sync),
     spare_values: &'f Spares<Values>,
+    /// A plain problem uses the first, and any other the second.
     sequencer: Mutex<Sequencer<'f>>,
+    finder: Mutex<RecordFinder<'f>>,
     totals: Mutex<Totals>,
     has_ended: AtomicBool,
 }
@@ -213,13 +173,20 @@ struct Scanned {
     /// Empty, if there is an error.
     text: TextChunk,
     error: Option<io::Error>,
-    values: Values,
-    tokenized: Tokenized,
+    found: Found,
+}
+
+enum Found {
+    Values(Values, Tokenized),
+    Lines(Lines),
 }
 
 impl Buffer for Scanned {
     fn held_bytes(&self) -> usize {
-        self.text.text.len() + self.values.held_bytes()
+        match &self.found {
+            Found::Values(values, _) => self.text.text.len() + values.held_bytes(),
+            Found::Lines(lines) => lines.held_bytes(),
+        }
     }
 }
 
@@ -248,27 +215,40 @@ impl<'f> Input for Reading<'_, 'f> {
             Ok(text) => (text, None),
             Err(error) => (TextChunk::default(), Some(error)),
         };
+        if !self.head.problem.is_plain() {
+            return Scanned { found: Found::Lines(Lines::new(text.text.clone())), text, error };
+        }
         let mut values = self.spare_values.take();
         let tokenized = tokenize(&text.text, &self.head.problem, self.options.backend, &mut values);
-        Scanned { text, error, values, tokenized }
+        Scanned { text, error, found: Found::Values(values, tokenized) }
     }
 
-    fn join(&self, Scanned { text, error, values, tokenized }: Scanned) -> CaseChunk<'f> {
-        let (cases, fault) =
-            lock(&self.sequencer).admit(&text.text, text.is_last, tokenized, values);
+    fn join(&self, Scanned { text, error, found }: Scanned) -> CaseChunk<'f> {
+        let (contents, fault) = match found {
+            Found::Values(values, tokenized) => {
+                let (cases, fault) =
+                    lock(&self.sequencer).admit(&text.text, text.is_last, tokenized, values);
+                (Contents::Plain(cases), fault)
+            }
+            Found::Lines(lines) => {
+                let (records, fault) = lock(&self.finder).admit(lines, text.is_last);
+                (Contents::Full(records), fault)
+            }
+        };
         let error = fault.map(Error::Input).or(error.map(Error::Read));
         if error.is_some() {
             self.has_ended.store(true, Relaxed);
         }
-        let mut totals = lock(&self.totals);
-        totals.cases += cases.len() as u64;
-        totals.bytes += text.text.len() as u64;
-        CaseChunk {
-            cases,
+        let chunk = CaseChunk {
+            contents,
             text,
             backend: self.options.backend,
             error: Mutex::new(error),
             spare_values: self.spare_values,
-        }
+        };
+        let mut totals = lock(&self.totals);
+        totals.cases += chunk.case_count() as u64;
+        totals.bytes += chunk.text.text.len() as u64;
+        chunk
     }
 }

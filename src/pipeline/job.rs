@@ -26,6 +26,10 @@ pub(crate) trait Input: Sync {
 /// A run of whole cases.
 pub(crate) trait Chunk: Send + Sync {
     fn case_count(&self) -> usize;
+    /// Whether the formula answers each case in constant time, where the solver uses it.
+    fn is_plain(&self) -> bool {
+        true
+    }
     /// About how many squares a search for this case visits.
     fn search_cost(&self, index: usize) -> u128;
 }
@@ -70,10 +74,10 @@ impl<C: Chunk> Job<C> {
         let count = chunk.case_count();
         let mut jobs = Vec::new();
         let mut first = 0;
-        if is_searched {
+        if is_searched || !chunk.is_plain() {
             let mut cost = 0;
             for end in 1..count {
-                cost += chunk.search_cost(end - 1);
+                cost = chunk.search_cost(end - 1).saturating_add(cost);
                 if cost >= JOB_COST {
                     jobs.push(Self { chunk: chunk.clone(), cases: first..end, chunk_number });
                     first = end;

@@ -16,6 +16,7 @@
 
 mod answer;
 mod batch;
+mod case_chunk;
 mod case_file;
 mod error;
 mod in_order;
@@ -31,9 +32,10 @@ mod tests;
 
 use std::sync::Mutex;
 
-pub(crate) use answer::answer;
+pub(crate) use answer::{answer, answer_each};
 pub use batch::{Batch, Coordinates, Summary};
-pub(crate) use case_file::{CaseChunk, CaseFile, ReadOptions};
+pub(crate) use case_chunk::{CaseChunk, Contents};
+pub(crate) use case_file::{CaseFile, ReadOptions};
 pub use error::Error;
 pub(crate) use job::{Buffer, Chunk, Input, Job};
 pub(crate) use output::{ChunkWriter, JobText};

@@ -11,6 +11,9 @@ use crate::text::write::OutputBuffer;
 /// Plain text is written without waiting for the end of its chunk, once there is this much.
 const EAGER_BYTES: usize = 64 << 10;
 
+/// So is any text, past this much. No chunk of plain cases is as long.
+const MAX_PIECE_BYTES: usize = 4 << 20;
+
 /// The text of one job.
 #[derive(Default)]
 pub(crate) struct JobText {
@@ -58,12 +61,14 @@ impl<'a> ChunkWriter<'a> {
     }
 
     pub(crate) fn write(&mut self, job: &JobText) -> io::Result<()> {
-        if job.is_packed {
+        let is_large = self.compression == Compression::None && job.text.len() >= EAGER_BYTES;
+        if job.is_packed || is_large && self.pending.is_empty() {
             return self.output.write_all(job.text.as_bytes());
         }
         self.pending.extend_from_slice(job.text.as_bytes());
-        let is_eager = self.compression == Compression::None && self.pending.len() >= EAGER_BYTES;
-        if job.ends_chunk || is_eager {
+        let most_bytes =
+            if self.compression == Compression::None { EAGER_BYTES } else { MAX_PIECE_BYTES };
+        if job.ends_chunk || self.pending.len() >= most_bytes {
             self.write_pending()?;
         }
         Ok(())

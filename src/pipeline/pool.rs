@@ -15,8 +15,8 @@ use super::{
     Error,
     solvers::{Distances, Solvers},
 };
-use crate::board::Case;
-use crate::engine::{Engine, SearchCounts, Solver};
+use crate::board::{Answer, Case, FullCase, Question};
+use crate::engine::{Engine, Refusal, SearchCounts, Solver};
 
 /// A team of workers. The first is the calling thread, and the others are a rayon pool.
 #[derive(Debug)]
@@ -42,6 +42,14 @@ impl Worker<'_> {
     pub(crate) fn distances(self, cases: &[Case]) -> Distances {
         self.pipeline.solvers.distances(self.index, cases)
     }
+
+    pub(crate) fn answer(self, full: &FullCase, question: Question) -> Result<Answer, Refusal> {
+        self.pipeline
+            .solvers
+            .borrow_for(self.index, [full].into_iter(), question)
+            .solver()
+            .answer(full, question)
+    }
 }
 
 impl Pipeline {
@@ -62,7 +70,8 @@ impl Pipeline {
     /// Answers every case with `checker` too. If both search, each gets half of the memory.
     pub(crate) fn checked_by(self, checker: Solver) -> Self {
         let solver = self.solver().clone();
-        let bytes = solver.max_memory() / if solver.has_formula() { 1 } else { 2 };
+        let uses_formula = [&solver, &checker].iter().any(|one| one.engine() == Engine::Formula);
+        let bytes = solver.max_memory() / if uses_formula { 1 } else { 2 };
         Self {
             solvers: Solvers::new(solver.with_max_memory(bytes), self.worker_count),
             checkers: Some(Solvers::new(checker.with_max_memory(bytes), self.worker_count)),

@@ -6,7 +6,7 @@
 
 use std::sync::{Condvar, Mutex, PoisonError};
 
-use crate::board::Case;
+use crate::board::{Case, FullCase, Question};
 use crate::engine::{Engine, Refusal, SearchCounts, Solver, formula};
 use crate::os::lock;
 
@@ -62,9 +62,8 @@ impl Solvers {
             };
         }
         // A case that needs too much is refused by the solver below, before it takes any.
-        let needs = cases.iter().map_while(|case| self.model.bytes_needed(case).ok());
-        let mut loan = self.borrow(worker, needs.max().unwrap_or(0));
-        let solver = loan.solver.as_mut().expect("a loan holds its solver until it is dropped");
+        let mut loan = self.borrow(worker, self.model.bytes_for_all(cases));
+        let solver = loan.solver();
         let mut found = Vec::with_capacity(cases.len());
         for case in cases {
             match solver.distance(case) {
@@ -73,6 +72,19 @@ impl Solvers {
             }
         }
         Distances { found, refusal: None }
+    }
+
+    /// The worker's solver, once it has room for any of these cases.
+    pub(super) fn borrow_for<'c>(
+        &self,
+        worker: usize,
+        cases: impl Iterator<Item = &'c FullCase>,
+        question: Question,
+    ) -> Loan<'_> {
+        self.borrow(
+            worker,
+            cases.map(|full| self.model.bytes_to_answer(full, question)).max().unwrap_or(0),
+        )
     }
 
     /// The worker's solver, once it may grow to `bytes`.
@@ -109,10 +121,16 @@ fn reserved_by<'a>(slots: impl Iterator<Item = &'a Slot>) -> u128 {
 }
 
 /// Puts a solver back on the shelf, even after a panic, so that nobody waits for it in vain.
-struct Loan<'a> {
+pub(super) struct Loan<'a> {
     solver: Option<Solver>,
     worker: usize,
     lender: &'a Solvers,
+}
+
+impl Loan<'_> {
+    pub(super) fn solver(&mut self) -> &mut Solver {
+        self.solver.as_mut().expect("a loan holds its solver until it is dropped")
+    }
 }
 
 impl Drop for Loan<'_> {

@@ -32,7 +32,7 @@ macro_rules! built_in {
     };
 }
 
-static BUILT_INS: [BuiltIn; 12] = [
+static BUILT_INS: [BuiltIn; 21] = [
     built_in!("square", Taken),
     built_in!("rect", Taken),
     built_in!("grasshopper", Suggested),
@@ -45,6 +45,15 @@ static BUILT_INS: [BuiltIn; 12] = [
     built_in!("ccc10j5", Never),
     built_in!("eolymp997", Never),
     built_in!("kamacoder127", Never),
+    built_in!("p1443", Never),
+    built_in!("cses3217", Never),
+    built_in!("knightjump", Never),
+    built_in!("acwing188", Never),
+    built_in!("lilypad", Never),
+    built_in!("t1330", Never),
+    built_in!("boj16948", Never),
+    built_in!("boj18404", Never),
+    built_in!("route", Never),
 ];
 
 /// A handle to a built-in [`Problem`]: how a judge writes its cases and its answers.

@@ -1,6 +1,7 @@
 //! How cases are written, and what their values mean.
 
-use crate::board::{Board, Case, Column, Packing, Square};
+use super::{Legend, Word};
+use crate::board::{Board, Case, Column, FullCase, Packing, Square};
 
 /// The most values that a case can have.
 pub(crate) const MAX_ARITY: usize = 6;
@@ -123,14 +124,19 @@ type Quantities<T> = [T; 6];
 
 #[derive(Clone, Debug)]
 pub(crate) struct InputSpec {
+    /// In order, each with the byte that is written after it.
+    pub(crate) words: Vec<(Word, u8)>,
+    /// Those of them that are the board and the two squares.
     pub(crate) fields: Vec<Field>,
-    /// How many values stand on each line of a case.
+    pub(crate) legend: Option<Legend>,
+    /// How many of the fields stand on each line that has any.
     pub(crate) lines: Vec<usize>,
     pub(crate) framing: Framing,
     /// It is still recognised where the framing has been overridden.
     pub(crate) closing: Option<Closing>,
     pub(crate) board: BoardSpec,
-    /// The squares that are the same in every case, and so are not written.
+    /// The squares that are the same in every case, and so are not written. Where the question has
+    /// no single target, that is the origin.
     pub(crate) start: Option<Square>,
     pub(crate) target: Option<Square>,
     /// The number of the first row and column.
@@ -211,6 +217,10 @@ impl InputSpec {
         self.tables.has_one_side
     }
 
+    pub(crate) fn has(&self, word: Word) -> bool {
+        self.words.iter().any(|&(other, _)| other == word)
+    }
+
     pub(crate) fn position(&self, field: Field) -> Option<usize> {
         self.fields.iter().position(|&other| other == field)
     }
@@ -233,15 +243,22 @@ impl InputSpec {
         if self.has_one_side() { [width.max(height); 2] } else { [width, height] }
     }
 
+    /// The board that these values give, if its sides are legal. The other values are ignored.
+    #[inline(always)]
+    pub(crate) fn board_of(&self, values: &[i64; MAX_ARITY]) -> Option<Board> {
+        let width = self.tables.columns[0].of(values);
+        let height = self.tables.columns[1].of(values);
+        match self.fixed_board() {
+            None if width.min(height) > self.extra_side => Some(Board::sized(width, height)),
+            fixed => fixed,
+        }
+    }
+
     /// The case that these values spell, if they are all legal. Those past the arity are ignored.
     #[inline(always)]
     pub(crate) fn decode(&self, values: &[i64; MAX_ARITY]) -> Option<Case> {
-        let [width, height, sx, sy, tx, ty] = self.tables.columns.map(|column| column.of(values));
-        let board = match self.fixed_board() {
-            Some(board) => board,
-            None if width.min(height) > self.extra_side => Board::sized(width, height),
-            None => return None,
-        };
+        let board = self.board_of(values)?;
+        let [_, _, sx, sy, tx, ty] = self.tables.columns.map(|column| column.of(values));
         if self.has_names() {
             return self.decode_names(values, board, Square::new(sx, sy), Square::new(tx, ty));
         }
@@ -293,9 +310,36 @@ impl InputSpec {
         values
     }
 
+    /// The number that a word stands for in a case. A block has none.
+    pub(crate) fn value_of(&self, word: Word, full: &FullCase) -> Option<i64> {
+        match word {
+            Word::Value(index) => Some(self.encode(&full.case)[index]),
+            Word::Leap(index) => full.leap.map(|leap| leap[index].into()),
+            Word::Queries => Some(full.targets.len() as i64),
+            Word::Targets | Word::Grid => None,
+        }
+    }
+
     /// Whether the case would be taken for the closing line.
-    pub(crate) fn closes_file(&self, case: &Case) -> bool {
-        matches!(&self.closing, Some(Closing::Numbers(numbers)) if self.encode(case).starts_with(numbers))
+    pub(crate) fn closes_file(&self, full: &FullCase) -> bool {
+        let Some(Closing::Numbers(numbers)) = &self.closing else { return false };
+        numbers
+            .iter()
+            .zip(&self.words)
+            .all(|(&number, &(word, _))| self.value_of(word, full) == Some(number))
+    }
+
+    /// Whether a square of a route is written with its y first. It is as the start or the target
+    /// is written, or else as the sides are. On a square grid, the row comes first.
+    pub(crate) fn writes_y_first(&self) -> bool {
+        let pairs = [
+            (Field::StartY, Field::StartX),
+            (Field::TargetY, Field::TargetX),
+            (Field::Height, Field::Width),
+        ];
+        let order =
+            pairs.into_iter().find_map(|(y, x)| Some(self.position(y)? < self.position(x)?));
+        order.unwrap_or(self.legend.is_some())
     }
 
     /// How vector code finds the cases among their values, if it can take them.

@@ -60,6 +60,11 @@ pub(crate) struct StatedLimits {
     pub(crate) coordinate: Option<Span>,
     /// The base in which `coordinate` was stated, whatever it has been changed to.
     pub(crate) coordinate_base: i64,
+    /// Of each distance of a case's own leaper, and whether the two must differ.
+    pub(crate) leap: Option<Span>,
+    pub(crate) leaps_differ: bool,
+    /// The targets of one case.
+    pub(crate) queries: Option<Span>,
     /// In one file.
     pub(crate) cases: Option<Span>,
     /// Of all the boards of one file.

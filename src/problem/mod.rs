@@ -6,6 +6,7 @@ mod input;
 mod limits;
 mod output;
 mod overrides;
+mod words;
 
 pub use file::ProblemError;
 pub(crate) use format::Detection;
@@ -18,7 +19,11 @@ pub(crate) use limits::{Span, StatedLimits};
 pub(crate) use output::{OutputSpec, Segment, Template, is_answer_text};
 pub(crate) use overrides::{Mismatch, Overrides};
 
-use crate::board::{Case, Piece};
+pub(crate) use words::{Legend, MAX_TARGETS, Mark, Word};
+
+use std::sync::Arc;
+
+use crate::board::{FullCase, Map, Piece, Question};
 
 /// A judge's problem: how its cases are written, how its answers are worded, and its limits.
 ///
@@ -48,16 +53,31 @@ pub struct Problem {
     pub(crate) aliases: Vec<String>,
     pub(crate) input: InputSpec,
     pub(crate) output: OutputSpec,
+    pub(crate) question: Question,
     pub(crate) piece: Piece,
+    /// Where the board is a map, once that is known.
+    pub(crate) map: Option<Arc<Map>>,
     pub(crate) limits: StatedLimits,
     /// The cases of the statement's sample, if it has one.
-    pub(crate) sample: Vec<Case>,
+    pub(crate) sample: Vec<FullCase>,
 }
 
 impl Problem {
     /// The piece that moves.
     pub fn piece(&self) -> Piece {
         self.piece
+    }
+
+    /// Whether a case is a fixed number of values, and its answer one number. Only such a problem
+    /// takes the vector path.
+    #[inline]
+    pub(crate) fn is_plain(&self) -> bool {
+        self.question == Question::Moves && self.input.words.len() == self.input.arity()
+    }
+
+    /// Whether each case brings its own grid or piece.
+    pub(crate) fn has_own_rules(&self) -> bool {
+        self.input.legend.is_some() || self.input.has(Word::Leap(0))
     }
 
     /// Whether the judge's files, and so its solutions, take a single case.

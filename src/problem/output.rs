@@ -1,6 +1,6 @@
 //! How answers are worded.
 
-use super::{Field, InputSpec};
+use super::{Field, InputSpec, Word};
 
 #[derive(Clone, Debug)]
 pub(crate) struct OutputSpec {
@@ -50,8 +50,8 @@ pub(crate) enum Segment {
     Text(String),
     Moves,
     CaseNumber,
-    /// The case's value of this index.
-    Value(usize),
+    /// A word of `input` that is one value.
+    Word(Word),
 }
 
 impl Template {
@@ -77,8 +77,11 @@ impl Template {
                 "moves" => Segment::Moves,
                 "case" => Segment::CaseNumber,
                 _ => {
-                    let index = Field::named(word).and_then(|field| input.position(field));
-                    Segment::Value(index.ok_or_else(|| format!("{{{word}}}"))?)
+                    let field =
+                        Field::named(word).and_then(|field| input.position(field)).map(Word::Value);
+                    let other =
+                        Word::other(word).filter(|&other| input.has(other) && !other.is_block());
+                    Segment::Word(field.or(other).ok_or_else(|| format!("{{{word}}}"))?)
                 }
             });
             rest = after;

@@ -1,7 +1,9 @@
 //! What the user says about the files, on top of their problem.
 
-use super::{BoardSpec, Framing, Problem};
-use crate::board::Board;
+use std::sync::Arc;
+
+use super::{BoardSpec, Framing, Problem, Word};
+use crate::board::{Board, Map, Piece, Question};
 use crate::hint::{Hint, Setting, hint};
 
 #[derive(Clone, Debug, Default)]
@@ -14,8 +16,8 @@ pub(crate) struct Overrides {
     /// Bare cases: no count before them, and no need of a closing line after.
     pub(crate) no_count: bool,
     pub(crate) unreachable: Option<String>,
-    /// The board of the map, if there is one.
-    pub(crate) map: Option<Board>,
+    pub(crate) piece: Option<Piece>,
+    pub(crate) map: Option<Arc<Map>>,
 }
 
 /// An override that does not go with a problem.
@@ -47,11 +49,15 @@ impl Overrides {
         if self.inclusive && input.board != BoardSpec::InCase {
             return misplaced(Setting::Inclusive);
         }
-        let has_coordinates = input.fields.iter().any(|field| !field.is_name() && !field.is_side());
+        let has_coordinates = matches!(problem.question, Question::List | Question::Route)
+            || input.fields.iter().any(|field| !field.is_name() && !field.is_side());
         if self.base.is_some() && (!has_coordinates || input.fixed_board() == Some(Board::PLANE)) {
             return misplaced(Setting::Base);
         }
-        match (self.map, input.board) {
+        if self.piece.is_some() && input.has(Word::Leap(0)) {
+            return misplaced(Setting::Piece);
+        }
+        match (&self.map, input.board) {
             (None, BoardSpec::Map(_)) => Err(Mismatch::NeedsMap(problem.name.clone())),
             (Some(_), BoardSpec::InCase | BoardSpec::Fixed(_)) => misplaced(Setting::Map),
             _ => Ok(self.assume(problem)),
@@ -67,9 +73,11 @@ impl Overrides {
         if self.no_count {
             input.framing = Framing::Eof;
         }
-        if let (Some(board), BoardSpec::Map(_)) = (self.map, input.board) {
-            input.board = BoardSpec::Map(board);
+        if let (Some(map), BoardSpec::Map(_)) = (&self.map, input.board) {
+            input.board = BoardSpec::Map(map.board());
+            problem.map = Some(map.clone());
         }
+        problem.piece = self.piece.unwrap_or(problem.piece);
         if self.unreachable.is_some() {
             problem.output.unreachable = self.unreachable.clone();
             problem.output.unreachable_line = None;

@@ -5,7 +5,7 @@ use std::fmt::Write;
 use serde::Serialize;
 
 use super::{BAD, GOOD, screen};
-use crate::board::Case;
+use crate::board::Question;
 use crate::draw::{self, Labels};
 use crate::engine::Solver;
 use crate::judge::{Trial, Verdict};
@@ -20,14 +20,13 @@ const MAX_DRAWN_SIDE: i64 = 20;
 /// A line for each of the first mistakes.
 pub(crate) fn list(findings: &Findings, problem: &Problem) -> String {
     let mut text = String::new();
-    for Mistake { number, line, case, expected, got } in &findings.mistakes {
-        let (case, got) = (
-            problem.case_in_brief(case),
-            got.as_deref().unwrap_or("nothing (the output has ended)"),
-        );
+    for Mistake { number, line, case, place, expected, got, .. } in &findings.mistakes {
+        let case = problem.case_in_brief(case);
+        let place = place.as_ref().map(|place| format!("{place}: ")).unwrap_or_default();
+        let got = got.as_deref().unwrap_or("nothing (the output has ended)");
         _ = writeln!(
             text,
-            "  case {number}, line {line}: {case}: expected {GOOD}{expected}{GOOD:#}, got {BAD}{got}{BAD:#}"
+            "  case {number}, line {line}: {case}: {place}expected {GOOD}{expected}{GOOD:#}, got {BAD}{got}{BAD:#}"
         );
     }
     if let more @ 1.. = findings.wrong - findings.mistakes.len() as u64 {
@@ -44,6 +43,8 @@ pub(crate) struct MistakeEntry {
     case: u64,
     line: u64,
     input: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    place: Option<String>,
     expected: String,
     actual: Option<String>,
 }
@@ -53,19 +54,35 @@ pub(crate) fn entries(findings: &Findings, problem: &Problem) -> Vec<MistakeEntr
         case: mistake.number,
         line: mistake.line,
         input: problem.case_in_brief(&mistake.case),
+        place: mistake.place.clone(),
         expected: mistake.expected.clone(),
         actual: mistake.got.clone(),
     };
     findings.mistakes.iter().map(entry).collect()
 }
 
-/// A right route for case `number`, under a heading, if its board is small.
-fn drawing(number: u64, case: &Case, problem: &Problem, solver: &Solver) -> Option<String> {
-    let (width, height) = case.spread();
-    let mut solver = (width.max(height) <= MAX_DRAWN_SIDE).then(|| solver.clone())?;
-    let (distances, labels) = (solver.distance_map(case).ok()?, Labels::of(problem));
+/// The wrong squares of a table, or else a right route, under a heading, if the board is small.
+fn drawing(mistake: &Mistake, problem: &Problem, solver: &Solver) -> Option<String> {
+    let Mistake { number, case, wrong_squares, .. } = mistake;
+    let (width, height) = case.case.spread();
+    if width.max(height) > MAX_DRAWN_SIDE || problem.question == Question::List {
+        return None;
+    }
+    let distances = solver.distance_map(case).ok()?;
+    let labels = Labels::of(problem);
+    if problem.question == Question::Table {
+        let table = indented(&draw::table(&distances, wrong_squares, labels));
+        return Some(format!(
+            "The right table for case {number}, with the wrong squares in brackets:\n{table}"
+        ));
+    }
     let board = draw::text(&distances, labels, (screen().0.saturating_sub(2), usize::MAX >> 1))?;
-    let axes = if labels == Labels::Chess { "" } else { " (first coordinate across, second down)" };
+    let axes = match labels {
+        Labels::Chess => "",
+        _ if problem.input.legend.is_some() => "",
+        _ if problem.input.writes_y_first() => " (first coordinate down, second across)",
+        _ => " (first coordinate across, second down)",
+    };
     let heading = match distances.distance() {
         Some(_) => format!("A shortest route for case {number}{axes}:"),
         None => format!("In case {number} no path leads from S to T{axes}:"),
@@ -76,9 +93,7 @@ fn drawing(number: u64, case: &Case, problem: &Problem, solver: &Solver) -> Opti
 /// The drawing for the first of the mistakes that has one.
 pub(crate) fn first_drawing(findings: &Findings, problem: &Problem, solver: &Solver) -> String {
     let mut mistakes = findings.mistakes.iter();
-    mistakes
-        .find_map(|mistake| drawing(mistake.number, &mistake.case, problem, solver))
-        .unwrap_or_default()
+    mistakes.find_map(|mistake| drawing(mistake, problem, solver)).unwrap_or_default()
 }
 
 fn indented(text: &str) -> String {

@@ -60,7 +60,7 @@ impl Report for PathReport<'_> {
             let ends = [distances.case.start, distances.case.target];
             let [start, target] = ends.map(|end| self.labels.square(end));
             write!(to, "{BAD}no path{BAD:#} from {start} to {target}")?;
-            let is_blocked = |&end: &_| distances.map.is_some_and(|map| !map.is_free(end));
+            let is_blocked = |&end: &_| distances.obstacles.blocks(end);
             if let Some(end) = ends.into_iter().find(is_blocked) {
                 write!(to, ": {} is blocked", self.labels.square(end))?;
             }

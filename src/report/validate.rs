@@ -8,7 +8,7 @@ use std::{
 use serde::Serialize;
 
 use super::{BAD, BOLD, GOOD, Report};
-use crate::testset::TestSet;
+use crate::testset::{EdgeCase, TestSet};
 use crate::text::Fault;
 use crate::units::{counted, grouped};
 
@@ -100,13 +100,15 @@ pub(crate) struct StrengthReport {
     /// The command that makes what is missing.
     command: Option<String>,
     #[serde(skip)]
+    missing_kinds: Vec<EdgeCase>,
+    #[serde(skip)]
     set: TestSet,
 }
 
 impl StrengthReport {
-    pub(crate) fn new(set: TestSet, command: String) -> Self {
+    pub(crate) fn new(set: TestSet, missing_kinds: Vec<EdgeCase>, command: String) -> Self {
         let TestSet { limits, coverage, files } = &set;
-        let missing = Vec::from_iter(coverage.missing(limits).iter().map(|kind| kind.key()));
+        let missing = Vec::from_iter(missing_kinds.iter().map(|kind| kind.key()));
         Self {
             format: limits.problem.name.clone(),
             files: *files,
@@ -117,6 +119,7 @@ impl StrengthReport {
             present: coverage.present().map(|(kind, count)| (kind.key(), count)).collect(),
             command: (!missing.is_empty()).then_some(command),
             missing,
+            missing_kinds,
             set,
         }
     }
@@ -144,7 +147,7 @@ impl Report for StrengthReport {
         for (kind, count) in coverage.present() {
             writeln!(to, "  present  {} ({})", kind.words(has_sides), grouped(count))?;
         }
-        for kind in coverage.missing(limits) {
+        for kind in &self.missing_kinds {
             writeln!(to, "  {BAD}missing{BAD:#}  {}", kind.words(has_sides))?;
         }
         match &self.command {

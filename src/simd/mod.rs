@@ -5,12 +5,14 @@
 //! to a slower and more forgiving reader. [`scalar`] is the specification.
 
 mod bits;
+mod dispatch;
 mod scalar;
 mod values;
 #[cfg(target_arch = "x86_64")]
 mod x86;
 
 pub(crate) use bits::Bits;
+pub(crate) use dispatch::{block, equal_bits, vectorised};
 pub(crate) use values::Values;
 
 /// The largest magnitude of a value.

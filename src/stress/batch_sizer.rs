@@ -28,15 +28,20 @@ pub(super) struct BatchSizer {
 pub(super) struct Cursor<'a> {
     series: Series<'a>,
     pub(super) position: u64,
+    is_given_up: bool,
 }
 
 impl<'a> Cursor<'a> {
     pub(super) fn new(series: Series<'a>) -> Self {
-        Self { series, position: 0 }
+        Self { series, position: 0, is_given_up: false }
     }
 
     pub(super) fn is_done(&self) -> bool {
-        Some(self.position) == self.series.end()
+        self.is_given_up || Some(self.position) == self.series.end()
+    }
+
+    pub(super) fn give_up(&mut self) {
+        self.is_given_up = true;
     }
 
     /// The next cases: at least one, unless the series ends, and within the limit on a file's area.

@@ -7,6 +7,7 @@ use super::{
     shrink::Shrunk,
     wording,
 };
+use crate::board::Question;
 use crate::engine::{Engine, Solver};
 use crate::hint::{Hint, Setting, hint};
 use crate::judge::{CaseTest, Error, Judge, Trial, Verdict};
@@ -31,10 +32,14 @@ pub(super) fn diagnose(
 ) -> Result<Vec<Hint>, Error> {
     let mut hints = Vec::new();
     hints.extend(named_files(runner.judge, &first.trial));
-    if hints.is_empty() && first.trial.verdict == Verdict::WrongAnswer {
+    if hints.is_empty()
+        && first.trial.verdict == Verdict::WrongAnswer
+        && runner.limits().problem.question == Question::Moves
+    {
         hints.extend(wording::diagnose(&runner.limits().problem, first));
     }
-    if has_passed_nothing {
+    // A solution that gets the first case right has read it in the right format.
+    if has_passed_nothing && first.first_wrong().is_none_or(|index| index == 0) {
         hints.extend(other_format(runner)?);
     }
     if !shrunk.is_deterministic {

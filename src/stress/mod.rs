@@ -9,6 +9,7 @@ mod run;
 mod runner;
 mod shrink;
 mod shrink_step;
+mod smaller_case;
 mod wording;
 
 pub(crate) use class::{Class, Grade, Graded, Material, Usage, find_sources};

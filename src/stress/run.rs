@@ -12,7 +12,7 @@ use super::{
 };
 use crate::hint::{Hint, Setting, hint};
 use crate::judge::{Error, Judge, SanitizerReport, Verdict};
-use crate::testset::{self, Exhaustive, Oracle, Profile, Series};
+use crate::testset::{self, Exhaustive, Oracle, Profile, Series, Solved};
 use crate::units::{counted, grouped};
 
 /// The pairs tried before the tricky cases: on square boards, all of 4x4 to 8x8.
@@ -58,7 +58,7 @@ pub(crate) struct StressRun<'a> {
     pub(crate) oracle: &'a Oracle<'a>,
     pub(crate) plan: Plan,
     /// Cases that every solution gets, whatever the budget.
-    pub(crate) required: &'a [testset::Solved],
+    pub(crate) required: &'a [Solved],
     pub(crate) on_progress: &'a dyn Fn(Stage),
 }
 
@@ -170,23 +170,30 @@ impl Search<'_> {
         let medium = oracle.up_to(limits.min() + 40);
         let sources =
             DRAWN.map(|profile| (oracle, profile)).into_iter().chain([(&medium, Profile::Random)]);
+        let small = oracle.up_to(limits.min() + 8);
+        let extra = Profile::extra_for(&limits.problem)
+            .flat_map(|profile| [(&small, profile), (oracle, profile)]);
         let mut drawn = Vec::new();
-        for (offset, (oracle, profile)) in (0..).zip(sources) {
+        for (offset, (oracle, profile)) in (0..).zip(sources.chain(extra)) {
             drawn.extend(self.drawn(oracle, profile, offset)?);
         }
 
-        self.try_all(Series::listed(oracle, limits.problem.sample.clone()))?;
+        self.try_all(Series::given(oracle, limits.problem.sample.clone()))?;
         // A slow solution must not spend the whole budget on small boards.
-        let first_share = if self.sizer.fixed == Some(1) { 0.02 } else { 0.2 };
+        let first_share = if self.sizer.fixed == Some(1) && limits.problem.input.legend.is_none() {
+            0.02
+        } else {
+            0.2
+        };
         while pairs.position < FIRST_PAIRS && self.goes_on(&pairs, first_share) {
             self.try_pairs(&mut pairs)?;
         }
         while self.goes_on(&tricky, 0.4) {
             self.try_next(&mut tricky)?;
         }
-        self.try_all(Series::listed(
+        self.try_all(Series::given(
             oracle,
-            self.stress.required.iter().map(|solved| solved.case).collect(),
+            self.stress.required.iter().map(Solved::full_case).collect(),
         ))?;
         self.try_largest_files()?;
         loop {
@@ -285,7 +292,7 @@ impl Search<'_> {
         let before = self.tried.cases;
         let is_full = self.try_next(pairs)?;
         self.tried.in_order += self.tried.cases - before;
-        if self.failure.is_none() {
+        if self.failure.is_none() && Exhaustive::is_complete(self.runner.limits()) {
             self.tried.complete_size =
                 Exhaustive::complete_size(self.runner.limits(), pairs.position);
         }
@@ -295,7 +302,14 @@ impl Search<'_> {
     /// One run. Returns whether it was as dear as a run may be.
     fn try_next(&mut self, cursor: &mut Cursor<'_>) -> Result<bool, Error> {
         let position = cursor.position;
-        let batch = self.sizer.next_batch(cursor, self.runner.limits())?;
+        let batch = match self.sizer.next_batch(cursor, self.runner.limits()) {
+            // This profile seldom finds a fair case here, and the others will do.
+            Err(Error::Cases(testset::Error::NoPath(_))) => {
+                cursor.give_up();
+                return Ok(true);
+            }
+            batch => batch?,
+        };
         if self.try_batch(&batch)? {
             return Ok(batch.is_full);
         }

@@ -8,12 +8,17 @@ use super::{
     overload::MOMENT,
     runner::{CaseTrial, Runner},
     shrink_step::ShrinkStep,
+    smaller_case::smaller_cases,
 };
+use crate::board::FullCase;
 use crate::judge::{Error, RunLimits, Verdict};
-use crate::testset::{Exhaustive, Oracle, Series, Solved};
+use crate::testset::{Exhaustive, Oracle, Profile, Series, Solved};
 
 /// How much goes into trying every pair of the boards below the one that fails.
 const SWEEP_CASES: u64 = 200_000;
+/// Where a case is more than its two squares: how many sides are tried, and how many cases of each.
+const SWEEP_SIDES: i64 = 6;
+const SWEEP_FULL_CASES: u64 = 200;
 const SWEEP_TIME: Duration = Duration::from_millis(1200);
 /// A smaller case must exceed the time limit by this factor, so that it clearly reproduces.
 const CLEAR_TIME_OUT: f64 = 1.5;
@@ -113,6 +118,9 @@ impl<'a> Shrinker<'a> {
             return Ok(());
         }
         self.drop_cases()?;
+        if !self.oracle.limits.problem.is_plain() {
+            return self.shrink_full_cases();
+        }
         if !self.best.trial.verdict.is_about_size() && self.sizer.fixed != Some(1) {
             self.sweep()?;
         }
@@ -234,6 +242,48 @@ impl<'a> Shrinker<'a> {
         Ok(())
     }
 
+    /// Takes one step after another to a smaller case that still fails. A fault that needs room on this
+    /// board may show on another, so random small ones are tried too.
+    fn shrink_full_cases(&mut self) -> Result<(), Error> {
+        self.take_small_steps()?;
+        let limits = &self.oracle.limits;
+        let started = Instant::now();
+        let area = |trial: &CaseTrial| {
+            trial.cases.iter().map(|solved| solved.case.area()).max().unwrap_or(0)
+        };
+        for side in limits.min()..=limits.max().min(limits.min() + SWEEP_SIDES) {
+            let Ok(series) = Series::new(&self.oracle.up_to(side), Profile::Random, 0) else {
+                continue;
+            };
+            for solved in series.part(0..SWEEP_FULL_CASES).unwrap_or_default() {
+                let is_worth_a_run =
+                    solved.case.area() < area(&self.best) && started.elapsed() < SWEEP_TIME;
+                if is_worth_a_run && self.best.cases.len() == 1 && self.adopts(&[solved])? {
+                    self.take_small_steps()?;
+                }
+            }
+        }
+        Ok(())
+    }
+
+    fn take_small_steps(&mut self) -> Result<(), Error> {
+        for index in 0..self.best.cases.len() {
+            'smaller: while !self.is_out_of_time() {
+                let full = self.best.cases[index].full_case();
+                for candidate in smaller_cases(&full, &self.oracle.limits) {
+                    let Some(smaller) = self.oracle.solve([candidate])?.pop() else { continue };
+                    let mut cases = self.best.cases.clone();
+                    cases[index] = smaller;
+                    if self.adopts(&cases)? || self.is_cut_short {
+                        continue 'smaller;
+                    }
+                }
+                break;
+            }
+        }
+        self.drop_cases()
+    }
+
     /// Finds a low setting that still fails: the lowest few outright, then by bisection.
     fn lower(&mut self, step: ShrinkStep, index: usize) -> Result<(), Error> {
         let case = self.best.cases[index].case;
@@ -246,8 +296,8 @@ impl<'a> Shrinker<'a> {
             let smaller = step
                 .set(&case, setting)
                 .map(|case| limits.pinned(case.board, case.start, case.target));
-            let smaller = self.oracle.solve(smaller)?.pop();
-            let Some(smaller) = smaller.filter(|&smaller| smaller != self.best.cases[index]) else {
+            let smaller = self.oracle.solve(smaller.map(FullCase::from))?.pop();
+            let Some(smaller) = smaller.filter(|smaller| *smaller != self.best.cases[index]) else {
                 return Ok(false);
             };
             let mut cases = self.best.cases.clone();

@@ -4,11 +4,13 @@ use std::io::{self, Seek, Write};
 
 use tempfile::SpooledTempFile;
 
-use super::OutputReader;
-use crate::board::Case;
+use super::{OutputReader, compare_full::compare};
+use crate::board::{Answer, FullCase, Square};
 use crate::io::Compression;
 use crate::os::escape;
-use crate::pipeline::{Buffer, CaseChunk, CaseFile, Error, Job, Pipeline, answer};
+use crate::pipeline::{
+    Buffer, CaseChunk, CaseFile, Contents, Error, Job, Pipeline, answer, answer_each,
+};
 use crate::problem::Problem;
 use crate::text::write::{CaseFileWriter, OutputBuffer};
 
@@ -40,10 +42,25 @@ pub(crate) struct Mistake {
     /// Counted from 1, as is the line of the input on which the case begins.
     pub(crate) number: u64,
     pub(crate) line: u64,
-    pub(crate) case: Case,
+    pub(crate) case: FullCase,
+    /// Where in the answer it is, as in `square 2 3`, if the answer has many parts.
+    pub(crate) place: Option<String>,
+    /// The squares of a small table that are wrong.
+    pub(crate) wrong_squares: Vec<Square>,
     pub(crate) expected: String,
     /// `None` if the output had ended.
     pub(crate) got: Option<String>,
+}
+
+impl Mistake {
+    pub(crate) fn in_words(&self) -> String {
+        let place = self.place.as_ref().map(|place| format!("{place}: ")).unwrap_or_default();
+        format!(
+            "{place}expected {}, got {}",
+            self.expected,
+            self.got.as_deref().unwrap_or("nothing")
+        )
+    }
 }
 
 /// How one output differs from the right answers.
@@ -64,15 +81,32 @@ impl Findings {
 
     /// The first thing that is wrong, in a few words.
     pub(crate) fn first_fault(&self) -> Option<String> {
-        let mistake = self.mistakes.first().map(|Mistake { number, expected, got, .. }| {
-            format!(
-                "case {number}: expected {expected}, got {}",
-                got.as_deref().unwrap_or("nothing")
-            )
-        });
+        let mistake = self
+            .mistakes
+            .first()
+            .map(|mistake| format!("case {}: {}", mistake.number, mistake.in_words()));
         mistake.or_else(|| {
             Some(format!("extra output after the last answer: {}", self.surplus.as_ref()?))
         })
+    }
+
+    /// Reads on in the output, past the answer to one case of a problem that is not plain. Returns
+    /// whether that is right.
+    pub(crate) fn add_full(
+        &mut self,
+        output: &mut OutputReader<'_>,
+        problem: &Problem,
+        (number, line): (u64, u64),
+        (full, answer): &(FullCase, Answer),
+    ) -> io::Result<bool> {
+        let Some(difference) = compare(output, problem, number, full, answer)? else {
+            return Ok(true);
+        };
+        self.wrong += 1;
+        if self.mistakes.len() < SHOWN_MISTAKES {
+            self.mistakes.push(difference.into_mistake(number, line, full.clone()));
+        }
+        Ok(false)
     }
 
     /// Reads on in the output, and calls `on_wrong` with the index of each expected answer that it
@@ -81,7 +115,7 @@ impl Findings {
         &mut self,
         output: &mut OutputReader<'_>,
         expected: &OutputBuffer,
-        describe: impl Fn(usize) -> Option<(u64, u64, Case)>,
+        describe: impl Fn(usize) -> Option<(u64, u64, FullCase)>,
         mut on_wrong: impl FnMut(usize),
     ) -> io::Result<()> {
         output.compare(expected.as_bytes(), |index, got| {
@@ -93,7 +127,15 @@ impl Findings {
             {
                 let expected = escape(answer.trim_ascii());
                 let got = (!got.is_empty()).then(|| escape(got));
-                self.mistakes.push(Mistake { number, line, case, expected, got });
+                self.mistakes.push(Mistake {
+                    number,
+                    line,
+                    case,
+                    place: None,
+                    wrong_squares: Vec::new(),
+                    expected,
+                    got,
+                });
             }
         })
     }
@@ -112,13 +154,20 @@ pub(crate) struct Checked {
 /// The right answers of a job, which is kept to describe any case that an output fails.
 #[derive(Default)]
 struct Expected<'a> {
+    /// Of a plain problem.
     text: OutputBuffer,
+    /// Of any other.
+    answered: Vec<(FullCase, Answer)>,
     job: Option<Job<CaseChunk<'a>>>,
 }
 
 impl Buffer for Expected<'_> {
     fn held_bytes(&self) -> usize {
-        self.text.capacity() + self.job.as_ref().map_or(0, Job::held_bytes)
+        let squares: u128 =
+            self.answered.iter().map(|(full, _)| full.case.area().min(1 << 27)).sum();
+        self.text.capacity()
+            + size_of::<u32>() * squares as usize
+            + self.job.as_ref().map_or(0, Job::held_bytes)
     }
 }
 
@@ -139,19 +188,27 @@ pub(crate) fn check(
         pipeline,
         |worker, job, expected: &mut Expected<'_>| {
             expected.job = Some(job.clone());
-            answer(worker, job, &mut expected.text)
+            match &job.chunk.contents {
+                Contents::Plain(_) => answer(worker, job, &mut expected.text),
+                Contents::Full(records) => {
+                    answer_each(worker, records, job.cases.clone(), |_, full, answer| {
+                        expected.answered.push((full.clone(), answer));
+                    })
+                }
+            }
         },
         |expected| {
             let Some(job) = expected.job.take() else { return Ok(()) };
             text.clear();
-            let cases = &job.chunk.cases;
+            let cases = &job.chunk;
+            let file = CaseFileWriter::new(&problem, 0);
             let describe = |offset| {
                 let index = job.cases.start + offset;
-                Some((cases.number(index), cases.line(index), cases.legal(index)?))
+                Some((cases.number(index), cases.line(index), cases.get(index).ok()?))
             };
             let keep = |offset| {
-                if keeps_failing && let Some(case) = cases.legal(job.cases.start + offset) {
-                    CaseFileWriter::new(&problem, 0).case(&case, &mut text);
+                if keeps_failing && let Ok(case) = cases.get(job.cases.start + offset) {
+                    file.full_case(&case, &mut text);
                 }
             };
             of_output
@@ -161,6 +218,20 @@ pub(crate) fn check(
                 of_answer
                     .add(jury, &expected.text, describe, drop)
                     .map_err(reading(Role::Answer))?;
+            }
+            for (index, answered) in job.cases.clone().zip(expected.answered.drain(..)) {
+                let place = (cases.number(index), cases.line(index));
+                let is_right = of_output
+                    .add_full(&mut output, &problem, place, &answered)
+                    .map_err(reading(Role::Output))?;
+                if keeps_failing && !is_right {
+                    file.full_case(&answered.0, &mut text);
+                }
+                if let Some(jury) = &mut jury {
+                    of_answer
+                        .add_full(jury, &problem, place, &answered)
+                        .map_err(reading(Role::Answer))?;
+                }
             }
             failing
                 .write_all(text.as_bytes())

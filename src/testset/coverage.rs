@@ -1,8 +1,7 @@
 //! How well some cases test a solution.
 
-use super::{EdgeCase, Limits, tricky};
+use super::{EdgeCase, Error, Limits, Oracle, Series};
 use crate::board::Case;
-use crate::engine::formula;
 
 /// The least and the greatest of some numbers, if there were any.
 type Extremes<T> = Option<(T, T)>;
@@ -22,13 +21,11 @@ pub(crate) struct Coverage {
 
 impl Coverage {
     #[inline]
-    pub(super) fn add(&mut self, case: &Case, limits: &Limits) {
+    pub(super) fn add(&mut self, case: &Case, distance: Option<u64>, limits: &Limits) {
         self.cases += 1;
         let [width, height] = limits.sizes(case);
         widen(&mut self.sizes, (width.min(height), width.max(height)));
-        match formula::distance(case) {
-            // Other pieces would need a search.
-            _ if !limits.problem.piece.leaps_as_knight() => {}
+        match distance {
             Some(moves) => widen(&mut self.answers, (moves, moves)),
             None => self.without_path += 1,
         }
@@ -49,15 +46,14 @@ impl Coverage {
     }
 
     /// The kinds that the limits allow and the cases lack. The profile `tricky` has them all.
-    pub(crate) fn missing(&self, limits: &Limits) -> Vec<EdgeCase> {
+    pub(crate) fn missing(&self, oracle: &Oracle<'_>) -> Result<Vec<EdgeCase>, Error> {
+        let tricky = Series::tricky(oracle);
         let mut possible = Self::default();
-        for case in tricky::list(limits) {
-            if limits.problem.output.allows_no_path() || formula::distance(&case).is_some() {
-                possible.add(&case, limits);
-            }
+        for solved in tricky.part(0..tricky.end().unwrap_or(0))? {
+            possible.add(&solved.case, solved.distance, &oracle.limits);
         }
         let kinds = possible.present().map(|(kind, _)| kind);
-        kinds.filter(|&kind| self.counts[kind as usize] == 0).collect()
+        Ok(kinds.filter(|&kind| self.counts[kind as usize] == 0).collect())
     }
 }
 

@@ -44,7 +44,9 @@ impl EdgeCase {
         let (sizes, (start, target)) = (limits.sizes(case), (case.start, case.target));
         let is_across = start.x != target.x && start.y != target.y;
         let by_rule = match formula::rule(case) {
+            _ if !limits.has_target() => None,
             Rule::SameSquare => Some(Self::SameSquare),
+            _ if !limits.follows_formula() => None,
             Rule::WidthOne => Some(Self::WidthOne),
             Rule::WidthTwo => Some(Self::WidthTwo),
             Rule::CentreOf3x3 => Some(Self::CentreOf3x3),
@@ -60,7 +62,7 @@ impl EdgeCase {
         [
             (sizes == limits.axes.map(|axis| axis.min)).then_some(Self::Smallest),
             (sizes == limits.axes.map(|axis| axis.max)).then_some(Self::Largest),
-            (in_corners && is_across).then_some(Self::OppositeCorners),
+            (in_corners && is_across && limits.follows_formula()).then_some(Self::OppositeCorners),
             by_rule,
         ]
         .into_iter()

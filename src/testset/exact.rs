@@ -1,33 +1,45 @@
 //! Whether a file is, byte for byte, what writing its own cases gives.
 
+use crate::problem::Problem;
 use crate::text::{Fault, FaultKind};
 
 /// The reader holds back a few dozen cases at most. More text than this with no cases to show for
 /// it cannot be exact, so the difference lies within it and the rest need not be kept.
 const MAX_PENDING_BYTES: usize = 16 << 10;
+/// The same, where one case may be a whole grid.
+const MAX_PENDING_GRID_BYTES: usize = 512 << 20;
 
 /// Compares two texts that arrive in pieces of different sizes.
-#[derive(Debug, Default)]
-pub(super) struct Exact {
+#[derive(Debug)]
+pub(super) struct Exact<'a> {
+    problem: &'a Problem,
     /// Both begin at the start of the first line that is not yet matched.
     found: Vec<u8>,
     wanted: Vec<u8>,
     lines_matched: u64,
 }
 
-impl Exact {
+impl<'a> Exact<'a> {
+    pub(super) fn new(problem: &'a Problem) -> Self {
+        Self { problem, found: Vec::new(), wanted: Vec::new(), lines_matched: 0 }
+    }
+
     pub(super) fn feed(&mut self, found: &[u8], wanted: &[u8]) -> Result<(), Fault> {
         self.found.extend_from_slice(found);
         self.wanted.extend_from_slice(wanted);
         let shared = self.found.len().min(self.wanted.len());
-        if self.found[..shared] != self.wanted[..shared] {
+        if self.found[..shared] != self.wanted[..shared] && self.common_length() < shared {
             return Err(self.difference());
         }
         let matched = memchr::memrchr(b'\n', &self.found[..shared]).map_or(0, |end| end + 1);
         self.lines_matched += line_ends(&self.found[..matched]);
         self.found.drain(..matched);
         self.wanted.drain(..matched);
-        self.found.truncate(MAX_PENDING_BYTES);
+        self.found.truncate(if self.problem.is_plain() {
+            MAX_PENDING_BYTES
+        } else {
+            MAX_PENDING_GRID_BYTES
+        });
         Ok(())
     }
 
@@ -35,8 +47,20 @@ impl Exact {
         if self.found == self.wanted { Ok(()) } else { Err(self.difference()) }
     }
 
+    /// Two characters of a grid that mean the same count as equal.
+    fn common_length(&self) -> usize {
+        let usual = |&byte: &u8| {
+            self.problem.input.legend.as_ref().map_or(byte, |legend| legend.usual(byte))
+        };
+        self.found
+            .iter()
+            .zip(&self.wanted)
+            .take_while(|&(a, b)| a == b || usual(a) == usual(b))
+            .count()
+    }
+
     fn difference(&self) -> Fault {
-        let at = self.found.iter().zip(&self.wanted).take_while(|(a, b)| a == b).count();
+        let at = self.common_length();
         let (found, expected) = (describe(&self.found[at..]), describe(&self.wanted[at..]));
         let line = self.lines_matched + line_ends(&self.found[..at]) + 1;
         let width =

@@ -1,8 +1,8 @@
 //! Every case within some sizes, numbered from the smallest up.
 
 use super::{Error, Limits};
-use crate::board::{Board, Case, Square};
-use crate::problem::Span;
+use crate::board::{Board, Case, Grid, Square};
+use crate::problem::{Span, Word};
 
 const MAX_CASES: f64 = 1e9;
 
@@ -19,7 +19,11 @@ impl Exhaustive {
     pub(super) fn new(limits: &Limits) -> Result<Self, Error> {
         let size = Self::size(limits);
         if size > MAX_CASES {
-            let size = if size < 1e15 { format!("{size}") } else { format!("about {size:.1e}") };
+            let size = match size {
+                ..1e15 => format!("{size}"),
+                f64::INFINITY => "far too many".to_owned(),
+                _ => format!("about {size:.1e}"),
+            };
             let min = limits.as_side(limits.min());
             let example = if min <= 100 { Span::new(min, min + 4) } else { Span::new(4, 8) };
             return Err(Error::TooMany(size, example));
@@ -61,7 +65,8 @@ impl Exhaustive {
         let mut len = 0;
         for board in boards {
             numbered.push((len, board));
-            len += squares(board).pow(Self::placed_squares(limits));
+            len +=
+                squares(board).pow(Self::placed_squares(limits)) << Self::grid_bits(limits, board);
         }
         Self { limits: limits.clone(), boards: numbered, len }
     }
@@ -70,6 +75,17 @@ impl Exhaustive {
     /// so that the number of boards stays small; the cases that it spoils are left out later.
     fn placed_squares(limits: &Limits) -> u32 {
         limits.free_squares().max(1) as u32
+    }
+
+    /// A board has a case for each set of blocked squares, if the problem has a grid.
+    fn grid_bits(limits: &Limits, board: Board) -> u64 {
+        if limits.problem.input.legend.is_some() { squares(board) } else { 0 }
+    }
+
+    /// Whether its cases are all that there are. Leaps and targets are drawn, not listed.
+    pub(crate) fn is_complete(limits: &Limits) -> bool {
+        let input = &limits.problem.input;
+        !input.has(Word::Leap(0)) && !input.has(Word::Targets)
     }
 
     /// The number of cases: exact up to 2^53.
@@ -83,6 +99,19 @@ impl Exhaustive {
             }
         };
         let [widths, heights] = limits.axes;
+        if limits.problem.input.legend.is_some() {
+            if widths.max.saturating_mul(heights.max) > 64 {
+                return f64::INFINITY;
+            }
+            let boards =
+                widths.all().flat_map(|width| heights.all().map(move |height| (width, height)));
+            let boards =
+                boards.filter(|(width, height)| width == height || !limits.has_equal_sides());
+            return boards
+                .map(|(width, height)| (width * height) as f64)
+                .map(|area| area.powi(squares) * area.exp2())
+                .sum();
+        }
         match (limits.has_sides(), limits.has_equal_sides()) {
             (true, true) => sum_of_powers(widths, 2 * squares),
             (true, false) => sum_of_powers(widths, squares) * sum_of_powers(heights, squares),
@@ -114,13 +143,28 @@ impl Exhaustive {
             let (start, target) = if has_two_free { in_shells(index) } else { (index, index) };
             return self.with_free(board, self.endless_square(start), self.endless_square(target));
         }
-        let (first, board) = self.boards[self.boards.partition_point(|&(at, _)| at <= index) - 1];
-        let number = (index - first) as i64;
+        let (board, number) = self.locate(index);
         let area = squares(board) as i64;
+        let number = (number % squares(board).pow(Self::placed_squares(limits))) as i64;
         let height = board.sides().map_or(1, |(_, height)| height);
         let square = |number: i64| Square::new(number / height, number % height);
         let start = if has_two_free { number / area } else { number };
         self.with_free(board, square(start), square(number % area))
+    }
+
+    /// The blocked squares of a case, if the problem has a grid.
+    pub(super) fn grid(&self, index: u64) -> Option<Grid> {
+        self.limits.problem.input.legend.as_ref()?;
+        let (board, number) = self.locate(index);
+        let blocked = number / squares(board).pow(Self::placed_squares(&self.limits));
+        let (width, _) = board.sides()?;
+        Some(Grid::from_fn(board, |square| blocked >> (square.y * width + square.x) & 1 == 0))
+    }
+
+    /// A case's board, and its number among that board's.
+    fn locate(&self, index: u64) -> (Board, u64) {
+        let (first, board) = self.boards[self.boards.partition_point(|&(at, _)| at <= index) - 1];
+        (board, index - first)
     }
 
     fn with_free(&self, board: Board, start: Square, target: Square) -> Case {

@@ -62,14 +62,9 @@ pub(crate) fn generate(
             for first in numbers.clone().step_by(STEP_CASES as usize) {
                 for solved in &series.part_on(worker, first..numbers.end.min(first + STEP_CASES))? {
                     case_number += 1;
-                    file.case(&solved.case, &mut cases.text);
+                    solved.write_case(file, &mut cases.text);
                     if answer_compression.is_some() {
-                        problem.write_answer(
-                            case_number,
-                            &solved.case,
-                            solved.distance,
-                            &mut answers.text,
-                        );
+                        solved.write_answer(problem, case_number, &mut answers.text);
                     }
                 }
             }

@@ -1,8 +1,8 @@
 //! Which cases a statement allows.
 
 use super::Error;
-use crate::board::{Board, Case, Square};
-use crate::problem::{Closing, Field, Problem, Span};
+use crate::board::{Board, Case, FullCase, Grid, Question, Square};
+use crate::problem::{Closing, Field, Problem, Span, Word};
 use crate::text::FaultKind;
 
 /// The greatest size that is generated for a problem that states no limit.
@@ -36,6 +36,11 @@ impl Limits {
             } else {
                 [width.up_to(total / height.min), height.up_to(total / width.min)]
             };
+        }
+        if limits.problem.input.legend.is_some()
+            && !Grid::can_cover(Board::sized(limits.axes[0].max, limits.axes[1].max))
+        {
+            return Err(Error::GridTooLarge);
         }
         Ok(limits)
     }
@@ -157,7 +162,8 @@ impl Limits {
         let is_near_origin = self.has_sides()
             || self.free_squares() == 1
                 && self.problem.input.start.or(self.problem.input.target) == Some(Square::ORIGIN);
-        is_near_origin
+        self.problem.is_plain()
+            && is_near_origin
             && !is_lopsided
             && self.free_squares() > 0
             && self.problem.limits.total_area.is_none()
@@ -183,7 +189,81 @@ impl Limits {
             && Case::new(board, start, target).is_some()
             && self.problem.input.fixed_board().is_none_or(|fixed| fixed == board)
             && self.objection(case).is_none()
-            && !self.problem.input.closes_file(case)
+            && !self.problem.input.closes_file(&FullCase::from(*case))
+    }
+
+    pub(crate) fn allows_full(&self, full: &FullCase) -> bool {
+        let Case { start, target, .. } = full.case;
+        let legend = self.problem.input.legend.as_ref();
+        let needs_two_marks =
+            legend.is_some_and(|legend| legend.start.is_some() && legend.target.is_some());
+        self.allows(&full.case)
+            && full.is_free(start)
+            && (full.is_free(target) || !self.has_target())
+            && !(needs_two_marks && start == target)
+            && full.leap != Some([0, 0])
+            && self.objection_to_rest(full).is_none()
+            && !self.problem.input.closes_file(full)
+    }
+
+    pub(super) fn has_target(&self) -> bool {
+        matches!(self.problem.question, Question::Moves | Question::Route)
+    }
+
+    /// What the statement has against a case's leap, grid or targets.
+    pub(super) fn objection_to_rest(&self, full: &FullCase) -> Option<FaultKind> {
+        let Problem { input, limits: stated, .. } = &self.problem;
+        let outside = |noun, value: i64, span: Option<Span>| {
+            let Span { min, max } = span.filter(|span| !span.contains(value))?;
+            Some(FaultKind::OutsideLimits { noun, value, min, max })
+        };
+        let mut fixed = input.start.into_iter().chain(input.target.filter(|_| self.has_target()));
+        if fixed.any(|square| !full.is_free(square)) {
+            return Some(FaultKind::AgainstStatement("a square that the problem fixes is blocked"));
+        } else if stated.leaps_differ && full.leap.is_some_and(|[a, b]| a == b) {
+            return Some(FaultKind::AgainstStatement("the two distances of the leap must differ"));
+        }
+        let leap = full
+            .leap
+            .iter()
+            .flatten()
+            .find_map(|&distance| outside("leap", distance.into(), stated.leap));
+        let queries = outside("the number of targets", full.targets.len() as i64, stated.queries);
+        let target = full.targets.iter().find_map(|target| {
+            let [x, y] = [0, 1]
+                .map(|axis| Some(self.coordinates_on(full.case.board, axis).shifted(input.base)));
+            outside("coordinate", target.x + input.base, x).or(outside(
+                "coordinate",
+                target.y + input.base,
+                y,
+            ))
+        });
+        leap.or(queries.filter(|_| input.has(Word::Queries))).or(target)
+    }
+
+    /// The coordinates that a square may have along one axis of a board.
+    pub(super) fn coordinates_on(&self, board: Board, axis: usize) -> Span {
+        match board.sides() {
+            Some(sides) => Span::new(0, <[i64; 2]>::from(sides)[axis] - 1),
+            None if self.is_signed() => self.coordinates,
+            None => self.axes[axis],
+        }
+    }
+
+    /// The distances of a leaper that are generated.
+    pub(super) fn leap(&self) -> Span {
+        self.problem.limits.leap.unwrap_or(Span::new(1, 5))
+    }
+
+    /// The numbers of targets that are generated.
+    pub(super) fn queries(&self) -> Span {
+        self.problem.limits.queries.unwrap_or(Span::new(1, UNSTATED_SIZE))
+    }
+
+    /// Whether the formula gives each case's one answer.
+    pub(super) fn follows_formula(&self) -> bool {
+        let problem = &self.problem;
+        self.has_target() && problem.piece.leaps_as_knight() && !problem.has_own_rules()
     }
 
     /// The index of the first of a case's values that is outside the limits, and why.
@@ -234,6 +314,9 @@ impl Limits {
         const READING: u64 = 100;
         let search =
             || u64::try_from(case.search_cost() + case.area() / 10).unwrap_or(u64::MAX >> 16);
+        if !self.problem.is_plain() {
+            return READING + case.area().min(1 << 48) as u64;
+        }
         READING + if self.invites_search() { search() } else { 0 }
     }
 

@@ -1,12 +1,15 @@
 //! Test sets: generating cases, validating inputs and checking outputs.
 
 mod check;
+mod compare_full;
 mod coverage;
 mod edge_case;
 mod exact;
 mod exhaustive;
+mod furnish;
 mod generate;
 mod limits;
+mod oracle;
 mod output_reader;
 mod profile;
 mod rng;
@@ -24,13 +27,14 @@ pub(crate) use edge_case::EdgeCase;
 pub(crate) use exhaustive::Exhaustive;
 pub(crate) use generate::{Generated, generate};
 pub(crate) use limits::Limits;
+pub(crate) use oracle::{Oracle, Solved};
 pub(crate) use output_reader::OutputReader;
 pub(crate) use profile::Profile;
-pub(crate) use series::{Oracle, Series, Solved};
+pub(crate) use series::Series;
 pub(crate) use suite::suite;
 pub(crate) use validate::validate;
 
-use crate::board::Board;
+use crate::board::{Board, Grid};
 use crate::engine::Refusal;
 use crate::hint::{Hint, Setting, hint};
 use crate::pipeline;
@@ -51,6 +55,10 @@ pub(crate) enum Error {
     SideUnnamed,
     #[error("the profile `{0}` finds no case with a path within these limits")]
     NoPath(Profile),
+    #[error("the profile `{0}` is for a problem with a grid")]
+    NeedsGrid(Profile),
+    #[error("a grid has at most {} squares, and {} a side", Grid::MAX_SQUARES, Grid::MAX_SIDE)]
+    GridTooLarge,
     #[error("no tricky case lies within these limits")]
     NothingTricky,
     #[error("`exhaustive` would make {0} cases, and the limit is 10^9")]
@@ -73,7 +81,8 @@ impl Error {
         Some(match self {
             Self::FixedBoard(..) => hint!["drop ", Side],
             Self::SideZero(_) => hint!["start ", Side, " at 1"],
-            Self::SideTooLong | Self::SideUnnamed => hint!["lower ", Side],
+            Self::NeedsGrid(_) => hint!["choose another ", Profile],
+            Self::SideTooLong | Self::SideUnnamed | Self::GridTooLarge => hint!["lower ", Side],
             Self::SideTooShort(_) | Self::NothingTricky => hint!["widen ", Side],
             Self::NoPath(_) => hint![
                 "widen ",

@@ -79,17 +79,43 @@ impl<'a> OutputReader<'a> {
         Ok((!self.answer.is_empty()).then(|| escape(&self.answer)))
     }
 
+    /// Steps over this text, if it comes next to the letter.
+    pub(super) fn skips(&mut self, text: &[u8]) -> io::Result<bool> {
+        self.skip_blanks()?;
+        let is_next = self.pending.starts_with(text);
+        self.pending.advance(if is_next { text.len() } else { 0 });
+        Ok(is_next)
+    }
+
+    /// The next word, which is empty at the end.
+    pub(super) fn word(&mut self) -> io::Result<&[u8]> {
+        self.answer.clear();
+        self.read_word(0)?;
+        Ok(&self.answer)
+    }
+
+    /// What was read for the last answer or word, to show. `None` if the output had ended.
+    pub(super) fn last_read(&self) -> Option<String> {
+        Some(escape(self.answer.trim_ascii())).filter(|text| !text.is_empty())
+    }
+
     /// Whether the next words are those of `line`.
-    fn read_answer(&mut self, line: &[u8]) -> io::Result<bool> {
+    pub(super) fn read_answer(&mut self, line: &[u8]) -> io::Result<bool> {
+        let is_right = self.read_words(line)?;
+        if !is_right && self.has_phrases {
+            self.read_until(0, |byte| matches!(byte, b'\n' | b'\r'))?;
+        }
+        Ok(is_right)
+    }
+
+    /// The same, but it stops at the first wrong word.
+    pub(super) fn read_words(&mut self, line: &[u8]) -> io::Result<bool> {
         self.answer.clear();
         for wanted in line.split(is_blank).filter(|word| !word.is_empty()) {
             self.answer.push(b' ');
             let start = self.answer.len();
             self.read_word(wanted.len())?;
             if !is_same_value(wanted, &self.answer[start..]) {
-                if self.has_phrases {
-                    self.read_until(0, |byte| matches!(byte, b'\n' | b'\r'))?;
-                }
                 return Ok(false);
             }
         }

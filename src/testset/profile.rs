@@ -6,7 +6,7 @@ use std::{fmt, ops::RangeInclusive};
 
 use super::{Limits, rng::CaseRng, tricky};
 use crate::board::{Board, Case, Square};
-use crate::problem::Span;
+use crate::problem::{Problem, Span};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Profile {
@@ -18,10 +18,18 @@ pub(crate) enum Profile {
     Alternating,
     Tricky,
     Exhaustive,
+    Same,
+    Thin,
+    Largest,
+    Open,
+    Sparse,
+    Dense,
+    Walled,
+    Winding,
 }
 
 impl Profile {
-    pub(crate) const ALL: [Self; 8] = [
+    pub(crate) const ALL: [Self; 16] = [
         Self::Random,
         Self::Corners,
         Self::Narrow,
@@ -30,6 +38,14 @@ impl Profile {
         Self::Alternating,
         Self::Tricky,
         Self::Exhaustive,
+        Self::Same,
+        Self::Thin,
+        Self::Largest,
+        Self::Open,
+        Self::Sparse,
+        Self::Dense,
+        Self::Walled,
+        Self::Winding,
     ];
 
     pub(crate) fn name(self) -> &'static str {
@@ -42,22 +58,57 @@ impl Profile {
             Self::Alternating => "alternating",
             Self::Tricky => "tricky",
             Self::Exhaustive => "exhaustive",
+            Self::Same => "same",
+            Self::Thin => "thin",
+            Self::Largest => "largest",
+            Self::Open => "open",
+            Self::Sparse => "sparse",
+            Self::Dense => "dense",
+            Self::Walled => "walled",
+            Self::Winding => "winding",
         }
+    }
+
+    pub(crate) fn needs_grid(self) -> bool {
+        matches!(self, Self::Open | Self::Sparse | Self::Dense | Self::Walled | Self::Winding)
+    }
+
+    /// The profiles that a problem with more than a board and two squares gets besides the usual ones.
+    pub(crate) fn extra_for(problem: &Problem) -> impl Iterator<Item = Self> {
+        let extra = [
+            Self::Sparse,
+            Self::Dense,
+            Self::Walled,
+            Self::Winding,
+            Self::Open,
+            Self::Same,
+            Self::Thin,
+            Self::Largest,
+        ];
+        extra.into_iter().filter(|profile| {
+            !problem.is_plain() && (problem.input.legend.is_some() || !profile.needs_grid())
+        })
     }
 
     /// Case `index` of a file. It is within the sizes, but may have no path.
     #[inline(always)]
     pub(super) fn draw(self, limits: &Limits, index: u64, rng: &mut CaseRng) -> Case {
         let sizes = self.sizes(limits, index, rng);
-        match limits.endless_board() {
+        let case = match limits.endless_board() {
             None => self.place(limits, sizes, rng),
             Some(board) => self.aim(limits, board, sizes, index, rng),
+        };
+        match (self, limits.problem.input.target) {
+            (Self::Same, target) => {
+                limits.pinned(case.board, target.unwrap_or(case.start), case.start)
+            }
+            _ => case,
         }
     }
 
     #[inline(always)]
     fn sizes(self, limits: &Limits, index: u64, rng: &mut CaseRng) -> [i64; 2] {
-        let may_turn = matches!(self, Self::Narrow | Self::Tricky);
+        let may_turn = matches!(self, Self::Narrow | Self::Tricky | Self::Thin);
         let [x, y] = limits.axes;
         // Where the axes differ, the rolls depend on which of them is the narrow one.
         let is_turned_early = x != y && may_turn && rng.flip();
@@ -90,6 +141,10 @@ impl Profile {
         let is_even = index.is_multiple_of(2);
         match self {
             Self::Narrow if is_first => axis.least(3),
+            // Three is the least width on which a knight can turn.
+            Self::Thin if is_first => axis.least((3 - axis.min).max(0)),
+            Self::Thin | Self::Largest => axis.greatest(0),
+            Self::Winding if is_even => axis.greatest(0),
             Self::Tricky if !limits.has_sides() => axis.least(4),
             Self::Tricky if is_even && is_first => axis.least(3),
             Self::Near if !limits.has_sides() => axis.least(8),

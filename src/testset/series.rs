@@ -2,72 +2,17 @@
 
 use std::ops::Range;
 
-use super::{Error, Exhaustive, Limits, Profile, rng::CaseRng, series_input::SeriesInput, tricky};
-use crate::board::Case;
+use super::{
+    Error, Exhaustive, Oracle, Profile, Solved, furnish::furnish, rng::CaseRng,
+    series_input::SeriesInput, tricky,
+};
+use crate::board::{Case, FullCase};
 use crate::engine::formula;
-use crate::pipeline::{Pipeline, Worker};
-use crate::problem::{Framing, Problem};
-use crate::text::write::{CaseFileWriter, OutputBuffer};
+use crate::pipeline::Worker;
+use crate::problem::Framing;
 
 /// How often one case is drawn again for want of a path.
 const MAX_ATTEMPTS: u64 = 20_000;
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Solved {
-    pub(crate) case: Case,
-    pub(crate) distance: Option<u64>,
-}
-
-impl Solved {
-    /// A whole input file, and its answers.
-    pub(crate) fn texts(cases: &[Self], problem: &Problem) -> (OutputBuffer, OutputBuffer) {
-        let mut answers = OutputBuffer::default();
-        for (number, solved) in (1..).zip(cases) {
-            problem.write_answer(number, &solved.case, solved.distance, &mut answers);
-        }
-        let cases = Vec::from_iter(cases.iter().map(|solved| solved.case));
-        (CaseFileWriter::whole(problem, &cases), answers)
-    }
-}
-
-/// Knows which cases may be asked, and their answers.
-#[derive(Clone)]
-pub(crate) struct Oracle<'a> {
-    pub(crate) limits: Limits,
-    pub(crate) pipeline: &'a Pipeline,
-}
-
-impl Oracle<'_> {
-    /// The same oracle, with no size above `max` unless all are.
-    pub(crate) fn up_to(&self, max: i64) -> Self {
-        Self { limits: self.limits.up_to(max), pipeline: self.pipeline }
-    }
-
-    /// Without an answer for no path, a case that has none would be unfair.
-    fn accepts(&self, distance: Option<u64>) -> bool {
-        distance.is_some() || self.limits.problem.output.allows_no_path()
-    }
-
-    fn answer(&self, worker: Worker<'_>, cases: &[Case]) -> Result<Vec<Solved>, Error> {
-        let distances = worker.distances(cases);
-        if let Some(reason) = distances.refusal {
-            let case = self.limits.problem.case_in_brief(&cases[distances.found.len()]);
-            return Err(Error::Refused { case, reason });
-        }
-        let answered = cases.iter().zip(distances.found);
-        Ok(answered.map(|(&case, distance)| Solved { case, distance }).collect())
-    }
-
-    /// Those of the cases that may be asked, with their answers.
-    pub(crate) fn solve(
-        &self,
-        cases: impl IntoIterator<Item = Case>,
-    ) -> Result<Vec<Solved>, Error> {
-        let cases = Vec::from_iter(cases);
-        let count = cases.len() as u64;
-        Series::listed(self, cases).part(0..count)
-    }
-}
 
 pub(crate) struct Series<'a> {
     pub(super) oracle: Oracle<'a>,
@@ -83,7 +28,9 @@ enum Origin {
     },
     /// Finite. A case that may not be asked leaves a gap.
     Exhaustive(Box<Exhaustive>),
+    /// They get a grid, a leap and targets at random, where the problem has those.
     Listed(Vec<Case>),
+    Given(Vec<FullCase>),
 }
 
 impl<'a> Series<'a> {
@@ -93,14 +40,22 @@ impl<'a> Series<'a> {
             Profile::Exhaustive => {
                 return Ok(Self::exhaustive(oracle, Exhaustive::new(&oracle.limits)?));
             }
-            Profile::Tricky => Some(oracle.solve(tricky::list(&oracle.limits))?)
-                .filter(|listed| !listed.is_empty())
-                .ok_or(Error::NothingTricky)?,
+            Profile::Tricky => {
+                let tricky = Self::tricky(oracle);
+                Some(tricky.part(0..tricky.end().unwrap_or(0))?)
+                    .filter(|listed| !listed.is_empty())
+                    .ok_or(Error::NothingTricky)?
+            }
+            _ if profile.needs_grid() && oracle.limits.problem.input.legend.is_none() => {
+                return Err(Error::NeedsGrid(profile));
+            }
             _ => Vec::new(),
         };
         let series =
             Self { oracle: oracle.clone(), origin: Origin::Drawn { profile, seed, listed } };
-        series.part(0..2).map(|_| series)
+        // Some profiles of grids find a case by luck alone, and would fail halfway through a file.
+        let probes = if oracle.limits.problem.is_plain() { 2 } else { 4 };
+        series.part(0..probes).map(|_| series)
     }
 
     pub(crate) fn exhaustive(oracle: &Oracle<'a>, cases: Exhaustive) -> Self {
@@ -116,12 +71,17 @@ impl<'a> Series<'a> {
         Self { oracle: oracle.clone(), origin: Origin::Listed(cases) }
     }
 
+    pub(crate) fn given(oracle: &Oracle<'a>, cases: Vec<FullCase>) -> Self {
+        Self { oracle: oracle.clone(), origin: Origin::Given(cases) }
+    }
+
     /// The number after the last case's, if there is a last.
     pub(crate) fn end(&self) -> Option<u64> {
         match &self.origin {
             Origin::Drawn { .. } => None,
             Origin::Exhaustive(cases) => Some(cases.len()),
             Origin::Listed(cases) => Some(cases.len() as u64),
+            Origin::Given(cases) => Some(cases.len() as u64),
         }
     }
 
@@ -181,6 +141,7 @@ impl<'a> Series<'a> {
             },
             Origin::Exhaustive(cases) => cases.get(number),
             Origin::Listed(cases) => cases[number as usize],
+            Origin::Given(cases) => cases[number as usize].case,
         }
     }
 
@@ -208,6 +169,11 @@ impl<'a> Series<'a> {
         numbers: Range<u64>,
     ) -> Result<Vec<Solved>, Error> {
         let oracle = &self.oracle;
+        if !oracle.limits.problem.is_plain() {
+            return numbers
+                .filter_map(|number| self.full_case(worker, number).transpose())
+                .collect();
+        }
         let Origin::Drawn { profile, seed, listed } = &self.origin else {
             let candidates = numbers.map(|number| self.candidate(number));
             let allowed: Vec<_> = candidates.filter(|case| oracle.limits.allows(case)).collect();
@@ -230,7 +196,7 @@ impl<'a> Series<'a> {
                 // Not through `draw`, so that this, the hottest loop of `gen`, has it inline.
                 let case =
                     profile.draw(&oracle.limits, number, &mut CaseRng::new(*seed, number, 0));
-                solved.push(Solved { case, distance: formula::distance(&case) });
+                solved.push(Solved::plain(case, formula::distance(&case)));
             }
         }
 
@@ -244,9 +210,59 @@ impl<'a> Series<'a> {
                 if attempt == MAX_ATTEMPTS {
                     return Err(Error::NoPath(*profile));
                 }
-                *solved = oracle.answer(worker, &[draw(number, attempt)])?[0];
+                *solved = oracle.answer(worker, &[draw(number, attempt)])?.remove(0);
             }
         }
         Ok(solved)
+    }
+
+    /// The case with this number of a problem that is not plain. `None` is a gap.
+    fn full_case(&self, worker: Worker<'_>, number: u64) -> Result<Option<Solved>, Error> {
+        let limits = &self.oracle.limits;
+        let furnished = |profile| {
+            furnish(limits, profile, self.candidate(number), &mut CaseRng::new(0, number, 0))
+        };
+        let full = match &self.origin {
+            Origin::Drawn { listed, .. } if number < listed.len() as u64 => {
+                return Ok(Some(listed[number as usize].clone()));
+            }
+            &Origin::Drawn { profile, seed, .. } => {
+                return self.draw_full_case(worker, profile, seed, number).map(Some);
+            }
+            Origin::Exhaustive(cases) => {
+                FullCase { grid: cases.grid(number), ..furnished(Profile::Open) }
+            }
+            Origin::Listed(_) => furnished(Profile::Open),
+            Origin::Given(cases) => cases[number as usize].clone(),
+        };
+        self.oracle.answer_if_fair(worker, full)
+    }
+
+    fn draw_full_case(
+        &self,
+        worker: Worker<'_>,
+        profile: Profile,
+        seed: u64,
+        number: u64,
+    ) -> Result<Solved, Error> {
+        /// Large boards get fewer attempts: as many as cover this many squares, and a few more.
+        const MAX_SQUARES: u128 = 20_000_000;
+        const FEW_ATTEMPTS: u64 = 40;
+        let limits = &self.oracle.limits;
+        let mut squares = 0;
+        for attempt in 0..MAX_ATTEMPTS {
+            let rng = &mut CaseRng::new(seed, number, attempt);
+            let case = profile.draw(limits, number, rng);
+            if let Some(solved) =
+                self.oracle.answer_if_fair(worker, furnish(limits, profile, case, rng))?
+            {
+                return Ok(solved);
+            }
+            squares = case.area().saturating_add(squares);
+            if squares > MAX_SQUARES && attempt > FEW_ATTEMPTS {
+                break;
+            }
+        }
+        Err(Error::NoPath(profile))
     }
 }

@@ -65,8 +65,13 @@ impl Chunk for SeriesChunk<'_> {
         (self.numbers.end - self.numbers.start) as usize
     }
 
+    fn is_plain(&self) -> bool {
+        self.series.oracle.limits.problem.is_plain()
+    }
+
     fn search_cost(&self, index: usize) -> u128 {
-        self.series.candidate(self.numbers.start + index as u64).search_cost()
+        let case = self.series.candidate(self.numbers.start + index as u64);
+        if self.is_plain() { case.search_cost() } else { case.area() }
     }
 }
 

@@ -37,13 +37,17 @@ pub(crate) fn suite(oracle: &Oracle<'_>, seed: u64) -> Result<Vec<SuiteFile>, Er
         ("alternating", &large, Profile::Alternating),
         ("far", &large, Profile::Far),
     ];
-    for (offset, (name, oracle, profile)) in (0..).zip(drawn) {
+    let extra =
+        Profile::extra_for(&limits.problem).map(|profile| (profile.name(), &large, profile));
+    for (offset, (name, oracle, profile)) in (0..).zip(drawn.into_iter().chain(extra)) {
         match Series::new(oracle, profile, seed.wrapping_mul(16).wrapping_add(offset)) {
             Err(Error::NoPath(_)) => {}
             series => parts.push((name, series?)),
         }
     }
-    parts.push(("largest", Series::listed(oracle, in_last_corner(limits))));
+    if limits.problem.is_plain() {
+        parts.push(("largest", Series::listed(oracle, in_last_corner(limits))));
+    }
 
     let mut secret = Vec::new();
     for (name, series) in parts {
@@ -52,13 +56,13 @@ pub(crate) fn suite(oracle: &Oracle<'_>, seed: u64) -> Result<Vec<SuiteFile>, Er
             let count = if name == "tricky" { EdgeCase::COUNT } else { SINGLE_FILES };
             let cases = cases.into_iter().filter(|_| name != "exhaustive");
             secret.extend(cases.take(count).map(|case| (name, vec![case])));
-        } else if !cases.is_empty() {
+        } else if cases.len() as u64 >= limits.fewest_cases() {
             secret.push((name, cases));
         }
     }
     let mut sample = oracle.solve(limits.problem.sample.clone())?;
-    if sample.is_empty() {
-        let count = if limits.problem.is_single_case() { 1 } else { 2 };
+    if (sample.len() as u64) < limits.fewest_cases() {
+        let count = if limits.problem.is_single_case() { 1 } else { limits.fewest_cases().max(2) };
         sample = Series::new(&small, Profile::Random, seed)?.part(0..count)?;
     }
     let sample = SuiteFile { folder: "sample", name: "1".to_owned(), cases: sample };
@@ -77,8 +81,12 @@ fn affordable(series: &Series<'_>) -> Result<Vec<Solved>, Error> {
     let mut spent = 0;
     let mut area = 0;
     for number in 0..series.end().unwrap_or(MAX_FILE_CASES).min(10 * MAX_FILE_CASES) {
+        if limits.problem.is_single_case() && cases.len() == EdgeCase::COUNT {
+            break;
+        }
         let fits = |case: &Case| {
-            let is_cheap = cases.is_empty() || spent + limits.plain_cost(case) <= FILE_COST;
+            let is_cheap = (cases.len() as u64) < limits.fewest_cases()
+                || spent + limits.plain_cost(case) <= FILE_COST;
             let has_room = limits.problem.is_single_case()
                 || limits.has_room_for(cases.len() as u64 + 1, area + case.area());
             is_cheap && has_room

@@ -30,6 +30,10 @@ const PATTERNS: [[i64; 4]; 17] = [
     [0, 0, LAST, LAST],
 ];
 
+/// Of a problem that is not plain, only so many cases have more than this area.
+const LARGE_CASES: usize = 8;
+const SMALL_AREA: u128 = 2000;
+
 /// One bit each: exchange the axes, mirror x, mirror y, exchange start and target.
 const ORIENTATIONS: i64 = 16;
 
@@ -68,6 +72,12 @@ pub(super) fn list(limits: &Limits) -> Vec<Case> {
     let mut seen = HashSet::new();
     cases.retain(|case| limits.allows(case) && seen.insert(*case));
     cases.sort_by_key(Case::area);
+    // A large grid or table is dear, and the patterns matter no more on it than on a small one.
+    if !limits.problem.is_plain() {
+        let small = cases.partition_point(|case| case.area() <= SMALL_AREA);
+        let large = cases.split_off(small);
+        cases.extend(large.iter().rev().step_by(large.len().div_ceil(LARGE_CASES).max(1)));
+    }
     let mut counts = [0_usize; EdgeCase::COUNT + 1];
     let mut turns: Vec<_> = cases
         .into_iter()

@@ -2,10 +2,10 @@
 
 use std::fmt;
 
-use super::read::{MAX_COMMENT_BYTES, MAX_HEAD_BYTES, MAX_VALUE_BYTES};
-use crate::board::Map;
+use super::read::{MAX_COMMENT_BYTES, MAX_HEAD_BYTES, MAX_LINE_BYTES, MAX_VALUE_BYTES};
+use crate::board::{Grid, Map};
 use crate::hint::{Hint, Setting, hint};
-use crate::problem::Mismatch;
+use crate::problem::{MAX_TARGETS, Mismatch};
 
 /// A line that breaks the pattern of those around it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -111,6 +111,40 @@ pub(crate) enum FaultKind {
     NotAMapSquare,
     #[error("the map is too large: the limit is {} squares", Map::MAX_SQUARES)]
     MapTooLarge,
+    #[error("the system will not give the memory for this board")]
+    OutOfMemory,
+
+    #[error("the grid is ragged: this row has {}, and should have {width}", counted(*.found as u64, "square"))]
+    RaggedRow { found: usize, width: usize },
+    #[error("column {column}: this is not a square of the grid")]
+    NotAGridSquare { column: usize, known: String },
+    #[error("column {column}: this is a second `{mark}` in the grid")]
+    SecondMark { column: usize, mark: char },
+    #[error("the grid that begins here has no `{0}`")]
+    NoMark(char),
+    #[error("the file is cut off: this case's grid has {found} of {height} rows")]
+    TooFewRows { found: usize, height: usize },
+    #[error("the file is cut off: this case has {found} of {count} targets")]
+    TooFewTargets { found: usize, count: i64 },
+    #[error("this value is extra: the grid should come next, on a new line")]
+    BeforeGrid,
+    #[error(
+        "the grid is too large: the limit is {} squares, and {} a side",
+        Grid::MAX_SQUARES,
+        Grid::MAX_SIDE
+    )]
+    GridTooLarge,
+    #[error("this line is too long: the limit is {} MiB", MAX_LINE_BYTES >> 20)]
+    LineTooLong,
+    #[error(
+        "this is not a leap: each distance runs from 0 to {}, and one must be above 0",
+        u32::MAX
+    )]
+    NotALeap,
+    #[error("a case may have from 0 to {MAX_TARGETS} targets")]
+    BadTargetCount,
+    #[error("{0}")]
+    AgainstStatement(&'static str),
 
     #[error("{noun} {value} is outside the limits {min}..{max}")]
     OutsideLimits { noun: &'static str, value: i64, min: i64, max: i64 },
@@ -192,7 +226,9 @@ impl FaultKind {
             Self::SecondCase => {
                 hint!["remove them, or pass ", NoCount, " to read any number of cases"]
             }
-            Self::CutOff { .. } => hint!["complete the case, or copy the file again"],
+            Self::CutOff { .. } | Self::TooFewTargets { .. } => {
+                hint!["complete the case, or copy the file again"]
+            }
             Self::MissingEnd(closing) => {
                 hint![format!("add a last line {closing}, or pass "), NoCount]
             }
@@ -203,7 +239,19 @@ impl FaultKind {
             Self::EmptyMap | Self::RaggedMap { .. } | Self::NotAMapSquare => hint![
                 "a map is rows of equal length, of . for a free square and # for a blocked one"
             ],
-            Self::MapTooLarge => hint!["use a smaller map"],
+            Self::MapTooLarge | Self::GridTooLarge => hint!["use a smaller board"],
+            Self::OutOfMemory => hint!["give the process more memory, or use a smaller board"],
+            Self::NotAGridSquare { known, .. } => hint![format!("a square is one of {known}")],
+            Self::SecondMark { mark, .. } | Self::NoMark(mark) => {
+                hint![format!("a grid has exactly one `{mark}`")]
+            }
+            Self::RaggedRow { .. } | Self::TooFewRows { .. } | Self::BeforeGrid => {
+                hint!["correct the rows, or the sides before them; a grid has a line for each row"]
+            }
+            Self::LineTooLong => hint!["break it into lines"],
+            Self::NotALeap | Self::BadTargetCount | Self::AgainstStatement(_) => {
+                hint!["correct it, or check ", Format]
+            }
             Self::OutsideLimits { .. } => hint!["correct it, or give your own limits with ", Side],
             Self::OverTotalArea(_) => hint!["correct it, or raise total_area in the problem file"],
             Self::NotExact { .. } => {

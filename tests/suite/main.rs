@@ -6,6 +6,7 @@ mod docs;
 mod engines;
 mod faults;
 mod generate;
+mod grids;
 mod inputs;
 mod maps;
 mod naive;

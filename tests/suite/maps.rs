@@ -28,7 +28,7 @@ pub(crate) fn random_map(
     let (width, height) = (1 + random.below(max_side), 1 + random.below(max_side));
     let percent = random.pick(&[0, 5, 20, 35, 60]);
     let blocked = (0..width * height).map(|_| random.below(100) < percent).collect();
-    Naive { width, height, blocked, leap, is_lame: name == "horse" }
+    Naive { width, height, blocked, leap, is_lame: name == "horse", list: Vec::new() }
 }
 
 pub(crate) fn map_text(naive: &Naive) -> String {

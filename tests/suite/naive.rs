@@ -11,12 +11,14 @@ pub(crate) struct Naive {
     pub(crate) blocked: Vec<bool>,
     pub(crate) leap: (i64, i64),
     pub(crate) is_lame: bool,
+    /// If there are any, these are the moves, and `leap` means nothing.
+    pub(crate) list: Vec<Point>,
 }
 
 impl Naive {
     pub(crate) fn knight(width: i64, height: i64) -> Self {
         let blocked = vec![false; (width * height) as usize];
-        Self { width, height, blocked, leap: (1, 2), is_lame: false }
+        Self { width, height, blocked, leap: (1, 2), is_lame: false, list: Vec::new() }
     }
 
     pub(crate) fn index(&self, (x, y): Point) -> usize {
@@ -27,13 +29,14 @@ impl Naive {
         (0..self.height).flat_map(|y| (0..self.width).map(move |x| (x, y)))
     }
 
-    fn is_free(&self, (x, y): Point) -> bool {
+    pub(crate) fn is_free(&self, (x, y): Point) -> bool {
         0 <= x && x < self.width && 0 <= y && y < self.height && !self.blocked[self.index((x, y))]
     }
 
     pub(crate) fn moves(&self, (x, y): Point) -> impl Iterator<Item = Point> {
         let (a, b) = self.leap;
         let leaps = [(a, b), (a, -b), (-a, b), (-a, -b), (b, a), (b, -a), (-b, a), (-b, -a)];
+        let leaps = if self.list.is_empty() { leaps.to_vec() } else { self.list.clone() };
         leaps.into_iter().filter_map(move |(dx, dy)| {
             let leg = if dx.abs() > dy.abs() { (x + dx.signum(), y) } else { (x, y + dy.signum()) };
             let to = (x + dx, y + dy);

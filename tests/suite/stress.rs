@@ -46,10 +46,12 @@ pub(crate) fn has(tool: &str) -> bool {
 
 #[test]
 fn each_fault_is_found_shrunk_and_exposed_by_a_suite_and_right_solutions_pass() {
-    let paths: Vec<_> =
-        fs::read_dir(testdata("solutions")).unwrap().map(|entry| entry.unwrap().path()).collect();
+    let entries = ["solutions", "solutions/grids"]
+        .into_iter()
+        .flat_map(|folder| fs::read_dir(testdata(folder)).unwrap());
+    let paths: Vec<_> = entries.map(|entry| entry.unwrap().path()).collect();
     let sources = paths.iter().filter(|path| path.extension().is_some_and(|end| end == "cpp"));
-    assert!(sources.clone().count() >= 15);
+    assert!(sources.clone().count() >= 25);
     sources.collect::<Vec<_>>().into_par_iter().for_each(|path| {
         let (source, folder, name) =
             (fs::read_to_string(path).unwrap(), Folder::new(), path.display());
@@ -68,6 +70,9 @@ fn each_fault_is_found_shrunk_and_exposed_by_a_suite_and_right_solutions_pass() 
             assert_eq!(validated["files"][0]["cases"], json!(cases), "{name}: {input}");
             assert_eq!(report["expected"], pipe(&format!("solve -f {format}"), input).exits(0));
             assert_ne!(report["expected"], report["actual"]);
+            if format == "knightjump" {
+                assert_eq!(input.matches('#').count(), 1, "{name}: {input}");
+            }
             if let Some((short, long)) = board {
                 assert_eq!(
                     validated["strength"][0]["sides"],

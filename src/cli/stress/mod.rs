@@ -142,11 +142,12 @@ impl Settings<'_> {
 }
 
 pub(super) fn run(args: &Args) -> Result<Exit> {
-    let reader = ReadOptions::new(args.format.overrides()?);
+    let mut reader = ReadOptions::new(args.format.overrides()?);
+    let solver = args.piece.solver(&mut reader.overrides, Engine::Auto)?;
     let problem = reader.overrides.problem.as_ref();
     let settings = Settings {
         args,
-        solver: args.piece.solver(problem, Engine::Auto, None)?,
+        solver,
         run_limits: RunLimits::of(problem, args.time_limit, args.memory_limit),
         files: args.files.clone().unwrap_or_default(),
         reader,

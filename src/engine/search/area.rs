@@ -7,7 +7,7 @@
 //! Around the board lies a border of solid tiles, as wide as the piece can leap, so a search needs
 //! no bounds checks. The border to the right of one row of tiles is that to the left of the next.
 
-use super::PreparedMap;
+use super::{Direction, Obstacles, prepared_map::Exits};
 use crate::board::{Case, Extent, Leap, Piece, Square};
 
 /// Bit 0 of every row of a tile.
@@ -114,7 +114,7 @@ fn tiles_over(squares: i64) -> i64 {
 pub(in crate::engine) struct SearchArea<'a> {
     pub(super) tiling: Tiling,
     pub(super) piece: Piece,
-    pub(super) prepared_map: Option<&'a PreparedMap>,
+    pub(super) obstacles: Obstacles<'a>,
     pub(super) start: Square,
     pub(super) target: Square,
     /// Where the search area's square (0,0) is on the case's board.
@@ -128,7 +128,7 @@ impl<'a> SearchArea<'a> {
     pub(in crate::engine) fn new(
         case: &Case,
         piece: Piece,
-        prepared_map: Option<&'a PreparedMap>,
+        obstacles: Obstacles<'a>,
     ) -> Option<Self> {
         let Case { board, start, target } = *case;
         let margin = 4 * piece.long;
@@ -145,14 +145,7 @@ impl<'a> SearchArea<'a> {
         };
         let local = |square: Square| Square::new(square.x - origin.x, square.y - origin.y);
         let tiling = Tiling::new(width, height, piece);
-        Some(Self {
-            tiling,
-            piece,
-            prepared_map,
-            start: local(start),
-            target: local(target),
-            origin,
-        })
+        Some(Self { tiling, piece, obstacles, start: local(start), target: local(target), origin })
     }
 
     /// The window's first square on the case's board, and its width and height.
@@ -171,15 +164,49 @@ impl<'a> SearchArea<'a> {
 
     /// Whether the formula gives this search area's distances exactly.
     pub(super) fn is_open_to_a_knight(&self) -> bool {
-        self.piece.leaps_as_knight() && self.prepared_map.is_none()
+        self.piece.leaps_as_knight() && matches!(self.obstacles, Obstacles::None)
     }
 
     /// The squares of a tile on which the piece cannot stand.
     #[inline]
     pub(super) fn walls(&self, tile: usize) -> u64 {
-        match self.prepared_map {
-            Some(prepared_map) => prepared_map.walls[tile],
-            None => self.tiling.outside(tile),
+        match self.obstacles {
+            Obstacles::None => self.tiling.outside(tile),
+            Obstacles::Map(map) => map.walls[tile],
+            Obstacles::Grid(grid) => {
+                let free =
+                    |squares| squares & grid.tile(self.tiling.corner_of(Patch { tile, squares }));
+                !(free(ODD_SQUARES) | free(!ODD_SQUARES))
+            }
         }
+    }
+
+    /// A horse's exits on a map.
+    pub(super) fn exits(&self, direction: Direction) -> Option<&'a Exits> {
+        match self.obstacles {
+            Obstacles::Map(map) => map.exits(direction),
+            Obstacles::None | Obstacles::Grid(_) => None,
+        }
+    }
+
+    /// Whether the tiles can take it. They move one leaper, and know a horse's legs only on a map.
+    pub(super) fn suits_tiles(&self) -> bool {
+        match self.obstacles {
+            Obstacles::None => self.piece.is_leaper(),
+            Obstacles::Map(map) => !map.walls.is_empty(),
+            Obstacles::Grid(_) => self.piece.is_leaper() && !self.piece.is_lame,
+        }
+    }
+
+    /// Whether the piece can stand on a square, which may be outside the area.
+    #[inline]
+    pub(super) fn is_free(&self, square: Square) -> bool {
+        (0..self.tiling.width).contains(&square.x)
+            && (0..self.tiling.height).contains(&square.y)
+            && !self.obstacles.blocks(square)
+    }
+
+    pub(super) fn square_count(&self) -> u128 {
+        self.tiling.width as u128 * self.tiling.height as u128
     }
 }

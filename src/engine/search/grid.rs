@@ -4,9 +4,9 @@
 //! as unvisited, whatever its bits say, and is given its walls when a search first comes to it. So
 //! a new search costs one addition, however large the grid and whatever shape the last board had.
 
-use bytemuck::{Zeroable, allocation::try_zeroed_vec};
+use bytemuck::Zeroable;
 
-use super::{OutOfMemory, SearchArea, area::Patch};
+use super::{OutOfMemory, SearchArea, area::Patch, zeroed};
 
 #[derive(Clone, Copy, Debug, Zeroable)]
 pub(super) struct Tile {
@@ -45,11 +45,11 @@ impl StampedGrid {
     fn grow(&mut self, area: &SearchArea<'_>) -> Result<usize, OutOfMemory> {
         let count = u32::try_from(area.tile_count()).map_err(|_| OutOfMemory)? as usize;
         if self.stamps.len() < count {
-            // Zeroed pages cost nothing until they are touched, so there is room to spare.
+            // Untouched pages cost nothing, so there is room to spare.
             let room = count + count / 4;
             *self = Self { allocations: self.allocations + 1, ..Self::default() };
-            self.tiles = try_zeroed_vec(room).map_err(|()| OutOfMemory)?;
-            self.stamps = try_zeroed_vec(room).map_err(|()| OutOfMemory)?;
+            self.tiles = zeroed(room)?;
+            self.stamps = zeroed(room)?;
         }
         Ok(count)
     }
@@ -139,7 +139,7 @@ mod tests {
     fn a_mark_is_gone_in_every_later_search_even_when_the_stamps_wrap() {
         let square = Square::new(5, 5);
         let case = Case::new(Board::sized(8, 8), square, square).unwrap();
-        let area = SearchArea::new(&case, Piece::KNIGHT, None).unwrap();
+        let area = SearchArea::new(&case, Piece::KNIGHT, super::super::Obstacles::None).unwrap();
         let patch = area.tiling.patch(square);
         let mut grid = StampedGrid::default();
         for visitor in [Visitor::FromStart, Visitor::FromTarget, Visitor::Both] {

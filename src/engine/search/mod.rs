@@ -1,40 +1,86 @@
 //! The search engines, and the memory that they share from case to case.
+//!
+//! There are three ways to hold the squares. Tiles of 8x8 suit one leaper on a board of any size.
+//! Whole [`rows`] are quicker for a knight on a small grid. Single [`squares`] take any piece.
 
+mod area;
 mod astar;
 mod bfs;
 mod bidirectional;
-
-mod area;
 mod grid;
 mod prepared_map;
+mod rows;
 mod scope;
+mod squares;
 mod tile_moves;
 mod wave;
 
+use std::collections::TryReserveError;
+
 pub(super) use area::SearchArea;
 pub(super) use prepared_map::PreparedMap;
+pub(super) use rows::RowSearch;
+pub(super) use squares::flood;
+pub(super) use tile_moves::Direction;
 
 use super::Engine;
-use crate::board::Square;
+use crate::board::{Grid, Square};
 use grid::StampedGrid;
 use scope::Scope;
-use tile_moves::{Direction, KnightMoves, LeaperMoves};
+use squares::SquareSearch;
+use tile_moves::{KnightMoves, LeaperMoves};
 
-/// The system would not give the memory for a grid.
+/// The system would not give the memory for a search.
 #[derive(Debug)]
 pub(super) struct OutOfMemory;
 
-/// One worker's grid and lists. Empty until the first search, and never cleared after it.
+impl From<TryReserveError> for OutOfMemory {
+    fn from(_: TryReserveError) -> Self {
+        Self
+    }
+}
+
+/// Zeroed pages cost nothing until they are touched.
+pub(super) fn zeroed<T: bytemuck::Zeroable>(length: usize) -> Result<Vec<T>, OutOfMemory> {
+    bytemuck::allocation::try_zeroed_vec(length).map_err(|()| OutOfMemory)
+}
+
+/// What blocks squares of a board.
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Obstacles<'a> {
+    None,
+    Map(&'a PreparedMap),
+    Grid(&'a Grid),
+}
+
+impl Obstacles<'_> {
+    /// Whether a square of the board is blocked.
+    #[inline]
+    pub(crate) fn blocks(self, square: Square) -> bool {
+        match self {
+            Self::None => false,
+            Self::Map(prepared) => !prepared.map.is_free(square),
+            Self::Grid(grid) => !grid.is_free(square),
+        }
+    }
+}
+
+/// One worker's grids and lists. Each is empty until its first search, and never cleared after it.
 #[derive(Debug, Default)]
 pub(super) struct Workspace {
     grid: StampedGrid,
     waves: wave::Lists,
     stacks: astar::Stacks,
+    squares: SquareSearch,
+    pub(super) rows: Option<Box<RowSearch>>,
 }
 
 impl Workspace {
-    /// The most memory that `engine` can take on this search area.
+    /// The most memory that `engine` can take on this area.
     pub(super) fn bytes_needed(engine: Engine, area: &SearchArea<'_>) -> u128 {
+        if !area.suits_tiles() {
+            return SquareSearch::bytes_needed(area);
+        }
         let stacks = if engine == Engine::Astar { astar::Stacks::bytes_needed(area) } else { 0 };
         area.tile_count() * StampedGrid::BYTES_PER_TILE + wave::Lists::bytes_needed(area) + stacks
     }
@@ -44,17 +90,22 @@ impl Workspace {
         std::mem::take(&mut self.grid.allocations)
     }
 
+    /// Both squares must be free.
     pub(super) fn distance(
         &mut self,
         engine: Engine,
         area: &SearchArea<'_>,
     ) -> Result<Option<u64>, OutOfMemory> {
         match engine {
+            _ if !area.suits_tiles() => self.squares.distance(engine, area),
             Engine::Astar => astar::distance(self, area),
             Engine::Bfs => {
-                let begin =
-                    if area.is_long_trip() { StampedGrid::begin_wide } else { StampedGrid::begin };
-                let (pass, lists) = (&mut begin(&mut self.grid, area)?, &mut self.waves);
+                let pass = &mut if area.is_long_trip() {
+                    self.grid.begin_wide(area)?
+                } else {
+                    self.grid.begin(area)?
+                };
+                let lists = &mut self.waves;
                 Ok(match KnightMoves::new(area) {
                     Some(knight) => bfs::distance(pass, lists, &knight),
                     None => bfs::distance(pass, lists, &LeaperMoves::new(area, Direction::Forward)),
@@ -66,25 +117,15 @@ impl Workspace {
 
     /// Searches from both ends.
     fn meet(&mut self, area: &SearchArea<'_>, scope: Scope) -> Result<Option<u64>, OutOfMemory> {
-        let (pass, lists) = (&mut self.grid.begin(area)?, &mut self.waves);
+        let pass = &mut self.grid.begin(area)?;
+        let lists = &mut self.waves;
         Ok(match KnightMoves::new(area) {
             Some(knight) => bidirectional::distance(pass, lists, [&knight, &knight], scope),
             None => {
-                let spreads = [Direction::Forward, Direction::Backward]
+                let moves = [Direction::Forward, Direction::Backward]
                     .map(|way| LeaperMoves::new(area, way));
-                bidirectional::distance(pass, lists, spreads.each_ref(), scope)
+                bidirectional::distance(pass, lists, moves.each_ref(), scope)
             }
         })
-    }
-
-    /// Calls `reach` with every square that the start can reach, and its distance.
-    pub(super) fn flood(
-        &mut self,
-        area: &SearchArea<'_>,
-        reach: impl FnMut(Square, u64),
-    ) -> Result<(), OutOfMemory> {
-        let spread = LeaperMoves::new(area, Direction::Forward);
-        bfs::flood(&mut self.grid.begin(area)?, &mut self.waves, &spread, reach);
-        Ok(())
     }
 }

@@ -1,47 +1,80 @@
 //! A map, prepared once for one piece and shared by every worker.
 
-use super::{area::Tiling, tile_moves::Direction};
+use std::sync::Arc;
+
+use super::{OutOfMemory, area::Tiling, tile_moves::Direction, zeroed};
 use crate::board::{Map, Piece};
-use crate::engine::components::Components;
+use crate::engine::{components::Components, shared_floods::SharedFloods};
 
 /// For each tile and each of the eight leaps, the squares from which the leap may be made.
 pub(super) type Exits = Vec<[u64; 8]>;
 
+/// On a thinner map most of every tile would be wasted, so a horse is searched square by square.
+const MIN_HORSE_SIDE: i64 = 32;
+/// Below this many squares, the waste does not matter.
+const SMALL_AREA: usize = 1 << 16;
+
 #[derive(Debug)]
-pub(in crate::engine) struct PreparedMap {
-    pub(in crate::engine) map: Map,
-    pub(in crate::engine) components: Components,
-    /// For each tile, the squares that are blocked or off the board.
+pub(crate) struct PreparedMap {
+    pub(in crate::engine) map: Arc<Map>,
+    /// `None` for a piece that is not one leaper.
+    pub(in crate::engine) components: Option<Components>,
+    pub(in crate::engine) floods: SharedFloods,
+    /// For each tile, the squares that are blocked or off the board. Empty where tiles are not used.
     pub(super) walls: Vec<u64>,
     /// A horse's exits, by [`Direction`]. Other pieces may leap from anywhere.
     exits: Option<[Exits; 2]>,
 }
 
 impl PreparedMap {
-    pub(in crate::engine) fn new(map: Map, piece: Piece) -> Self {
+    /// About the most that preparing a map takes, for each of its squares.
+    pub(in crate::engine) const BYTES_PER_SQUARE: u64 = 22;
+
+    pub(in crate::engine) fn new(map: Arc<Map>, piece: Piece) -> Result<Self, OutOfMemory> {
         let (width, height) = map.sides();
+        let is_thin = width.min(height) < MIN_HORSE_SIDE && map.area() > SMALL_AREA;
+        let has_tiles = piece.is_leaper() && !(piece.is_lame && is_thin);
         let tiling = Tiling::new(width, height, piece);
-        let tiles = tiling.tile_count() as usize;
-        let mut walls = vec![u64::MAX; tiles];
-        for patch in map.free_squares().map(|square| tiling.patch(square)) {
-            walls[patch.tile] &= !patch.squares;
+        let mut exits = None;
+        if has_tiles && piece.is_lame {
+            let going = |direction| find_exits(&map, piece, &tiling, direction);
+            exits = Some([going(Direction::Forward)?, going(Direction::Backward)?]);
         }
-        let exits_going = |direction: Direction| {
-            let mut exits = vec![[0; 8]; tiles];
-            for square in map.free_squares() {
-                let patch = tiling.patch(square);
-                for (exit, leap) in exits[patch.tile].iter_mut().zip(piece.leaps()) {
-                    *exit |= patch.squares * u64::from(map.is_free(direction.leg(leap, square)));
-                }
-            }
-            exits
-        };
-        let exits =
-            piece.is_lame.then(|| [Direction::Forward, Direction::Backward].map(exits_going));
-        Self { components: Components::new(&map, piece), map, walls, exits }
+        Ok(Self {
+            components: piece.is_leaper().then(|| Components::new(&map, piece)).transpose()?,
+            floods: SharedFloods::new(&map)?,
+            walls: if has_tiles { find_walls(&map, &tiling)? } else { Vec::new() },
+            exits,
+            map,
+        })
     }
 
     pub(super) fn exits(&self, direction: Direction) -> Option<&Exits> {
         self.exits.as_ref().map(|exits| &exits[direction as usize])
     }
+}
+
+fn find_walls(map: &Map, tiling: &Tiling) -> Result<Vec<u64>, OutOfMemory> {
+    let mut walls = zeroed(tiling.tile_count() as usize)?;
+    walls.fill(u64::MAX);
+    for patch in map.free_squares().map(|square| tiling.patch(square)) {
+        walls[patch.tile] &= !patch.squares;
+    }
+    Ok(walls)
+}
+
+fn find_exits(
+    map: &Map,
+    piece: Piece,
+    tiling: &Tiling,
+    direction: Direction,
+) -> Result<Exits, OutOfMemory> {
+    let mut exits: Exits = zeroed(tiling.tile_count() as usize)?;
+    for square in map.free_squares() {
+        let patch = tiling.patch(square);
+        for (exit, leap) in exits[patch.tile].iter_mut().zip(piece.leaps()) {
+            *exit |= patch.squares * u64::from(map.is_free(direction.leg(leap, square)));
+        }
+    }
+    Ok(exits)
 }

@@ -10,7 +10,7 @@ use crate::board::{Leap, Square};
 
 /// A horse's moves are one-way, so a search from the target has to undo them.
 #[derive(Clone, Copy, Debug)]
-pub(super) enum Direction {
+pub(in crate::engine) enum Direction {
     Forward,
     Backward,
 }
@@ -56,7 +56,7 @@ pub(super) struct KnightMoves {
 impl KnightMoves {
     /// `None` unless the piece moves as a knight on this search area.
     pub(super) fn new(area: &SearchArea<'_>) -> Option<Self> {
-        let can_be_stopped = area.piece.is_lame && area.prepared_map.is_some();
+        let can_be_stopped = area.piece.is_lame && area.exits(Direction::Forward).is_some();
         (area.piece.leaps_as_knight() && !can_be_stopped)
             .then_some(Self { stride: area.tiling.stride as usize })
     }
@@ -115,7 +115,7 @@ impl<'a> LeaperMoves<'a> {
             })
         };
         let shifts = [false, true].map(|odd| area.piece.leaps().map(|leap| shift(leap, odd)));
-        let exits = area.prepared_map.and_then(|prepared_map| prepared_map.exits(direction));
+        let exits = area.exits(direction);
         Self { shifts, exits, stride: tiling.stride as usize }
     }
 }

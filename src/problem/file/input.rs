@@ -3,15 +3,16 @@
 use super::{
     Keys,
     error::{Key, Wrong},
+    words::Words,
 };
-use crate::board::{Board, Square};
-use crate::problem::{BoardSpec, Closing, Field, Framing, InputSpec, parse_name};
+use crate::board::{Board, Grid, Question, Square};
+use crate::problem::{BoardSpec, Closing, Field, Framing, InputSpec, Legend, Word, parse_name};
 use crate::units;
 
 /// The largest board whose squares all have names.
 pub(super) const NAMED_SIDES: [i64; 2] = [26, 99];
 
-pub(super) fn parse(keys: &Keys) -> Result<InputSpec, Wrong> {
+pub(super) fn parse(keys: &Keys) -> Result<(InputSpec, Question), Wrong> {
     let input = Key::of("input", &keys.input).ok_or_else(|| Wrong {
         at: 0,
         key: Some("input"),
@@ -20,8 +21,11 @@ pub(super) fn parse(keys: &Keys) -> Result<InputSpec, Wrong> {
             "list the values of one case above any [table], as in input = \"side / sx sy / tx ty\""
                 .to_owned(),
     })?;
-    let (fields, lines) = words(input)?;
-    let board = board(keys, input, &fields)?;
+    let words = Words::parse(input)?;
+    let board = board(keys, input, &words.fields)?;
+    let question = question(keys, &words, board)?;
+    let legend = legend(keys, input, &words, board)?;
+    let Words { words, fields, lines } = words;
     let base = match Key::of("base", &keys.base) {
         Some(key) if !(0..=1).contains(key.value) => {
             return Err(key.wrong("the first row cannot have this number", "write 0 or 1"));
@@ -35,17 +39,30 @@ pub(super) fn parse(keys: &Keys) -> Result<InputSpec, Wrong> {
         words: "sx sy",
         fields: [Field::StartX, Field::StartY, Field::StartName],
         key: Key::of("start", &keys.start),
+        is_in_grid: legend.as_ref().is_some_and(|legend| legend.start.is_some()),
     };
     let target = End {
         name: "target",
         words: "tx ty",
         fields: [Field::TargetX, Field::TargetY, Field::TargetName],
         key: Key::of("target", &keys.target),
+        is_in_grid: legend.as_ref().is_some_and(|legend| legend.target.is_some()),
     };
-    let (framing, closing) = framing(keys, fields.len())?;
+    let (framing, closing) =
+        framing(keys, words.iter().take_while(|(word, _)| !word.is_block()).count())?;
     let spec = InputSpec {
         start: start.fixed_square(input, &fields, board, base)?,
-        target: target.fixed_square(input, &fields, board, base)?,
+        target: match question {
+            Question::Moves | Question::Route => {
+                target.fixed_square(input, &fields, board, base)?
+            }
+            Question::List | Question::Table if target.is_given(&fields) => {
+                return Err(input.wrong("this question has no single target", "remove the target"));
+            }
+            Question::List | Question::Table => Some(Square::ORIGIN),
+        },
+        words,
+        legend,
         fields,
         lines,
         framing,
@@ -55,32 +72,49 @@ pub(super) fn parse(keys: &Keys) -> Result<InputSpec, Wrong> {
         extra_side: 0,
         tables: Default::default(),
     };
-    Ok(spec.with_tables())
+    Ok((spec.with_tables(), question))
 }
 
-/// The fields, and how many stand on each line.
-fn words(input: Key<'_, String>) -> Result<(Vec<Field>, Vec<usize>), Wrong> {
-    let mut fields = Vec::new();
-    let mut lines = Vec::new();
-    for line in input.value.split('/') {
-        let first = fields.len();
-        for word in line.split_whitespace() {
-            let Some(field) = Field::named(word) else {
-                let known = Field::WORDS.map(|(word, _)| word).join(", ");
-                let help = format!("the words are {known}; / is a line break");
-                return Err(input.wrong(format!("unknown word `{word}`"), help));
-            };
-            if fields.contains(&field) {
-                return Err(input.wrong(format!("`{word}` stands twice"), "write each word once"));
-            }
-            fields.push(field);
+fn question(keys: &Keys, words: &Words, board: BoardSpec) -> Result<Question, Wrong> {
+    let has_targets = words.position(Word::Targets).is_some();
+    let plain = if has_targets { Question::List } else { Question::Moves };
+    let Some(key) = Key::of("answer", &keys.answer) else { return Ok(plain) };
+    let is_endless = matches!(board, BoardSpec::Fixed(board) if board.sides().is_none());
+    match key.value.as_str() {
+        "moves" => Ok(plain),
+        "table" | "route" if has_targets => {
+            Err(key.wrong("a list of targets is answered by their moves", "write \"moves\""))
         }
-        if fields.len() == first {
-            return Err(input.wrong("a line has no words", "put words on both sides of each /"));
+        "table" if is_endless => {
+            Err(key.wrong("a board without sides has no table", "give the board sides"))
         }
-        lines.push(fields.len() - first);
+        "table" => Ok(Question::Table),
+        "route" => Ok(Question::Route),
+        _ => Err(key.wrong("this is not a kind of answer", "write moves, table or route")),
     }
-    Ok((fields, lines))
+}
+
+fn legend(
+    keys: &Keys,
+    input: Key<'_, String>,
+    words: &Words,
+    board: BoardSpec,
+) -> Result<Option<Legend>, Wrong> {
+    match (words.position(Word::Grid), &keys.grid) {
+        (None, None) => Ok(None),
+        (None, Some(_)) => Err(input
+            .wrong("the table [grid] describes no word here", "add `grid`, or remove the table")),
+        (Some(_), _)
+            if !matches!(board, BoardSpec::InCase)
+                && !matches!(board, BoardSpec::Fixed(board) if Grid::can_cover(board)) =>
+        {
+            Err(input.wrong(
+                "a grid cannot cover this board",
+                "give the sides in `input`, or a board such as 8x8",
+            ))
+        }
+        (Some(_), table) => table.as_ref().unwrap_or(&Default::default()).parse().map(Some),
+    }
 }
 
 fn board(keys: &Keys, input: Key<'_, String>, fields: &[Field]) -> Result<BoardSpec, Wrong> {
@@ -126,9 +160,16 @@ struct End<'a> {
     /// Its x, its y and its name.
     fields: [Field; 3],
     key: Option<Key<'a, String>>,
+    is_in_grid: bool,
 }
 
 impl End<'_> {
+    fn is_given(&self, fields: &[Field]) -> bool {
+        self.is_in_grid
+            || self.key.is_some()
+            || self.fields.iter().any(|field| fields.contains(field))
+    }
+
     /// `None` if each case gives its own.
     fn fixed_square(
         &self,
@@ -138,6 +179,12 @@ impl End<'_> {
         base: i64,
     ) -> Result<Option<Square>, Wrong> {
         let Self { name, words, .. } = self;
+        if self.is_in_grid && (Self { is_in_grid: false, ..*self }).is_given(fields) {
+            return Err(input
+                .wrong(format!("the grid marks the {name} already"), "remove one or the other"));
+        } else if self.is_in_grid {
+            return Ok(None);
+        }
         let key = match (self.fields.map(|field| fields.contains(&field)), self.key) {
             ([true, true, false] | [false, false, true], None) => return Ok(None),
             ([false, false, false], Some(key)) => key,

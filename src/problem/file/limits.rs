@@ -8,8 +8,8 @@ use super::{
     error::{Key, Wrong},
     input::NAMED_SIDES,
 };
-use crate::board::Board;
-use crate::problem::{BoardSpec, Field, Framing, InputSpec, Span, StatedLimits};
+use crate::board::{Board, Grid};
+use crate::problem::{BoardSpec, Field, Framing, InputSpec, MAX_TARGETS, Span, StatedLimits, Word};
 use crate::units;
 
 /// Each may be a number or a string.
@@ -21,6 +21,9 @@ pub(super) struct LimitKeys {
     height: Entry<Value>,
     coordinate: Entry<Value>,
     cases: Entry<Value>,
+    leap: Entry<Value>,
+    leaps_differ: Entry<bool>,
+    queries: Entry<Value>,
     total_area: Entry<Value>,
     time: Entry<Value>,
     memory: Entry<Value>,
@@ -38,10 +41,35 @@ impl LimitKeys {
             coordinate: self.coordinate(input)?,
             coordinate_base: input.base,
             cases: self.cases(input)?,
+            leap: of_word(Key::of("leap", &self.leap), input, Word::Leap(0), u32::MAX.into())?,
+            leaps_differ: false,
+            queries: of_word(Key::of("queries", &self.queries), input, Word::Queries, MAX_TARGETS)?,
             total_area: None,
             time: time.transpose()?,
             memory_bytes: memory.transpose()?,
         };
+        if let Some(key) = Key::of("leaps_differ", &self.leaps_differ).filter(|key| *key.value) {
+            if limits.leap.is_none_or(|leap| leap.min == leap.max) {
+                return Err(key.wrong(NO_CASE, "give `leap` a range of two values or more"));
+            }
+            limits.leaps_differ = true;
+        }
+        if input.legend.is_some()
+            && let Some(key) = Key::of("side", &self.side)
+                .or(Key::of("width", &self.width))
+                .or(Key::of("height", &self.height))
+        {
+            let [width, height] =
+                [limits.width, limits.height].map(|side| side.map_or(1, |side| side.max));
+            if !Grid::can_cover(Board::sized(width, height)) {
+                let help = format!(
+                    "a grid has at most {} squares, and {} a side",
+                    Grid::MAX_SQUARES,
+                    Grid::MAX_SIDE
+                );
+                return Err(key.wrong("such a grid is too large", help));
+            }
+        }
         limits.total_area = self.total_area(input, &limits)?;
         Ok(limits)
     }
@@ -130,6 +158,24 @@ impl LimitKeys {
         }
         Ok(Some(total))
     }
+}
+
+/// The limit on a word of `input` that counts something, up to `most`.
+fn of_word(
+    key: Option<Key<'_, Value>>,
+    input: &InputSpec,
+    word: Word,
+    most: i64,
+) -> Result<Option<Span>, Wrong> {
+    let Some(key) = key else { return Ok(None) };
+    if !input.has(word) {
+        return Err(key.wrong("`input` has no such value", "remove this limit"));
+    }
+    let span = span(key)?;
+    if span.min < 0 || !(1..=most).contains(&span.max) {
+        return Err(key.wrong(NO_CASE, format!("keep within 0..{most}, and allow more than 0")));
+    }
+    Ok(Some(span))
 }
 
 fn text(key: Key<'_, Value>) -> Result<String, Wrong> {

@@ -1,9 +1,11 @@
 //! A problem file: its keys, and the checks that make them a [`Problem`].
 
 mod error;
+mod grid;
 mod input;
 mod limits;
 mod sample;
+mod words;
 
 use std::str::FromStr;
 
@@ -12,8 +14,8 @@ use toml::Spanned;
 
 pub use error::ProblemError;
 
-use super::{Format, InputSpec, OutputSpec, Problem, Segment, Template, is_answer_text};
-use crate::board::Piece;
+use super::{Format, InputSpec, OutputSpec, Problem, Segment, Template, Word, is_answer_text};
+use crate::board::{Piece, Question};
 use error::{Key, Wrong};
 
 /// A value, and where it stands in the file.
@@ -39,6 +41,7 @@ struct Keys {
     sample: Entry,
     #[serde(default)]
     limits: limits::LimitKeys,
+    grid: Option<grid::GridKeys>,
 }
 
 impl FromStr for Problem {
@@ -53,16 +56,15 @@ impl FromStr for Problem {
 
 impl Keys {
     fn into_problem(self) -> Result<Problem, Wrong> {
-        let input = input::parse(&self)?;
-        if let Some(key) = Key::of("answer", &self.answer).filter(|key| key.value != "moves") {
-            return Err(key.wrong("this is not a kind of answer", "write \"moves\""));
-        }
+        let (input, question) = input::parse(&self)?;
         let sample = Key::of("sample", &self.sample).map(|key| sample::parse(key, &input));
         Ok(Problem {
             name: Format::CUSTOM.name().to_owned(),
             format: Format::CUSTOM,
-            output: self.output(&input)?,
-            piece: self.piece()?,
+            output: self.output(&input, question)?,
+            question,
+            map: None,
+            piece: self.piece(&input)?,
             limits: self.limits.parse(&input)?,
             sample: sample.transpose()?.unwrap_or_default(),
             title: self.title.unwrap_or_default(),
@@ -71,12 +73,27 @@ impl Keys {
         })
     }
 
-    fn piece(&self) -> Result<Piece, Wrong> {
+    fn piece(&self, input: &InputSpec) -> Result<Piece, Wrong> {
         let Some(key) = Key::of("piece", &self.piece) else { return Ok(Piece::KNIGHT) };
+        if input.has(Word::Leap(0)) {
+            return Err(key.wrong("`input` gives the piece already", "remove one or the other"));
+        }
         key.value.parse().map_err(|error| key.wrong("this is not a piece", error))
     }
 
-    fn output(&self, input: &InputSpec) -> Result<OutputSpec, Wrong> {
+    fn output(&self, input: &InputSpec, question: Question) -> Result<OutputSpec, Wrong> {
+        let unreachable_line = Key::of("unreachable_output", &self.unreachable_output);
+        let unused_line = match question {
+            Question::Table => Key::of("output", &self.output).or(unreachable_line),
+            Question::List => unreachable_line,
+            Question::Moves | Question::Route => None,
+        };
+        if let Some(key) = unused_line {
+            return Err(key.wrong(
+                "an answer of this kind has no such line",
+                "remove it; `unreachable` words a missing path",
+            ));
+        }
         let line = match Key::of("output", &self.output) {
             None => Template::parse("{moves}", input).expect("the default is a template"),
             Some(key) => {
@@ -93,7 +110,6 @@ impl Keys {
             toml::Value::String(text) if is_answer_text(text) => Ok(text.clone()),
             _ => Err(key.wrong("this is not an answer", "write one line of 1 to 100 bytes")),
         });
-        let unreachable_line = Key::of("unreachable_output", &self.unreachable_output);
         Ok(OutputSpec {
             line,
             unreachable: unreachable.transpose()?,

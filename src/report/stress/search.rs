@@ -114,6 +114,11 @@ impl FailureReport {
             evidence +=
                 &format!("{BOLD}Standard error:{BOLD:#}\n{}", mistakes::errors(&trial.run.errors));
         }
+        if let Some(mistake) =
+            trial.findings.mistakes.first().filter(|mistake| mistake.place.is_some())
+        {
+            evidence += &format!("In case {}, {}\n", mistake.number, mistake.in_words());
+        }
         evidence += &mistakes::first_drawing(&trial.findings, &limits.problem, solver);
         Self {
             reason: trial.reason(),

@@ -154,7 +154,8 @@ impl FirstMistake {
     fn of(TestOutcome { test, trial }: &TestOutcome<'_>) -> Option<Self> {
         let mistake = trial.findings.mistakes.first()?;
         Some(Self {
-            input: CaseFileWriter::whole(&test.problem, &[mistake.case]).to_string(),
+            input: CaseFileWriter::whole(&test.problem, std::slice::from_ref(&mistake.case))
+                .to_string(),
             expected: format!("{}\n", mistake.expected),
             actual: mistake.got.as_ref().map_or(String::new(), |got| format!("{got}\n")),
         })

@@ -31,7 +31,7 @@ pub(super) fn choose(
     overrides: &Overrides,
     distance: Distance,
 ) -> Result<Choice, FaultKind> {
-    let on_map = overrides.map.and(Format::PAIRS.problem());
+    let on_map = overrides.map.as_ref().and(Format::PAIRS.problem());
     let (problem, note) = match overrides.problem.as_ref().or(on_map) {
         Some(problem) => (problem, None),
         None => {

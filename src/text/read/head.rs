@@ -7,7 +7,7 @@ use super::{
     thousands,
     title::{Preamble, skip_preamble},
 };
-use crate::problem::{Framing, Overrides, Problem};
+use crate::problem::{Framing, Overrides, Problem, Word};
 use crate::text::{Fault, FaultKind, Note, fault_kind::Candidate};
 
 /// The most values that the format is judged by, and the fewest unless the file has no more.
@@ -48,6 +48,11 @@ impl Head {
         overrides: &Overrides,
         distance: Distance,
     ) -> Result<Option<Self>, Fault> {
+        if let Some(problem) = overrides.problem.as_ref().filter(|problem| !problem.is_plain()) {
+            let problem =
+                overrides.apply(problem).map_err(|mismatch| Fault::new(mismatch.into(), 1))?;
+            return Self::of_records(text, extent, problem, overrides);
+        }
         let preamble = skip_preamble(text, overrides.problem.as_ref());
         let data = &text[preamble.length..];
         let (tokens, is_all) = first_tokens(data);
@@ -108,6 +113,41 @@ impl Head {
             is_guess: overrides.problem.is_none() && !is_clean && reading.line_fit == LineFit::Few,
             problem: reading.problem,
         }))
+    }
+
+    /// The head of a file whose cases have no fixed size, and so say nothing about its format.
+    fn of_records(
+        text: &[u8],
+        extent: Extent,
+        problem: Problem,
+        overrides: &Overrides,
+    ) -> Result<Option<Self>, Fault> {
+        let input = &problem.input;
+        let is_counted = input.framing == Framing::Count;
+        // A row of a grid could pass for a title or a comment.
+        let opens_with_grid = !is_counted && input.words[0].0 == Word::Grid;
+        let preamble = skip_preamble(if opens_with_grid { &[] } else { text }, Some(&problem));
+        let data = &text[preamble.length..];
+        if data.trim_ascii().is_empty() {
+            return match extent {
+                Extent::Start => Ok(None),
+                _ => Self::without_values(text, &preamble, extent == Extent::Whole, overrides)
+                    .map(Some),
+            };
+        }
+        let line = preamble.line_ends + 1;
+        let mut count = (input.framing == Framing::One).then_some(1);
+        let mut length = preamble.length;
+        if is_counted && let Some(first) = Lexer::new(data).next() {
+            let at_first = |cause| Fault::new(cause, line).quoting(data, first.span.clone());
+            if thousands::is_grouped(data[line_around(data, first.span.start)].trim_ascii()) {
+                return Err(at_first(FaultKind::Grouped));
+            }
+            count = Some(read_count(&first, &problem).map_err(at_first)?);
+            length += first.span.end;
+        }
+        let notes = preamble.titles.iter().map(|title| title.note(text)).collect();
+        Ok(Some(Self { problem, count, length, notes, line, shape: None, is_guess: false }))
     }
 
     fn without_values(

@@ -57,6 +57,19 @@ fn objection(
     off_board(input, axis, value, sides[axis]?)
 }
 
+/// What is wrong with one coordinate of a target in a list, as it is written.
+pub(super) fn off_board_target(
+    input: &InputSpec,
+    board: Board,
+    axis: usize,
+    value: i64,
+) -> Option<FaultKind> {
+    let sides = board.sides().map_or([None; 2], |(width, height)| {
+        [width, height].map(|side| Some(side - input.extra_side))
+    });
+    objection(input, sides, [Field::TargetX, Field::TargetY][axis], value)
+}
+
 fn off_board(input: &InputSpec, axis: usize, value: i64, side: i64) -> Option<FaultKind> {
     let last = input.base + side + input.extra_side - 1;
     (value > last).then_some(FaultKind::OffBoard {

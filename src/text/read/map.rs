@@ -38,12 +38,7 @@ impl MapReader {
                         return Err(Fault::new(cause, line));
                     }
                     self.in_line += 1;
-                    self.blocked.push(byte == b'#');
-                    if self.blocked.len() > Map::MAX_SQUARES {
-                        Err(FaultKind::MapTooLarge)
-                    } else {
-                        Ok(())
-                    }
+                    self.push(byte == b'#')
                 }
                 _ => Err(FaultKind::NotAMapSquare),
             };
@@ -57,6 +52,15 @@ impl MapReader {
                 Fault::new(cause, self.line_ends + 1).quoting(text, span)
             })?;
         }
+        Ok(())
+    }
+
+    fn push(&mut self, is_blocked: bool) -> Result<(), FaultKind> {
+        if self.blocked.len() == Map::MAX_SQUARES {
+            return Err(FaultKind::MapTooLarge);
+        }
+        self.blocked.try_reserve(1).map_err(|_| FaultKind::OutOfMemory)?;
+        self.blocked.push(is_blocked);
         Ok(())
     }
 

@@ -85,7 +85,11 @@ pub(crate) fn tokenize(
     result
 }
 
-fn is_closing_word(text: &[u8], item: &Result<Item, FaultKind>, input: &InputSpec) -> bool {
+pub(super) fn is_closing_word(
+    text: &[u8],
+    item: &Result<Item, FaultKind>,
+    input: &InputSpec,
+) -> bool {
     let text = if *item == Ok(Item::End) { b"END" } else { text };
     matches!(&input.closing, Some(Closing::Word(word)) if text.eq_ignore_ascii_case(word.as_bytes()))
 }

@@ -152,10 +152,9 @@ impl OutputBuffer {
         self.len += length;
     }
 
-    /// Adds each of at most 64 numbers on a line of its own, if they are all in the table.
+    /// Adds each of at most 64 numbers with the byte `END` after it, if they are all in the table.
     #[inline]
-    #[cfg_attr(not(target_arch = "x86_64"), allow(dead_code))]
-    pub(crate) fn push_short_lines(&mut self, numbers: &[u32]) -> bool {
+    pub(crate) fn push_short_numbers<const END: u8>(&mut self, numbers: &[u32]) -> bool {
         const ROOM: usize = 512;
         assert!(numbers.len() * size_of_val(&LINES[0]) <= ROOM);
         if numbers.iter().fold(0, |bits, number| bits | number) >= TABLE_LEN as u32 {
@@ -165,6 +164,9 @@ impl OutputBuffer {
         for line in numbers.iter().map(|&number| &LINES[number as usize % TABLE_LEN]) {
             room[length % ROOM..][..8].copy_from_slice(line);
             length += usize::from(line[7]);
+            if END != b'\n' {
+                room[(length - 1) % ROOM] = END;
+            }
         }
         self.len += length;
         true
@@ -191,7 +193,7 @@ mod tests {
             expected += &format!("{number} ");
             text.push_values(&[7, number as i64, 9], b",;!", 2);
             expected += &format!("7,{};", number as i64);
-            if text.push_short_lines(&[7, number as u32]) {
+            if text.push_short_numbers::<b'\n'>(&[7, number as u32]) {
                 expected += &format!("7\n{}\n", number as u32);
             }
         }

@@ -1,7 +1,7 @@
 //! The one writer of case files.
 
 use super::OutputBuffer;
-use crate::board::Case;
+use crate::board::{Case, FullCase};
 use crate::problem::{Framing, Problem};
 
 /// Writes a file of a known number of cases, whole or in pieces that are joined afterwards.
@@ -16,12 +16,12 @@ impl<'a> CaseFileWriter<'a> {
         Self { problem, count }
     }
 
-    pub(crate) fn whole(problem: &Problem, cases: &[Case]) -> OutputBuffer {
+    pub(crate) fn whole(problem: &Problem, cases: &[FullCase]) -> OutputBuffer {
         let writer = CaseFileWriter::new(problem, cases.len() as u64);
         let mut text = OutputBuffer::default();
         writer.begin(&mut text);
         for case in cases {
-            writer.case(case, &mut text);
+            writer.full_case(case, &mut text);
         }
         writer.end(&mut text);
         text
@@ -33,6 +33,11 @@ impl<'a> CaseFileWriter<'a> {
         }
     }
 
+    pub(crate) fn full_case(self, full: &FullCase, text: &mut OutputBuffer) {
+        self.problem.write_full_case(full, text);
+    }
+
+    /// [`Self::full_case`] for a plain problem, only faster.
     #[inline]
     pub(crate) fn case(self, case: &Case, text: &mut OutputBuffer) {
         self.problem.write_case(case, text);

@@ -2,12 +2,13 @@
 
 mod buffer;
 mod case_file;
+mod full;
 
 pub(crate) use buffer::OutputBuffer;
 pub(crate) use case_file::CaseFileWriter;
 
-use crate::board::{Case, Square};
-use crate::problem::{MAX_ARITY, Problem, Segment, value_as_name};
+use crate::board::{Answer, Case, Square};
+use crate::problem::{MAX_ARITY, Problem, Segment, Template, Word, value_as_name};
 
 /// The letter of a column, in a name such as `e2`.
 pub(crate) fn column_letter(x: i64) -> u8 {
@@ -23,6 +24,28 @@ fn push_value(text: &mut OutputBuffer, value: i64, end: u8) {
             text.push_number(y as u64 + 1, end);
         }
         None => text.push_signed(value, end),
+    }
+}
+
+/// Fills in a template for the case at `number`.
+#[inline]
+fn write_line(
+    template: &Template,
+    number: u64,
+    value: impl Fn(Word) -> i64,
+    push_moves: impl Fn(&mut OutputBuffer),
+    text: &mut OutputBuffer,
+) {
+    for segment in &template.segments {
+        match segment {
+            Segment::Text(words) => text.push(words.as_bytes()),
+            Segment::Moves => push_moves(text),
+            Segment::CaseNumber => text.push_digits(number),
+            &Segment::Word(word) => {
+                push_value(text, value(word), b' ');
+                text.truncate(text.len() - 1);
+            }
+        }
     }
 }
 
@@ -64,43 +87,45 @@ impl Problem {
         distance: Option<u64>,
         text: &mut OutputBuffer,
     ) {
-        let output = &self.output;
-        let special_line = output.unreachable_line.as_ref().filter(|_| distance.is_none());
-        for segment in &special_line.unwrap_or(&output.line).segments {
-            match (segment, distance) {
-                (Segment::Text(words), _) => text.push(words.as_bytes()),
-                (Segment::Moves, None) => text.push(output.unreachable_text().as_bytes()),
-                (Segment::Moves, Some(moves)) => text.push_digits(moves),
-                (Segment::CaseNumber, _) => text.push_digits(number),
-                (&Segment::Value(index), _) => {
-                    push_value(text, values[index], b' ');
-                    text.truncate(text.len() - 1);
-                }
-            }
+        let value = |word| match word {
+            Word::Value(index) => values[index],
+            _ => 0,
+        };
+        write_line(
+            self.line_for(distance),
+            number,
+            value,
+            |text| self.push_moves(distance, text),
+            text,
+        );
+    }
+
+    #[inline]
+    fn line_for(&self, distance: Option<u64>) -> &Template {
+        self.output
+            .unreachable_line
+            .as_ref()
+            .filter(|_| distance.is_none())
+            .unwrap_or(&self.output.line)
+    }
+
+    #[inline]
+    pub(crate) fn push_moves(&self, distance: Option<u64>, text: &mut OutputBuffer) {
+        match distance {
+            Some(moves) => text.push_digits(moves),
+            None => text.push(self.output.unreachable_text().as_bytes()),
         }
     }
 
-    /// At most 64 answers of a problem whose output is bare. `no_path` stands for none.
+    /// At most 64 distances, each with the byte `END` after it.
     #[inline]
-    #[cfg_attr(not(target_arch = "x86_64"), allow(dead_code))]
-    pub(crate) fn write_numbers(&self, answers: &[u32], no_path: u32, text: &mut OutputBuffer) {
-        if text.push_short_lines(answers) {
+    pub(crate) fn write_numbers<const END: u8>(&self, answers: &[u32], text: &mut OutputBuffer) {
+        if text.push_short_numbers::<END>(answers) {
             return;
         }
         for &answer in answers {
-            if answer == no_path {
-                text.push(self.output.unreachable_text().as_bytes());
-                text.push_byte(b'\n');
-            } else {
-                text.push_number(answer.into(), b'\n');
-            }
+            self.push_moves((answer != Answer::NO_PATH).then_some(answer.into()), text);
+            text.push_byte(END);
         }
-    }
-
-    /// A case on one line, with ` / ` where its lines break.
-    pub(crate) fn case_in_brief(&self, case: &Case) -> String {
-        let mut text = OutputBuffer::default();
-        self.write_case(case, &mut text);
-        text.to_string().trim_end().replace('\n', " / ")
     }
 }

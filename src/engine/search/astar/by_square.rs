@@ -83,7 +83,7 @@ fn search<const KEEPS_PARITY: bool>(
 ) -> Outcome {
     let area = *pass.area;
     let tiling = area.tiling;
-    let exits = area.prepared_map.and_then(|prepared_map| prepared_map.exits(Direction::Forward));
+    let exits = area.exits(Direction::Forward);
     let leaps = area.piece.leaps();
 
     // Opens the unseen neighbours whose move adds `rise` to the bound. Lesser rises are done.

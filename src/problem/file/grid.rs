@@ -1,0 +1,66 @@
+//! The table `[grid]`.
+
+use serde::Deserialize;
+
+use super::{
+    Entry,
+    error::{Key, Wrong},
+};
+use crate::problem::Legend;
+
+#[derive(Default, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(super) struct GridKeys {
+    free: Entry,
+    blocked: Entry,
+    start: Entry,
+    target: Entry,
+    #[serde(default)]
+    spaced: bool,
+}
+
+impl GridKeys {
+    pub(super) fn parse(&self) -> Result<Legend, Wrong> {
+        let mut used = Vec::new();
+        let mut characters = |name, entry, most: usize, default: &[u8]| {
+            let Some(key) = Key::of(name, entry) else {
+                used.extend_from_slice(default);
+                return Ok(default.to_vec());
+            };
+            let bytes = String::as_bytes(key.value);
+            if !(1..=most).contains(&bytes.len()) || !bytes.iter().all(u8::is_ascii_graphic) {
+                let help = if most == 1 {
+                    "write one character, such as \"K\""
+                } else {
+                    "write one or more characters, such as \".\""
+                };
+                return Err(key.wrong("a square is one printable ASCII character", help));
+            }
+            if bytes.iter().any(|byte| used.contains(byte)) {
+                return Err(key.wrong(
+                    "a character has two meanings",
+                    "give each kind of square its own; . is free and # blocked by default",
+                ));
+            }
+            used.extend_from_slice(bytes);
+            Ok(bytes.to_vec())
+        };
+        // The defaults come first, so that a key which clashes with one is blamed.
+        let (free, blocked) = if self.blocked.is_none() {
+            let blocked = characters("blocked", &self.blocked, usize::MAX, b"#")?;
+            (characters("free", &self.free, usize::MAX, b".")?, blocked)
+        } else {
+            (
+                characters("free", &self.free, usize::MAX, b".")?,
+                characters("blocked", &self.blocked, usize::MAX, b"#")?,
+            )
+        };
+        Ok(Legend {
+            free,
+            blocked,
+            start: characters("start", &self.start, 1, b"")?.pop(),
+            target: characters("target", &self.target, 1, b"")?.pop(),
+            is_spaced: self.spaced,
+        })
+    }
+}

@@ -1,0 +1,4 @@
+// A plain search.
+// Verdict: AC, -f knightjump
+#define KNIGHTJUMP
+#include "grid.h"
