@@ -35,17 +35,13 @@ impl Grid {
     }
 
     /// Takes a new size, for the caller to write every row. `None` if there is no memory for it.
-    pub(crate) fn rows_to_fill(
-        &mut self,
-        width: usize,
-        height: usize,
-    ) -> Option<impl Iterator<Item = &mut [u64]>> {
+    pub(crate) fn rows_to_fill(&mut self, width: usize, height: usize) -> Option<&mut [u64]> {
         let length = width.div_ceil(64) * height;
         self.words.try_reserve(length.saturating_sub(self.words.len())).ok()?;
         self.words.resize(length, 0);
         self.width = width;
         self.height = height;
-        Some(self.words.chunks_exact_mut(width.div_ceil(64)))
+        Some(&mut self.words)
     }
 
     pub(crate) fn height(&self) -> usize {

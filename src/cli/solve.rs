@@ -125,6 +125,16 @@ pub(super) fn run(args: Args) -> Result<Exit> {
 }
 
 impl Job<'_> {
+    /// The solver's engine, unless cases with grids of their own kept it from the formula.
+    fn engine(&self) -> Engine {
+        let pipeline = self.batch.pipeline();
+        let busiest = pipeline.search_counts().searches().max_by_key(|&(_, count)| count);
+        match (pipeline.solver().engine(), busiest) {
+            (Engine::Formula, Some((engine, _))) if !self.args.verify => engine,
+            (engine, _) => engine,
+        }
+    }
+
     fn statistics(&self, seconds: f64, scanner: &str) -> String {
         let Self { cases, bytes, .. } = *self;
         let pipeline = self.batch.pipeline();
@@ -133,7 +143,7 @@ impl Job<'_> {
              engine {}, jobs {}, scanner {scanner}, {} by vector formula",
             cases as f64 / seconds,
             bytes as f64 / seconds / 1e6,
-            pipeline.solver().engine(),
+            self.engine(),
             pipeline.worker_count(),
             pipeline.vector_cases(),
         );

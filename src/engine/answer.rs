@@ -48,11 +48,11 @@ impl Solver {
     }
 
     fn distance_to(&mut self, full: &FullCase, target: Square) -> Result<Option<u64>, Refusal> {
-        self.distance_on(
-            &Case { target, ..full.case },
-            full.piece().unwrap_or(self.piece),
-            full.grid.as_ref(),
-        )
+        let case = Case { target, ..full.case };
+        match (full.piece(), &full.grid) {
+            (None, None) => self.distance(&case),
+            (piece, grid) => self.distance_on(&case, piece.unwrap_or(self.piece), grid.as_ref()),
+        }
     }
 
     /// Whether many distances from one start come from one flood.

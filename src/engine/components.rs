@@ -1,6 +1,9 @@
 //! Which squares of a map can reach which, worked out once so that no query floods it in vain.
 
-use super::search::{OutOfMemory, zeroed};
+use super::{
+    flood::{Flood, Way},
+    search::{OutOfMemory, zeroed},
+};
 use crate::board::{Leap, Map, Piece, Square};
 
 /// What the labels say about a pair of squares.
@@ -12,7 +15,7 @@ pub(super) enum Link {
     Unknown,
 }
 
-/// A label for each square, row by row; 0 where it is blocked.
+/// A label for each free square, row by row.
 #[derive(Debug)]
 pub(super) struct Components {
     /// Equal where moves join two squares, whichever way they go.
@@ -23,21 +26,20 @@ pub(super) struct Components {
 
 impl Components {
     pub(super) fn new(map: &Map, piece: Piece) -> Result<Self, OutOfMemory> {
-        let graph = Graph { map, piece, leaps: piece.leaps() };
-        let either_way = |from, leap| graph.can_leave(from, leap) || graph.can_return(from, leap);
-        let islands = graph.label(map.free_squares(), either_way)?;
+        let islands = label(map, piece, Way::Either, map.board().squares())?;
         let mut ranks = None;
         if piece.is_lame {
             // Kosaraju's algorithm: flood against the moves, in reverse order of finishing.
-            let seeds = graph.finishing_order()?.into_iter().rev().map(expand);
-            ranks = Some(graph.label(seeds, |to, leap| graph.can_return(to, leap))?);
+            let order = Graph { map, leaps: piece.leaps() }.finishing_order()?;
+            ranks = Some(label(map, piece, Way::Backward, order.into_iter().rev().map(expand))?);
         }
         Ok(Self { islands, ranks })
     }
 
+    /// Both squares must be free.
     pub(super) fn link(&self, map: &Map, start: Square, target: Square) -> Link {
         let (start, target) = (map.index(start), map.index(target));
-        if self.islands[start] == 0 || self.islands[start] != self.islands[target] {
+        if self.islands[start] != self.islands[target] {
             return Link::Apart;
         }
         match &self.ranks {
@@ -48,9 +50,24 @@ impl Components {
     }
 }
 
+/// Floods from each unlabelled seed in turn, with rising labels.
+fn label(
+    map: &Map,
+    piece: Piece,
+    way: Way,
+    seeds: impl Iterator<Item = Square>,
+) -> Result<Vec<u32>, OutOfMemory> {
+    let mut flood = Flood::new(map.sides(), |square| !map.is_free(square), piece, way)?;
+    let mut label = 0;
+    for seed in seeds {
+        label += u32::from(flood.fill_from(seed, |_| label)?);
+    }
+    Ok(flood.into_table())
+}
+
+/// A horse's moves on a map.
 struct Graph<'a> {
     map: &'a Map,
-    piece: Piece,
     leaps: [Leap; 8],
 }
 
@@ -66,45 +83,6 @@ fn expand((x, y): Compact) -> Square {
 }
 
 impl Graph<'_> {
-    fn can_leave(&self, from: Square, leap: Leap) -> bool {
-        !self.piece.is_lame || self.map.is_free(leap.leg(from))
-    }
-
-    /// Whether the piece can come back to `to` from where this leap lands.
-    fn can_return(&self, to: Square, leap: Leap) -> bool {
-        !self.piece.is_lame || self.map.is_free(leap.leg_of_reverse(to))
-    }
-
-    /// Floods from each unlabelled seed in turn, along the leaps that `allows`, with rising labels.
-    fn label(
-        &self,
-        seeds: impl Iterator<Item = Square>,
-        allows: impl Fn(Square, Leap) -> bool,
-    ) -> Result<Vec<u32>, OutOfMemory> {
-        let mut labels: Vec<u32> = zeroed(self.map.area())?;
-        let (mut label, mut queue) = (0, std::collections::VecDeque::new());
-        for seed in seeds {
-            if labels[self.map.index(seed)] != 0 {
-                continue;
-            }
-            label += 1;
-            labels[self.map.index(seed)] = label;
-            queue.push_back(compact(seed));
-            while let Some(from) = queue.pop_front().map(expand) {
-                queue.try_reserve(self.leaps.len())?;
-                for leap in self.leaps {
-                    let to = leap.landing(from);
-                    if self.map.is_free(to) && labels[self.map.index(to)] == 0 && allows(from, leap)
-                    {
-                        labels[self.map.index(to)] = label;
-                        queue.push_back(compact(to));
-                    }
-                }
-            }
-        }
-        Ok(labels)
-    }
-
     /// The free squares, in the order in which a depth-first search is done with them.
     fn finishing_order(&self) -> Result<Vec<Compact>, OutOfMemory> {
         // For each square: 0 until it is reached, then 1 more than the leaps tried from it.
@@ -127,7 +105,7 @@ impl Graph<'_> {
                 let to = leap.landing(from);
                 if self.map.is_free(to)
                     && progress[self.map.index(to)] == 0
-                    && self.can_leave(from, leap)
+                    && self.map.is_free(leap.leg(from))
                 {
                     progress[self.map.index(to)] = 1;
                     path.try_reserve(1)?;

@@ -3,6 +3,7 @@
 mod answer;
 mod components;
 mod counts;
+mod flood;
 pub(crate) mod formula;
 #[cfg(target_arch = "x86_64")]
 pub(crate) mod lanes;

@@ -3,8 +3,10 @@
 //! A route needs no record of parents: from any square, some move leads one step nearer.
 
 use super::{
-    Refusal, Solver, formula,
-    search::{Direction, Obstacles, OutOfMemory, flood},
+    Refusal, Solver,
+    flood::{Flood, Way},
+    formula,
+    search::{Obstacles, OutOfMemory},
 };
 use crate::board::{Answer, Case, FullCase, Leap, Piece, Square};
 
@@ -41,14 +43,22 @@ impl Solver {
 
     pub(super) fn flood(&self, full: &FullCase) -> Result<Flooded, Refusal> {
         let case = &full.case;
-        let area = self.rules_of(full).area(case)?;
-        let (origin, width, height) = area.window();
+        let rules = self.rules_of(full);
+        let (origin, width, height) = rules.area(case)?.window();
         let needed = self.within_limit(
             case,
             (width as u128 * height as u128).saturating_mul(FLOOD_BYTES_PER_SQUARE),
         )?;
-        let table =
-            flood(&area, Direction::Forward).map_err(|OutOfMemory| self.too_large(case, needed))?;
+        let flood = Flood::new(
+            (width, height),
+            |square| rules.obstacles.blocks(square),
+            rules.piece,
+            Way::Forward,
+        );
+        let start = Square::new(case.start.x - origin.x, case.start.y - origin.y);
+        let table = flood
+            .and_then(|flood| flood.distances(start))
+            .map_err(|OutOfMemory| self.too_large(case, needed))?;
         Ok(Flooded { origin, width, height, table })
     }
 }

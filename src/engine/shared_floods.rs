@@ -9,8 +9,11 @@ use std::sync::{
     atomic::{AtomicU32, AtomicUsize, Ordering::Relaxed},
 };
 
-use super::search::{Direction, OutOfMemory, SearchArea, flood, zeroed};
-use crate::board::{Answer, Case, Map};
+use super::{
+    flood::{Flood, Way},
+    search::{OutOfMemory, zeroed},
+};
+use crate::board::{Answer, Case, Map, Piece};
 
 /// The memory for all the tables, or for one if that is more.
 const TABLE_BYTES: usize = 32 << 20;
@@ -21,7 +24,7 @@ const HAS_TABLE: u32 = 1 << 31;
 
 #[derive(Debug)]
 pub(super) struct SharedFloods {
-    /// By [`Direction`], and then by square.
+    /// Of the starts and of the targets, by square.
     counts: [Vec<AtomicU32>; 2],
     queries_per_flood: u32,
     tables: Vec<OnceLock<Vec<u32>>>,
@@ -34,7 +37,7 @@ impl SharedFloods {
         let tables = (TABLE_BYTES / (size_of::<u32>() * map.area())).max(1).min(2 * squares);
         Ok(Self {
             counts: [zeroed(squares)?, zeroed(squares)?],
-            queries_per_flood: 8 + map.area().isqrt() as u32 / 8,
+            queries_per_flood: 4 + map.area().isqrt() as u32 / 8,
             tables: (0..tables).map(|_| OnceLock::new()).collect(),
             tables_claimed: AtomicUsize::new(0),
         })
@@ -56,11 +59,11 @@ impl SharedFloods {
     }
 
     /// Counts a query that had to be searched, and makes a table if one is now due.
-    pub(super) fn count(&self, map: &Map, case: &Case, area: &SearchArea<'_>) {
-        for (direction, end) in
-            [(Direction::Forward, case.start), (Direction::Backward, case.target)]
+    pub(super) fn count(&self, map: &Map, case: &Case, piece: Piece) {
+        for (counts, (way, end)) in
+            self.counts.iter().zip([(Way::Forward, case.start), (Way::Backward, case.target)])
         {
-            let Some(count) = self.counts[direction as usize].get(map.index(end)) else { return };
+            let Some(count) = counts.get(map.index(end)) else { return };
             let raise = |count| (count < self.queries_per_flood).then_some(count + 1);
             if count.fetch_update(Relaxed, Relaxed, raise) != Ok(self.queries_per_flood - 1) {
                 continue;
@@ -68,7 +71,9 @@ impl SharedFloods {
             let index = self.tables_claimed.fetch_add(1, Relaxed);
             // Without room or memory for the table, the searches just go on.
             if let Some(slot) = self.tables.get(index)
-                && let Ok(table) = flood(area, direction)
+                && let Ok(flood) =
+                    Flood::new(map.sides(), |square| !map.is_free(square), piece, way)
+                && let Ok(table) = flood.distances(end)
             {
                 slot.get_or_init(|| table);
                 count.store(HAS_TABLE + index as u32, Relaxed);

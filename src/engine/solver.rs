@@ -155,7 +155,21 @@ impl Solver {
         if self.engine() == Engine::Formula {
             return Ok(formula::distance(case));
         }
-        self.distance_on(case, self.piece, None)
+        match self.look_up(case) {
+            Some(distance) => Ok(distance),
+            None => self.distance_on(case, self.piece, None),
+        }
+    }
+
+    /// The distance, if a flood of the map has it already.
+    #[inline]
+    fn look_up(&self, case: &Case) -> Option<Option<u64>> {
+        let PreparedMap { map, floods, .. } = self.prepared_map.as_deref()?;
+        if self.engine == Engine::Auto && map.board() == case.board {
+            floods.look_up(map, case)
+        } else {
+            None
+        }
     }
 
     /// The rules of a case that may have its own piece and grid.
@@ -170,18 +184,6 @@ impl Solver {
         grid: Option<&Grid>,
     ) -> Result<Option<u64>, Refusal> {
         let rules = Rules { piece, obstacles: obstacles(&self.prepared_map, grid) };
-        let shared = match rules.obstacles {
-            Obstacles::Map(prepared) if self.engine == Engine::Auto && piece == self.piece => {
-                Some(prepared)
-            }
-            _ => None,
-        };
-        if let Some(PreparedMap { map, floods, .. }) = shared
-            && map.board() == case.board
-            && let Some(distance) = floods.look_up(map, case)
-        {
-            return Ok(distance);
-        }
         let engine = match self.engine_for(case, rules)? {
             None => return Ok(None),
             Some(Engine::Formula) => return Ok(formula::distance(case)),
@@ -197,8 +199,11 @@ impl Solver {
         }
         let area = rules.area(case)?;
         let needed = self.within_limit(case, Workspace::bytes_needed(engine, &area))?;
-        if let Some(PreparedMap { map, floods, .. }) = shared {
-            floods.count(map, case, &area);
+        if let Obstacles::Map(PreparedMap { map, floods, .. }) = rules.obstacles
+            && self.engine == Engine::Auto
+            && piece == self.piece
+        {
+            floods.count(map, case, piece);
         }
         self.counts.count_search(engine);
         self.workspace.distance(engine, &area).map_err(|OutOfMemory| self.too_large(case, needed))

@@ -174,7 +174,11 @@ fn by_search(
     range: Range<usize>,
     text: &mut OutputBuffer,
 ) -> Result<(), Error> {
-    let legal: Vec<_> = range.clone().map_while(|index| cases.legal(index)).collect();
+    let mut legal = Vec::with_capacity(range.len());
+    for index in range.clone() {
+        let Some(case) = cases.legal(index) else { break };
+        legal.push(case);
+    }
     let distances = solvers.distances(worker.index, &legal);
     for (index, (case, &distance)) in range.clone().zip(legal.iter().zip(&distances.found)) {
         cases.problem().write_answer(cases.number(index), case, distance, text);

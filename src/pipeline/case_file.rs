@@ -132,7 +132,7 @@ impl CaseFile<'_> {
             read_text: &|| lock(&self.source).next_chunk(self.options.chunk_bytes, cut),
             spare_values: &self.values,
             sequencer: Mutex::new(Sequencer::new(&self.head)),
-            finder: Mutex::new(RecordFinder::new(&self.head)),
+            finder: Mutex::new(RecordFinder::new(&self.head, self.options.backend)),
             totals: Mutex::new(Totals { cases: 0, bytes: self.head.length as u64 }),
             has_ended: AtomicBool::new(false),
         };
@@ -216,7 +216,11 @@ impl<'f> Input for Reading<'_, 'f> {
             Err(error) => (TextChunk::default(), Some(error)),
         };
         if !self.head.problem.is_plain() {
-            return Scanned { found: Found::Lines(Lines::new(text.text.clone())), text, error };
+            return Scanned {
+                found: Found::Lines(Lines::new(text.text.clone(), self.options.backend)),
+                text,
+                error,
+            };
         }
         let mut values = self.spare_values.take();
         let tokenized = tokenize(&text.text, &self.head.problem, self.options.backend, &mut values);

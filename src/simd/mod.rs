@@ -6,13 +6,15 @@
 
 mod bits;
 mod dispatch;
+mod rows;
 mod scalar;
 mod values;
 #[cfg(target_arch = "x86_64")]
 mod x86;
 
 pub(crate) use bits::Bits;
-pub(crate) use dispatch::{block, equal_bits, vectorised};
+pub(crate) use dispatch::vectorised;
+pub(crate) use rows::RowLayout;
 pub(crate) use values::Values;
 
 /// The largest magnitude of a value.

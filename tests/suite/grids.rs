@@ -109,7 +109,7 @@ fn a_grid_may_come_in_any_dress_and_be_cut_anywhere() {
     for text in dressed {
         let folder = Folder::new();
         folder.write("p.toml", GRID).write("in", text);
-        for size in [1, 2, 63, 64, 65, 999, 1_000_000] {
+        for size in ["1", "2", "63", "64", "65", "999", "1M", "1M --vectors portable"] {
             assert_eq!(
                 folder.run(&format!("solve -f p.toml in -j3 --chunk-size {size}")).exits(0),
                 answers

@@ -20,15 +20,13 @@ use std::collections::TryReserveError;
 pub(super) use area::SearchArea;
 pub(super) use prepared_map::PreparedMap;
 pub(super) use rows::RowSearch;
-pub(super) use squares::flood;
-pub(super) use tile_moves::Direction;
 
 use super::Engine;
 use crate::board::{Grid, Square};
 use grid::StampedGrid;
 use scope::Scope;
 use squares::SquareSearch;
-use tile_moves::{KnightMoves, LeaperMoves};
+use tile_moves::{Direction, KnightMoves, LeaperMoves};
 
 /// The system would not give the memory for a search.
 #[derive(Debug)]

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::{OutOfMemory, area::Tiling, tile_moves::Direction, zeroed};
-use crate::board::{Map, Piece};
+use crate::board::{Map, Piece, Square};
 use crate::engine::{components::Components, shared_floods::SharedFloods};
 
 /// For each tile and each of the eight leaps, the squares from which the leap may be made.
@@ -57,8 +57,12 @@ impl PreparedMap {
 fn find_walls(map: &Map, tiling: &Tiling) -> Result<Vec<u64>, OutOfMemory> {
     let mut walls = zeroed(tiling.tile_count() as usize)?;
     walls.fill(u64::MAX);
-    for patch in map.free_squares().map(|square| tiling.patch(square)) {
-        walls[patch.tile] &= !patch.squares;
+    let (width, height) = map.sides();
+    for y in 0..height {
+        for square in (0..width).map(|x| Square::new(x, y)) {
+            let patch = tiling.patch(square);
+            walls[patch.tile] &= !(patch.squares * u64::from(map.is_free(square)));
+        }
     }
     Ok(walls)
 }

@@ -8,7 +8,7 @@
 use std::{cmp::Reverse, collections::BinaryHeap};
 
 use super::{Direction, OutOfMemory, SearchArea, zeroed};
-use crate::board::{Answer, Leap, Square};
+use crate::board::{Leap, Square};
 use crate::engine::Engine;
 
 /// The moves of a piece in one direction, on one area.
@@ -46,41 +46,6 @@ impl<'a> Steps<'a> {
             .filter(move |&&leap| self.area.is_free(leap.landing(from)) && can_leave(leap));
         leaps.map(move |leap| leap.landing(from))
     }
-}
-
-/// The distance of every square from the start, or backward to the target, row by row.
-pub(in crate::engine) fn flood(
-    area: &SearchArea<'_>,
-    direction: Direction,
-) -> Result<Vec<u32>, OutOfMemory> {
-    let steps = Steps::new(area, direction);
-    let origin = match direction {
-        Direction::Forward => area.start,
-        Direction::Backward => area.target,
-    };
-    let mut table: Vec<u32> = zeroed(square_count(area)?)?;
-    table.fill(Answer::NO_PATH);
-    let mut level = Vec::new();
-    if area.is_free(origin) {
-        table[steps.index(origin) as usize] = 0;
-        level.push(steps.index(origin));
-    }
-    let mut next_level = Vec::new();
-    let mut moves = 0;
-    while !level.is_empty() {
-        moves += 1;
-        for index in level.drain(..) {
-            next_level.try_reserve(steps.leaps.len())?;
-            for to in steps.landings(index).map(|square| steps.index(square)) {
-                if table[to as usize] == Answer::NO_PATH {
-                    table[to as usize] = moves;
-                    next_level.push(to);
-                }
-            }
-        }
-        std::mem::swap(&mut level, &mut next_level);
-    }
-    Ok(table)
 }
 
 /// Half the range of a mark is left for the bases.

@@ -10,7 +10,7 @@ use crate::board::{Leap, Square};
 
 /// A horse's moves are one-way, so a search from the target has to undo them.
 #[derive(Clone, Copy, Debug)]
-pub(in crate::engine) enum Direction {
+pub(super) enum Direction {
     Forward,
     Backward,
 }

@@ -36,3 +36,11 @@ pub(super) fn has_avx512() -> bool {
         && is_x86_feature_detected!("avx512vbmi")
         && is_x86_feature_detected!("avx512vbmi2")
 }
+
+/// A bit for each of the bytes that equals `wanted`, the first lowest.
+#[inline]
+#[target_feature(enable = "avx2")]
+pub(super) fn equal_bits(bytes: &[u8; 64], wanted: u8) -> u64 {
+    let [low, high]: [std::arch::x86_64::__m256i; 2] = bytemuck::cast(*bytes);
+    avx2::bits(avx2::equal(low, wanted)) | avx2::bits(avx2::equal(high, wanted)) << 32
+}

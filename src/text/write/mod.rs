@@ -74,6 +74,10 @@ impl Problem {
     ) {
         match distance {
             Some(moves) if self.output.is_bare() => text.push_number(moves, b'\n'),
+            None if self.output.is_bare() => {
+                self.push_moves(None, text);
+                text.push_byte(b'\n');
+            }
             _ => self.write_worded_answer(number, &self.input.encode(case), distance, text),
         }
     }

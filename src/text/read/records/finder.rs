@@ -9,11 +9,18 @@ use super::{
 };
 use crate::board::{Board, FullCase, Grid, Square};
 use crate::problem::{Closing, Framing, InputSpec, MAX_ARITY, MAX_TARGETS, Word};
-use crate::text::read::illegal::{first_illegal, off_board_target};
-use crate::text::read::lexer::{Item, Lexer};
-use crate::text::read::tokenize::is_closing_word;
-use crate::text::read::{Head, MAX_LINE_BYTES, thousands};
-use crate::text::{Fault, FaultKind, fault_kind::Tally};
+use crate::simd::Backend;
+use crate::text::{
+    Fault, FaultKind,
+    fault_kind::Tally,
+    read::{
+        Head, MAX_LINE_BYTES,
+        illegal::{first_illegal, off_board_target},
+        lexer::{Item, Lexer},
+        thousands,
+        tokenize::is_closing_word,
+    },
+};
 
 /// Why a case was not found.
 enum Stop {
@@ -40,6 +47,7 @@ struct Found {
 #[derive(Debug)]
 pub(crate) struct RecordFinder<'a> {
     head: &'a Head,
+    backend: Backend,
     /// From the chunk of the cursor on.
     text: Text,
     /// The line after the last.
@@ -51,10 +59,11 @@ pub(crate) struct RecordFinder<'a> {
 }
 
 impl<'a> RecordFinder<'a> {
-    pub(crate) fn new(head: &'a Head) -> Self {
+    pub(crate) fn new(head: &'a Head, backend: Backend) -> Self {
         let cursor = Cursor { line: head.line, byte: 0 };
         Self {
             head,
+            backend,
             text: Text::default(),
             end_line: head.line,
             cursor,
@@ -94,7 +103,13 @@ impl<'a> RecordFinder<'a> {
             self.has_failed = fault.is_some();
             break;
         }
-        let records = Records { head: self.head, text: self.text.clone(), records, first };
+        let records = Records {
+            head: self.head,
+            backend: self.backend,
+            text: self.text.clone(),
+            records,
+            first,
+        };
         let needed = self.cursor.line.min(self.end_line - 1);
         self.text.parts.retain(|part| part.end_line() > needed);
         (records, fault.map(|fault| fault.in_case(self.cases_done + 1)))
@@ -282,11 +297,9 @@ impl<'a> RecordFinder<'a> {
             }
             first += 1;
         }
-        first += self
-            .text
-            .lines_from(first)
-            .take_while(|line| line.bytes().iter().all(is_blank))
-            .count() as u64;
+        while self.text.line(first).is_some_and(|line| line.iter().all(is_blank)) {
+            first += 1;
+        }
         let (_, height) = board.sides().unwrap_or_default();
         if self.end_line - first < height as u64 {
             let found = (self.end_line - first) as usize;

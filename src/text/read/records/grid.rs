@@ -1,14 +1,15 @@
 //! The rows of a grid to bits.
 //!
-//! A row is compared 64 bytes at a time with the usual free and blocked characters. The few bytes
-//! that are neither are then looked up one by one. Any other row is read a character at a time.
+//! Rows of one length are compared 64 bytes at a time with the usual free and blocked characters, and
+//! the few bytes that are neither are then looked up. Spaced rows, and rows with anything odd in
+//! them, are read a character at a time, which also finds the place of a fault.
 
 use std::ops::Range;
 
-use super::lines::{Line, Text};
+use super::lines::{Run, Text};
 use crate::board::{Case, Grid, Square};
 use crate::problem::{Legend, Mark};
-use crate::simd::{block, equal_bits};
+use crate::simd::{Backend, RowLayout};
 use crate::text::{Fault, FaultKind};
 
 /// A fault, and the bytes of its line that it is about.
@@ -19,21 +20,32 @@ pub(super) fn read(
     text: &Text,
     first_line: u64,
     legend: &Legend,
+    backend: Backend,
     case: &mut Case,
     grid: &mut Grid,
 ) -> Result<(), Fault> {
     let (width, height) = case.spread();
     let mut reader = RowReader { legend, width: width as usize, y: 0, start: None, target: None };
     let rows = grid.rows_to_fill(width as usize, height as usize);
-    let rows = rows.ok_or_else(|| text.fault_at_line(first_line, FaultKind::OutOfMemory))?;
-    for (row, line) in rows.zip(text.lines_from(first_line)) {
-        let read = if reader.is_compact(line) {
-            reader.by_blocks(line, row)
-        } else {
-            reader.by_characters(line.bytes(), row)
-        };
-        read.map_err(|(cause, span)| text.fault(first_line + reader.y as u64, span, cause))?;
-        reader.y += 1;
+    let mut rows = rows.ok_or_else(|| text.fault_at_line(first_line, FaultKind::OutOfMemory))?;
+    let words_per_row = reader.width.div_ceil(64);
+
+    while let Some(run) = text
+        .run(first_line + reader.y as u64, (height - reader.y) as usize)
+        .filter(|run| run.count > 0)
+    {
+        let words;
+        (words, rows) = rows.split_at_mut(run.count * words_per_row);
+        if let Some(after) = reader.by_blocks(&run, backend, words) {
+            reader = after;
+            continue;
+        }
+        for (row, line) in words.chunks_exact_mut(words_per_row).zip(run.onward.chunks(run.length))
+        {
+            let read = reader.by_characters(line, row);
+            read.map_err(|(cause, span)| text.fault(first_line + reader.y as u64, span, cause))?;
+            reader.y += 1;
+        }
     }
     for (character, found, square) in [
         (legend.start, reader.start, &mut case.start),
@@ -48,6 +60,7 @@ pub(super) fn read(
     Ok(())
 }
 
+#[derive(Clone, Copy)]
 struct RowReader<'a> {
     legend: &'a Legend,
     width: usize,
@@ -57,32 +70,34 @@ struct RowReader<'a> {
 }
 
 impl RowReader<'_> {
-    /// Whether the line is as long as a row, with nothing but white space after that.
-    #[inline(always)]
-    fn is_compact(&self, line: Line<'_>) -> bool {
-        let Some((row, rest)) = line.bytes().split_at_checked(self.width) else { return false };
-        !self.legend.is_spaced
-            && !is_blank(&row[self.width - 1])
-            && (rest == b"\n" || rest.iter().all(is_blank))
-    }
-
-    #[inline(always)]
-    fn by_blocks(&mut self, line: Line<'_>, row: &mut [u64]) -> Result<(), RowFault> {
-        let (usual_free, usual_blocked) = (self.legend.free[0], self.legend.blocked[0]);
-        for (index, word) in row.iter_mut().enumerate() {
-            let first = 64 * index;
-            let block = block(&line.onward[first..]);
-            let in_row = u64::MAX >> 64_usize.saturating_sub(self.width - first);
-            let mut free = equal_bits(&block, usual_free) & in_row;
-            let mut others = in_row & !free & !equal_bits(&block, usual_blocked);
-            while others != 0 {
-                let bit = others.trailing_zeros() as usize;
-                free |= u64::from(self.square(line.bytes(), first + bit, first + bit)?) << bit;
-                others &= others - 1;
-            }
-            *word = free;
+    /// The reader after these rows, or `None` if they have to be read a character at a time.
+    fn by_blocks(mut self, run: &Run<'_>, backend: Backend, words: &mut [u64]) -> Option<Self> {
+        let Self { legend, width, .. } = self;
+        // One byte more than a row can only be the line's end.
+        let is_bare = run.length == width + 1 && is_blank(&run.onward[run.count * run.length - 1]);
+        let mut lines = run.onward.chunks(run.length).take(run.count);
+        if legend.is_spaced
+            || run.length < width
+            || !is_bare && !lines.all(|line| line[width..].iter().all(is_blank))
+        {
+            return None;
         }
-        Ok(())
+        let layout = RowLayout {
+            width,
+            stride: run.length,
+            free: legend.free[0],
+            blocked: legend.blocked[0],
+        };
+        let mut others = Vec::new();
+        backend.grid_rows(run.onward, layout, words, &mut others);
+        let first_y = self.y;
+        for at in others {
+            let (row, x) = (at / run.length, at % run.length);
+            self.y = first_y + row as i64;
+            let is_free = self.square(run.onward, at, x).ok()?;
+            words[row * width.div_ceil(64) + x / 64] |= u64::from(is_free) << (x % 64);
+        }
+        Some(Self { y: first_y + run.count as i64, ..self })
     }
 
     fn by_characters(&mut self, line: &[u8], row: &mut [u64]) -> Result<(), RowFault> {

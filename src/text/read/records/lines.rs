@@ -5,9 +5,8 @@ use std::{ops::Range, sync::Arc};
 use bytes::Bytes;
 use memchr::{memchr2, memrchr2};
 
-use crate::simd::{block, equal_bits};
-use crate::text::read::MAX_LINE_BYTES;
-use crate::text::{Fault, FaultKind};
+use crate::simd::Backend;
+use crate::text::{Fault, FaultKind, read::MAX_LINE_BYTES};
 
 /// A [`crate::io::Cutter`] that ends a chunk only after a line, unless that line is too long.
 pub(crate) fn cut_at_line_end(text: &[u8], size: usize, is_whole: bool) -> Option<usize> {
@@ -34,23 +33,10 @@ pub(crate) struct Lines {
 }
 
 impl Lines {
-    pub(crate) fn new(text: Bytes) -> Self {
+    pub(crate) fn new(text: Bytes, backend: Backend) -> Self {
         let mut starts = Vec::with_capacity(text.len() / 32 + 2);
         starts.push(0);
-        let has_returns = memchr::memchr(b'\r', &text).is_some();
-        for offset in (0..text.len()).step_by(64) {
-            let block = block(&text[offset..]);
-            let mut ends = equal_bits(&block, b'\n');
-            if has_returns {
-                let feeds_after =
-                    ends >> 1 | u64::from(text.get(offset + 64) == Some(&b'\n')) << 63;
-                ends |= equal_bits(&block, b'\r') & !feeds_after;
-            }
-            while ends != 0 {
-                starts.push(offset as u32 + ends.trailing_zeros() + 1);
-                ends &= ends - 1;
-            }
-        }
+        backend.line_starts(&text, &mut starts);
         if starts.last() != Some(&(text.len() as u32)) {
             starts.push(text.len() as u32);
         }
@@ -66,19 +52,13 @@ impl Lines {
     }
 }
 
-/// One line, with its end.
-#[derive(Clone, Copy)]
-pub(super) struct Line<'a> {
-    /// The line, and the rest of its chunk, so that a wide load seldom runs out of text.
+/// Lines of one length that follow one another in one chunk.
+pub(super) struct Run<'a> {
+    /// The lines, and the rest of their chunk, so that a wide load seldom runs out of text.
     pub(super) onward: &'a [u8],
+    pub(super) count: usize,
+    /// Of each, with its end.
     pub(super) length: usize,
-}
-
-impl<'a> Line<'a> {
-    #[inline]
-    pub(super) fn bytes(self) -> &'a [u8] {
-        &self.onward[..self.length]
-    }
 }
 
 #[derive(Clone, Debug)]
@@ -101,22 +81,21 @@ pub(super) struct Text {
 }
 
 impl Text {
-    /// The lines from this one on.
+    /// This line, and as many of its length after it as make at most `most`.
     #[inline]
-    pub(super) fn lines_from(&self, line: u64) -> impl Iterator<Item = Line<'_>> {
-        let first_part = self.parts.partition_point(|part| part.end_line() <= line);
-        self.parts[first_part..].iter().flat_map(move |part| {
-            let Lines { text, starts } = &*part.lines;
-            let starts = &starts[line.saturating_sub(part.first_line) as usize..];
-            starts.windows(2).map(|ends| Line {
-                onward: &text[ends[0] as usize..],
-                length: (ends[1] - ends[0]) as usize,
-            })
-        })
+    pub(super) fn run(&self, line: u64, most: usize) -> Option<Run<'_>> {
+        let part = self.parts.get(self.parts.partition_point(|part| part.end_line() <= line))?;
+        let starts = &part.lines.starts[line.checked_sub(part.first_line)? as usize..];
+        let length = starts[1] - starts[0];
+        let count =
+            starts.windows(2).take(most).take_while(|ends| ends[1] - ends[0] == length).count();
+        Some(Run { onward: &part.lines.text[starts[0] as usize..], count, length: length as usize })
     }
 
+    /// With its end.
+    #[inline]
     pub(super) fn line(&self, line: u64) -> Option<&[u8]> {
-        self.lines_from(line).next().map(Line::bytes)
+        self.run(line, 1).map(|run| &run.onward[..run.length])
     }
 
     pub(super) fn fault(&self, line: u64, span: Range<usize>, cause: FaultKind) -> Fault {

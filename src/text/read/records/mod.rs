@@ -14,6 +14,7 @@ pub(crate) use lines::{Lines, cut_at_line_end};
 use super::Head;
 use crate::board::{FullCase, Grid};
 use crate::problem::Problem;
+use crate::simd::Backend;
 use crate::text::{Fault, FaultKind};
 use lines::Text;
 
@@ -31,6 +32,7 @@ struct Record {
 #[derive(Debug)]
 pub(crate) struct Records<'a> {
     head: &'a Head,
+    backend: Backend,
     text: Text,
     records: Vec<Record>,
     /// The number of cases before them in the file.
@@ -65,7 +67,14 @@ impl<'a> Records<'a> {
         let mut full = record.outline.clone();
         if let Some(legend) = &self.problem().input.legend {
             let mut grid = spare.unwrap_or_default();
-            let read = grid::read(&self.text, record.grid_line, legend, &mut full.case, &mut grid);
+            let read = grid::read(
+                &self.text,
+                record.grid_line,
+                legend,
+                self.backend,
+                &mut full.case,
+                &mut grid,
+            );
             read.map_err(|fault| fault.in_case(self.number(index)))?;
             full.grid = Some(grid);
         }
