@@ -1,9 +1,14 @@
 //! Compression and text encodings, known by a file's first bytes.
 
-use std::io::{self, Cursor, Read};
+use std::{
+    io::{self, Cursor, Read},
+    sync::Arc,
+};
 
 use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE};
 use encoding_rs_io::DecodeReaderBytesBuilder;
+
+use super::frames::{FrameReader, Frames};
 
 pub(super) type Stream<'a> = Box<dyn Read + Send + 'a>;
 
@@ -29,22 +34,32 @@ impl Wrapping {
     }
 }
 
-/// The text of a stream as UTF-8, and whether it was UTF-16.
-pub(super) fn unwrap(stream: Stream<'_>) -> io::Result<(Stream<'_>, bool)> {
-    let (wrapping, stream) = match sniff(stream)? {
+/// The text of a stream as UTF-8, and what had to be undone to get it.
+pub(super) struct Unwrapped<'a> {
+    pub(super) text: Stream<'a>,
+    pub(super) is_utf_16: bool,
+    /// Of a zstd stream.
+    pub(super) frames: Option<Arc<Frames<'a>>>,
+}
+
+pub(super) fn unwrap(stream: Stream<'_>) -> io::Result<Unwrapped<'_>> {
+    let mut frames = None;
+    let (wrapping, text) = match sniff(stream)? {
         (Wrapping::Gzip, stream) => {
             sniff(Box::new(Explained(flate2::read::MultiGzDecoder::new(stream), "gzip")))?
         }
         (Wrapping::Zstd, stream) => {
-            sniff(Box::new(Explained(zstd::Decoder::new(stream)?, "zstd")))?
+            let frames = frames.insert(Arc::new(Frames::new(stream)));
+            sniff(Box::new(Explained(FrameReader::new(frames.clone()), "zstd")))?
         }
         text => text,
     };
     Ok(match wrapping {
         Wrapping::Text(encoding) if encoding != UTF_8 => {
-            (Box::new(DecodeReaderBytesBuilder::new().encoding(Some(encoding)).build(stream)), true)
+            let text = DecodeReaderBytesBuilder::new().encoding(Some(encoding)).build(text);
+            Unwrapped { text: Box::new(text), is_utf_16: true, frames }
         }
-        _ => (stream, false),
+        _ => Unwrapped { text, is_utf_16: false, frames },
     })
 }
 

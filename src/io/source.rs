@@ -14,7 +14,8 @@ use std::{
 
 use bytes::{Buf, Bytes};
 
-use super::decode::{self, Stream, UTF_8_MARK, Wrapping};
+use super::decode::{self, Stream, UTF_8_MARK, Unwrapped, Wrapping};
+use super::frames::Lookahead;
 use crate::os::{files, mapping::Mapping};
 
 /// Mapped pages are given back in runs of this size. Each run interrupts every other worker.
@@ -40,6 +41,7 @@ enum Supply<'a> {
     Streamed {
         stream: Option<Stream<'a>>,
         stored_bytes: Arc<AtomicU64>,
+        frames: Option<Arc<dyn Lookahead + 'a>>,
     },
 }
 
@@ -98,10 +100,12 @@ impl Source<'static> {
 impl<'a> Source<'a> {
     pub(crate) fn from_reader(reader: impl Read + Send + 'a) -> io::Result<Self> {
         let stored_bytes = Arc::new(AtomicU64::new(0));
-        let (stream, is_utf_16) = decode::unwrap(Box::new(Counted(reader, stored_bytes.clone())))?;
+        let Unwrapped { text, is_utf_16, frames } =
+            decode::unwrap(Box::new(Counted(reader, stored_bytes.clone())))?;
+        let frames = frames.map(|frames| frames as Arc<dyn Lookahead>);
         Self::new(
             Bytes::new(),
-            Supply::Streamed { stream: Some(stream), stored_bytes },
+            Supply::Streamed { stream: Some(text), stored_bytes, frames },
             None,
             is_utf_16,
         )
@@ -134,6 +138,14 @@ impl<'a> Source<'a> {
         match &self.supply {
             Supply::Mapped { mapping, .. } => Some(mapping.clone()),
             Supply::Streamed { .. } => None,
+        }
+    }
+
+    /// The frames of a zstd file, for the workers to decode.
+    pub(crate) fn frames(&self) -> Option<Arc<dyn Lookahead + 'a>> {
+        match &self.supply {
+            Supply::Streamed { frames, .. } => frames.clone(),
+            Supply::Mapped { .. } => None,
         }
     }
 
