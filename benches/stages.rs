@@ -32,15 +32,19 @@ fn rect_file(count: usize, max_side: i64) -> String {
 }
 
 fn scanners(criterion: &mut Criterion) {
-    let mut backends = Vec::from(simd::Vectors::ALL.map(simd::Backend::detect));
-    backends.dedup();
     let (mut group, mut values) = (criterion.benchmark_group("scanner"), simd::Values::default());
     for (digits, max_side) in [(4, 9_999), (8, 99_999_999), (10, 9_999_999_999)] {
         let text = rect_file(5000, max_side);
         group.throughput(Throughput::Bytes(text.len() as u64));
-        for &backend in &backends {
+        for backend in simd::Backend::available() {
             group.bench_function(format!("{}/{digits} digits", backend.name()), |bencher| {
-                bencher.iter(|| assert!(backend.scan(black_box(text.as_bytes()), &mut values)));
+                bencher.iter(|| {
+                    assert!(backend.scan(
+                        black_box(text.as_bytes()),
+                        simd::Words::Numbers,
+                        &mut values
+                    ))
+                });
             });
         }
     }

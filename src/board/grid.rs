@@ -44,10 +44,6 @@ impl Grid {
         Some(&mut self.words)
     }
 
-    pub(crate) fn height(&self) -> usize {
-        self.height
-    }
-
     #[inline]
     pub(crate) fn words_per_row(&self) -> usize {
         self.width.div_ceil(64)

@@ -24,10 +24,9 @@ impl Column {
     }
 }
 
-/// How cases on rectangles lie among unsigned values of at most eight digits. Every number that
-/// comes of it is at most 2^29, so that sums fit a signed 32-bit lane.
+/// How cases on rectangles lie among values of about nine digits. Every coordinate that comes of it
+/// fits an `i32`, and the sum of two differences a `u32`.
 #[derive(Clone, Copy, Debug)]
-#[cfg_attr(not(target_arch = "x86_64"), allow(dead_code))]
 pub(crate) struct Packing {
     /// The number of values in a case.
     pub(crate) arity: usize,
@@ -38,8 +37,9 @@ pub(crate) struct Packing {
 }
 
 impl Packing {
-    /// More than any value of eight digits, and than any fixed coordinate that can be taken.
-    const REACH: i64 = 1 << 27;
+    const REACH: i64 = 1 << 30;
+    /// The largest magnitude of a value, and of a fixed coordinate.
+    pub(crate) const MAX_VALUE: i64 = Self::REACH - 16;
 
     /// An edge that is out of reach of every square changes no distance. So an endless or a huge
     /// board is cut down to a rectangle. `None` if a fixed square is too far out for that.
@@ -50,17 +50,17 @@ impl Packing {
         extra_side: i64,
     ) -> Option<Self> {
         let (sides, coordinates) = columns.split_at_mut(2);
-        if coordinates.iter().any(|column| column.offset.abs() >= Self::REACH) {
+        if coordinates.iter().any(|column| column.offset.abs() > Self::MAX_VALUE) {
             return None;
         }
         if let Some(board) = fixed_board {
             let (width, height) = board.sides().unwrap_or((i64::MAX, i64::MAX));
-            sides[0] = Column::constant(width.min(4 * Self::REACH));
-            sides[1] = Column::constant(height.min(4 * Self::REACH));
+            sides[0] = Column::constant(width.min(i32::MAX.into()));
+            sides[1] = Column::constant(height.min(i32::MAX.into()));
         }
         if fixed_board == Some(Board::PLANE) {
             for column in coordinates {
-                column.offset += 2 * Self::REACH;
+                column.offset += Self::REACH;
             }
         }
         Some(Self { arity, columns, min_side: 1 + extra_side as u32 })

@@ -247,15 +247,22 @@ pub(super) struct ReadFlags {
     chunk_size: Option<u64>,
 
     /// The widest vector instructions to use, if the processor has them
-    #[arg(
-        long,
-        value_name = "SET",
-        env = "KNIGHT_VECTORS",
-        hide_short_help = true,
-        default_value = "avx512"
-    )]
-    #[arg(value_parser = one_of(&Vectors::ALL, |vectors| vectors.name().into()))]
+    #[arg(long, value_name = "SET", env = "KNIGHT_VECTORS", hide_short_help = true)]
+    #[arg(default_value = "avx512", value_parser = vectors())]
     vectors: Vectors,
+}
+
+/// An empty value is the default, as an empty variable means one that is not set.
+fn vectors() -> impl TypedValueParser<Value = Vectors> {
+    let names = Vectors::ALL.map(|vectors| PossibleValue::new(vectors.name()));
+    PossibleValuesParser::new(names.into_iter().chain([PossibleValue::new("").hide(true)])).map(
+        |name| {
+            Vectors::ALL
+                .into_iter()
+                .find(|vectors| vectors.name() == name)
+                .unwrap_or(Vectors::Avx512)
+        },
+    )
 }
 
 impl ReadFlags {
@@ -267,7 +274,7 @@ impl ReadFlags {
         Ok(ReadOptions {
             overrides: format.overrides()?,
 
-            backend: Backend::detect(self.vectors),
+            backend: Backend::up_to(self.vectors),
             chunk_bytes: self
                 .chunk_size
                 .map_or(ReadOptions::DEFAULT_CHUNK_BYTES, |bytes| bytes as usize),

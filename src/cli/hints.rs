@@ -12,7 +12,7 @@ pub(super) fn flag(setting: &Setting) -> String {
         Setting::BaseOf(base) => return format!("--base {base}"),
         Setting::Engine(name) => return format!("--engine {name}"),
         Setting::Files(input, output) => {
-            return format!("--files {}", shell_word(&format!("{input},{output}")));
+            return format!("--files {}", shell_word(format!("{input},{output}")));
         }
         Setting::Budget => "--budget",
         Setting::Format => "--format",

@@ -151,7 +151,14 @@ impl Job<'_> {
         for (engine, searches) in counts.searches() {
             _ = write!(line, ", {searches} by {engine}");
         }
-        line + &format!(", {} grids allocated", counts.grids_allocated)
+        _ = write!(line, ", {} grids allocated", counts.grids_allocated);
+        let serial = &pipeline.serial;
+        for (step, time) in
+            [("reading", &serial.read), ("joining", &serial.join), ("writing", &serial.write)]
+        {
+            _ = write!(line, ", {:.4} s {step}", time.seconds());
+        }
+        line
     }
 
     fn solve_into(&mut self, inputs: &[InputPath], output: &OutputPath) -> Result<()> {

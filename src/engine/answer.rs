@@ -7,7 +7,7 @@ use super::{
     solver::Rules,
 };
 use crate::board::{Answer, Case, FullCase, Question, Square};
-use crate::simd::vectorised;
+use crate::simd::Backend;
 
 /// What an answer and its text may take, for each square of a table and each move of a route.
 const TABLE_BYTES_PER_SQUARE: u128 = 24;
@@ -89,7 +89,7 @@ impl Solver {
         let table = fits.and_then(|squares| zeroed(squares as usize));
         let mut table = table.map_err(|OutOfMemory| self.too_large(case, needed))?;
         if is_by_formula {
-            fill_by_formula(case, &mut table);
+            fill_by_formula(self.backend, case, &mut table);
         } else {
             for (moves, square) in table.iter_mut().zip(case.board.squares()) {
                 *moves = entry(self.distance_to(full, square)?);
@@ -110,10 +110,10 @@ fn entry(distance: Option<u64>) -> u32 {
 }
 
 /// The three bounds for every square, and then the rules for the few that they can concern.
-fn fill_by_formula(case: &Case, table: &mut [u32]) {
+fn fill_by_formula(backend: Backend, case: &Case, table: &mut [u32]) {
     let (width, height) = case.spread();
     let start = case.start;
-    vectorised(
+    backend.vectorised(
         #[inline(always)]
         || {
             for (y, row) in (0_u32..).zip(table.chunks_exact_mut(width as usize)) {

@@ -1,186 +1,203 @@
-//! The formula on eight cases at once, with AVX2.
+//! The formula on a vector of cases at once.
 //!
 //! [`super::formula`] is the specification. The rules for edges and narrow boards are applied only
-//! to a group that has a case they might concern, which on large boards is rare.
+//! to a vector that has a case they might concern, which on large boards is rare.
 
-use std::arch::x86_64::*;
-
-use bytemuck::cast;
+use fearless_simd::{prelude::*, u32x4};
 
 use crate::board::{Answer, Column, Packing};
+use crate::simd::{Backend, on_backend};
 
-const NO_PATH: u32 = Answer::NO_PATH;
+pub(crate) const BLOCK_CASES: usize = 64;
+/// The most values that [`Block::solve`] reads.
+pub(crate) const BLOCK_VALUES: usize = BLOCK_CASES * Column::NO_VALUE + 4;
 
-/// Fills `distances` from as many groups of eight cases, which lie back to back in `values` with at
-/// least four more values after them. Returns false if any case is illegal.
-#[target_feature(enable = "avx2")]
-pub(crate) fn solve(packing: &Packing, values: &[u32], distances: &mut [[u32; 8]]) -> bool {
-    match packing.arity {
-        1 => solve_groups::<1>(packing, values, distances),
-        2 => solve_groups::<2>(packing, values, distances),
-        3 => solve_groups::<3>(packing, values, distances),
-        4 => solve_groups::<4>(packing, values, distances),
-        5 => solve_groups::<5>(packing, values, distances),
-        6 => solve_groups::<6>(packing, values, distances),
-        _ => false,
-    }
+const NO_PATH: i32 = Answer::NO_PATH as i32;
+
+/// Some cases with their distances, an array for each of their numbers.
+#[repr(C, align(64))]
+pub(crate) struct Block {
+    /// The cases' values in the order in which they are written, and then zeros.
+    columns: [[u32; BLOCK_CASES]; Column::NO_VALUE + 1],
+    pub(crate) distances: [u32; BLOCK_CASES],
+    packing: Packing,
 }
 
-#[target_feature(enable = "avx2")]
-fn solve_groups<const ARITY: usize>(
-    packing: &Packing,
-    values: &[u32],
-    distances: &mut [[u32; 8]],
-) -> bool {
-    let indices = packing.columns.map(|column| column.index.min(Column::NO_VALUE));
-    let offsets = packing.columns.map(|column| all(column.offset as u32));
-    let min_side = all(packing.min_side);
-    let mut least_gap = all(0);
-    // The last stays 0, for the numbers that are constants.
-    let mut columns = [all(0); Column::NO_VALUE + 1];
-    for (group, distances) in distances.iter_mut().enumerate() {
-        let group = &values[8 * ARITY * group..][..8 * ARITY + 4];
-        columns[..4].copy_from_slice(&transpose::<ARITY>(group, 0));
-        if ARITY > 4 {
-            columns[4..6].copy_from_slice(&transpose::<ARITY>(group, 4)[..2]);
+impl Block {
+    pub(crate) fn new(packing: Packing) -> Self {
+        Self { columns: [[0; _]; _], distances: [0; _], packing }
+    }
+
+    /// Answers the cases that `values` opens with, each of which is an `i32` within
+    /// [`Packing::MAX_VALUE`]. Returns false if any case is illegal, or the backend has no vectors.
+    #[inline]
+    pub(crate) fn solve(&mut self, backend: Backend, values: &[u32]) -> bool {
+        on_backend!(backend, simd => self.solve_by(simd, values), portable => false)
+    }
+
+    /// A bit for each case whose width, height or distance is outside these inclusive ranges, or that
+    /// has a square on an edge.
+    pub(crate) fn outliers(&self, backend: Backend, sides: [[i32; 2]; 2], moves: [i32; 2]) -> u64 {
+        on_backend!(backend, simd => self.outliers_by(simd, sides, moves), portable => u64::MAX)
+    }
+
+    #[inline(always)]
+    fn outliers_by<S: Simd>(
+        &self,
+        simd: S,
+        [widths, heights]: [[i32; 2]; 2],
+        moves: [i32; 2],
+    ) -> u64 {
+        let mut outliers = 0;
+        for vector in 0..BLOCK_CASES / S::i32s::LEN {
+            let first = vector * S::i32s::LEN;
+            let cases = self.cases(simd, first);
+            let distances = S::u32s::from_slice(simd, &self.distances[first..][..S::u32s::LEN]);
+            let mut is_outlier = cases.gap(0).simd_eq(0);
+            for (lanes, [min, max]) in
+                [(cases.width, widths), (cases.height, heights), (distances.cast_signed(), moves)]
+            {
+                is_outlier |= lanes.simd_lt(min) | lanes.simd_gt(max);
+            }
+            outliers |= is_outlier.to_bitmask() << first;
         }
-        let number = |which: usize| add(columns[indices[which]], offsets[which]);
-        let sides = [number(0), number(1)];
-        let coordinates = [number(2), number(3), number(4), number(5)];
-        *distances = solve_group(sides, coordinates, min_side, &mut least_gap);
+        outliers
     }
-    !any_negative(least_gap)
-}
 
-/// Gives each lane-wise operation a short name.
-macro_rules! operations {
-    ($($name:ident = $instruction:ident),*) => {$(
-        #[inline]
-        #[target_feature(enable = "avx2")]
-        fn $name(a: __m256i, b: __m256i) -> __m256i {
-            $instruction(a, b)
+    #[inline(always)]
+    fn solve_by<S: Simd>(&mut self, simd: S, values: &[u32]) -> bool {
+        match self.packing.arity {
+            1 => self.transpose::<S, 1>(simd, values),
+            2 => self.transpose::<S, 2>(simd, values),
+            3 => self.transpose::<S, 3>(simd, values),
+            4 => self.transpose::<S, 4>(simd, values),
+            5 => self.transpose::<S, 5>(simd, values),
+            6 => self.transpose::<S, 6>(simd, values),
+            _ => return false,
         }
-    )*};
-}
-
-operations!(
-    add = _mm256_add_epi32,
-    sub = _mm256_sub_epi32,
-    min = _mm256_min_epi32,
-    max = _mm256_max_epi32,
-    and = _mm256_and_si256,
-    or = _mm256_or_si256,
-    same = _mm256_cmpeq_epi32
-);
-
-#[inline]
-#[target_feature(enable = "avx2")]
-fn all(value: u32) -> __m256i {
-    _mm256_set1_epi32(value as i32)
-}
-
-#[inline]
-#[target_feature(enable = "avx2")]
-fn is(lanes: __m256i, value: u32) -> __m256i {
-    same(lanes, all(value))
-}
-
-#[inline]
-#[target_feature(enable = "avx2")]
-fn any_negative(lanes: __m256i) -> bool {
-    _mm256_movemask_ps(_mm256_castsi256_ps(lanes)) != 0
-}
-
-/// Values `first..first + 4` of eight cases, a vector for each.
-#[inline]
-#[target_feature(enable = "avx2")]
-fn transpose<const ARITY: usize>(group: &[u32], first: usize) -> [__m256i; 4] {
-    let row = |case: usize| -> __m128i {
-        cast(
-            *group[case * ARITY + first..]
-                .first_chunk::<4>()
-                .expect("four values follow the group"),
-        )
-    };
-    let rows = |case| _mm256_set_m128i(row(case + 4), row(case));
-    let (a, b, c, d) = (rows(0), rows(1), rows(2), rows(3));
-    let (ab_low, cd_low) = (_mm256_unpacklo_epi32(a, b), _mm256_unpacklo_epi32(c, d));
-    let (ab_high, cd_high) = (_mm256_unpackhi_epi32(a, b), _mm256_unpackhi_epi32(c, d));
-    [
-        _mm256_unpacklo_epi64(ab_low, cd_low),
-        _mm256_unpackhi_epi64(ab_low, cd_low),
-        _mm256_unpacklo_epi64(ab_high, cd_high),
-        _mm256_unpackhi_epi64(ab_high, cd_high),
-    ]
-}
-
-/// Lowers `least_gap` to each square's distance from an edge, which is negative off the board.
-#[inline]
-#[target_feature(enable = "avx2")]
-fn solve_group(
-    [width, height]: [__m256i; 2],
-    [x0, y0, x1, y1]: [__m256i; 4],
-    min_side: __m256i,
-    least_gap: &mut __m256i,
-) -> [u32; 8] {
-    let (x_low, x_high, y_low, y_high) = (min(x0, x1), max(x0, x1), min(y0, y1), max(y0, y1));
-    let (dx, dy) = (sub(x_high, x_low), sub(y_high, y_low));
-    let (hi, sum) = (max(dx, dy), add(dx, dy));
-    let moves = max(_mm256_srli_epi32::<1>(add(hi, all(1))), third(add(sum, all(2))));
-    let moves = add(moves, and(_mm256_xor_si256(moves, sum), all(1)));
-
-    let far_gap = sub(min(sub(width, x_high), sub(height, y_high)), all(1));
-    let gap = min(min(x_low, y_low), far_gap);
-    let narrowest = min(width, height);
-    *least_gap = min(*least_gap, min(gap, sub(narrowest, min_side)));
-    // Every exception is on a board under 3 wide, or between squares under 4 apart.
-    if !any_negative(or(sub(narrowest, all(3)), sub(hi, all(4)))) {
-        return cast(moves);
+        let mut least_gap = S::i32s::splat(simd, 0);
+        for vector in 0..BLOCK_CASES / S::i32s::LEN {
+            let first = vector * S::i32s::LEN;
+            let cases = self.cases(simd, first);
+            least_gap = least_gap.min(cases.gap(self.packing.min_side));
+            let distances = cases.distances(simd).cast_unsigned();
+            distances.store_slice(&mut self.distances[first..][..S::i32s::LEN]);
+        }
+        least_gap.simd_ge(0).all_true()
     }
-    cast(with_rules(moves, [hi, sum], [width, height], [x0, y0, x1, y1]))
+
+    #[inline(always)]
+    fn cases<S: Simd>(&self, simd: S, first: usize) -> Cases<S> {
+        Cases {
+            width: self.lanes(simd, 0, first),
+            height: self.lanes(simd, 1, first),
+            start: [self.lanes(simd, 2, first), self.lanes(simd, 3, first)],
+            target: [self.lanes(simd, 4, first), self.lanes(simd, 5, first)],
+        }
+    }
+
+    #[inline(always)]
+    fn lanes<S: Simd>(&self, simd: S, number: usize, first_case: usize) -> S::i32s {
+        let Column { index, offset } = self.packing.columns[number];
+        let values = &self.columns[index.min(Column::NO_VALUE)][first_case..][..S::u32s::LEN];
+        S::u32s::from_slice(simd, values).cast_signed() + offset as i32
+    }
+
+    /// Four values of each of four cases at a time.
+    #[inline(always)]
+    fn transpose<S: Simd, const ARITY: usize>(&mut self, simd: S, values: &[u32]) {
+        let values = &values[..BLOCK_CASES * ARITY + 4];
+        for group in 0..BLOCK_CASES / 4 {
+            let four = &values[4 * ARITY * group..][..4 * ARITY + 4];
+            for first in (0..ARITY).step_by(4) {
+                let a = u32x4::from_slice(simd, &four[first..][..4]);
+                let b = u32x4::from_slice(simd, &four[first + ARITY..][..4]);
+                let c = u32x4::from_slice(simd, &four[first + 2 * ARITY..][..4]);
+                let d = u32x4::from_slice(simd, &four[first + 3 * ARITY..][..4]);
+                let (ac_low, ac_high) = a.interleave(c);
+                let (bd_low, bd_high) = b.interleave(d);
+                let (zeroth, second) = (ac_low.interleave(bd_low), ac_high.interleave(bd_high));
+                let turned = [zeroth.0, zeroth.1, second.0, second.1];
+                for (column, values) in self.columns[first..ARITY].iter_mut().zip(turned) {
+                    values.store_slice(&mut column[4 * group..][..4]);
+                }
+            }
+        }
+    }
 }
 
-/// The rules, from the last to the first, so that the first that applies wins.
-#[inline(never)]
-#[target_feature(enable = "avx2")]
-fn with_rules(
-    mut moves: __m256i,
-    [hi, sum]: [__m256i; 2],
-    [width, height]: [__m256i; 2],
-    [x0, y0, x1, y1]: [__m256i; 4],
-) -> __m256i {
-    let apart = |long, short| and(is(hi, long), is(sum, long + short));
-    let (short, long) = (min(width, height), max(width, height));
-    let on_edge = |at, side| or(is(at, 0), same(add(at, all(1)), side));
-    let (x0, y0, x1, y1) =
-        (on_edge(x0, width), on_edge(y0, height), on_edge(x1, width), on_edge(y1, height));
-    let (corners, inner) = ([and(x0, y0), and(x1, y1)], [is(or(x0, y0), 0), is(or(x1, y1), 0)]);
-    let on_middle_line =
-        or(and(is(width, 3), is(or(x0, x1), 0)), and(is(height, 3), is(or(y0, y1), 0)));
-    let lo = sub(sum, hi);
-    let is_out_of_step = is(same(and(hi, all(3)), add(lo, lo)), 0);
-
-    let mut rule = |applies, distance| moves = _mm256_blendv_epi8(moves, distance, applies);
-    rule(apart(2, 2), all(4));
-    rule(apart(1, 0), all(3));
-    rule(and(and(is(short, 3), is(long, 4)), and(inner[0], inner[1])), all(5));
-    rule(and(apart(2, 0), on_middle_line), all(4));
-    rule(and(apart(3, 0), and(corners[0], corners[1])), all(5));
-    rule(and(apart(1, 1), or(corners[0], corners[1])), all(4));
-    rule(and(is(long, 3), or(inner[0], inner[1])), all(NO_PATH));
-    rule(is(short, 2), or(_mm256_srli_epi32::<1>(hi), is_out_of_step));
-    rule(is(short, 1), all(NO_PATH));
-    rule(is(sum, 0), all(0));
-    moves
+/// A case in each lane.
+#[derive(Clone, Copy)]
+struct Cases<S: Simd> {
+    width: S::i32s,
+    height: S::i32s,
+    start: [S::i32s; 2],
+    target: [S::i32s; 2],
 }
 
-/// Each lane divided by 3, rounded down.
-#[inline]
-#[target_feature(enable = "avx2")]
-fn third(lanes: __m256i) -> __m256i {
-    // ⌈2^32 / 3⌉, which is exact for dividends below 2^31.
-    let reciprocal = _mm256_set1_epi32(0x5555_5556);
-    let even = _mm256_srli_epi64::<32>(_mm256_mul_epu32(lanes, reciprocal));
-    let odd = _mm256_mul_epu32(_mm256_srli_epi64::<32>(lanes), reciprocal);
-    _mm256_blend_epi32::<0b1010_1010>(even, odd)
+impl<S: Simd> Cases<S> {
+    /// Negative if a square is off the board, or a side is too short.
+    #[inline(always)]
+    fn gap(self, min_side: u32) -> S::i32s {
+        let Self { width, height, start: [x0, y0], target: [x1, y1] } = self;
+        let near_gap = x0.min(x1).min(y0.min(y1));
+        let far_gap = (width - x0.max(x1)).min(height - y0.max(y1)) - 1;
+        near_gap.min(far_gap).min(width.min(height) - min_side as i32)
+    }
+
+    #[inline(always)]
+    fn distances(self, simd: S) -> S::i32s {
+        let Self { width, height, start: [x0, y0], target: [x1, y1] } = self;
+        let dx = x0.max(x1) - x0.min(x1);
+        let dy = y0.max(y1) - y0.min(y1);
+        let hi = dx.max(dy);
+        let sum = dx + dy;
+        let dividends = (sum + 2).cast_unsigned();
+        let thirds = S::i32s::from_fn(
+            simd,
+            #[inline(always)]
+            |lane| (dividends[lane] / 3) as i32,
+        );
+        let moves = thirds.max((hi + 1) >> 1);
+        let moves = moves + ((moves ^ sum) & 1);
+        // Every exception is on a board under 3 wide, or between squares under 4 apart.
+        if (width.min(height).simd_lt(3) | hi.simd_lt(4)).any_true() {
+            return self.with_rules(simd, moves, hi, sum);
+        }
+        moves
+    }
+
+    /// The rules, from the last to the first, so that the first that applies wins.
+    #[inline(always)]
+    fn with_rules(self, simd: S, mut moves: S::i32s, hi: S::i32s, sum: S::i32s) -> S::i32s {
+        let Self { width, height, start: [x0, y0], target: [x1, y1] } = self;
+        let lo = sum - hi;
+        let short = width.min(height);
+        let long = width.max(height);
+        let x0 = x0.simd_eq(0) | x0.simd_eq(width - 1);
+        let y0 = y0.simd_eq(0) | y0.simd_eq(height - 1);
+        let x1 = x1.simd_eq(0) | x1.simd_eq(width - 1);
+        let y1 = y1.simd_eq(0) | y1.simd_eq(height - 1);
+        let in_corner = [x0 & y0, x1 & y1];
+        let is_inner = [!(x0 | y0), !(x1 | y1)];
+        let on_middle_line = width.simd_eq(3) & !(x0 | x1) | height.simd_eq(3) & !(y0 | y1);
+        let in_line = lo.simd_eq(0);
+        let rules = [
+            (hi.simd_eq(2) & lo.simd_eq(2), 4),
+            (sum.simd_eq(1), 3),
+            (short.simd_eq(3) & long.simd_eq(4) & is_inner[0] & is_inner[1], 5),
+            (hi.simd_eq(2) & in_line & on_middle_line, 4),
+            (hi.simd_eq(3) & in_line & in_corner[0] & in_corner[1], 5),
+            (hi.simd_eq(1) & lo.simd_eq(1) & (in_corner[0] | in_corner[1]), 4),
+            (long.simd_eq(3) & (is_inner[0] | is_inner[1]), NO_PATH),
+        ];
+        for (applies, distance) in rules {
+            moves = applies.select(S::i32s::splat(simd, distance), moves);
+        }
+        let no_path = S::i32s::splat(simd, NO_PATH);
+        let on_width_two = (hi & 3).simd_eq(lo + lo).select(hi >> 1, no_path);
+        moves = short.simd_eq(2).select(on_width_two, moves);
+        moves = short.simd_eq(1).select(no_path, moves);
+        sum.simd_eq(0).select(sum, moves)
+    }
 }

@@ -5,7 +5,6 @@ mod components;
 mod counts;
 mod flood;
 pub(crate) mod formula;
-#[cfg(target_arch = "x86_64")]
 pub(crate) mod lanes;
 mod refusal;
 mod route;

@@ -6,9 +6,10 @@ use super::{
     Engine, Refusal, SearchCounts,
     components::Link,
     formula,
-    search::{Obstacles, OutOfMemory, PreparedMap, RowSearch, SearchArea, Workspace},
+    search::{Obstacles, OutOfMemory, PreparedMap, SearchArea, Workspace},
 };
 use crate::board::{Case, Grid, Map, Piece};
+use crate::simd::Backend;
 
 /// Answers cases one after another, on a grid of its own that it never clears.
 ///
@@ -30,9 +31,10 @@ pub struct Solver {
     pub(super) engine: Engine,
     pub(super) piece: Piece,
     pub(super) prepared_map: Option<Arc<PreparedMap>>,
-    /// Whether it is there to check another, and so must not flood a board as that one does.
+    /// Whether it is there to check another, and so must not use rows or floods as that one may.
     pub(super) is_second_opinion: bool,
     max_memory: u64,
+    pub(super) backend: Backend,
     workspace: Workspace,
     pub(super) counts: SearchCounts,
 }
@@ -127,6 +129,10 @@ impl Solver {
         Self { max_memory: bytes, ..self }
     }
 
+    pub(crate) fn with_backend(self, backend: Backend) -> Self {
+        Self { backend, ..self }
+    }
+
     /// The engine in use, with [`Engine::Auto`] resolved to what it picks for distant squares.
     pub(crate) fn engine(&self) -> Engine {
         match self.engine {
@@ -189,15 +195,10 @@ impl Solver {
             Some(Engine::Formula) => return Ok(formula::distance(case)),
             Some(engine) => engine,
         };
-        if let Some(grid) = grid
-            && self.engine == Engine::Auto
-            && piece == Piece::KNIGHT
-            && RowSearch::suits(grid)
-        {
-            self.counts.count_search(Engine::Bfs);
-            return Ok(self.workspace.rows.get_or_insert_with(RowSearch::new).distance(grid, case));
-        }
         let area = rules.area(case)?;
+        let is_by_rows = !self.is_second_opinion && Workspace::suits_rows(&area);
+        let engine =
+            if is_by_rows && self.engine == Engine::Auto { Engine::Bidirectional } else { engine };
         let needed = self.within_limit(case, Workspace::bytes_needed(engine, &area))?;
         if let Obstacles::Map(PreparedMap { map, floods, .. }) = rules.obstacles
             && self.engine == Engine::Auto
@@ -206,7 +207,12 @@ impl Solver {
             floods.count(map, case, piece);
         }
         self.counts.count_search(engine);
-        self.workspace.distance(engine, &area).map_err(|OutOfMemory| self.too_large(case, needed))
+        let distance = if is_by_rows {
+            self.workspace.distance_by_rows(self.backend, engine, &area)
+        } else {
+            self.workspace.distance(engine, &area)
+        };
+        distance.map_err(|OutOfMemory| self.too_large(case, needed))
     }
 
     /// The engine to answer a case with, or `None` if it plainly has no path.
@@ -334,6 +340,7 @@ impl Default for Solver {
             is_second_opinion: false,
             prepared_map: None,
             max_memory: Self::DEFAULT_MAX_MEMORY,
+            backend: Backend::widest(),
             workspace: Workspace::default(),
             counts: SearchCounts::default(),
         }

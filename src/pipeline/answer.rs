@@ -1,14 +1,14 @@
 //! One job's cases to the text of their answers.
 
-use std::{ops::Range, sync::atomic::Ordering::Relaxed};
+use std::{convert::Infallible, ops::Range, sync::atomic::Ordering::Relaxed};
 
-use super::{CaseChunk, Contents, Error, Job, Worker, solvers::Solvers};
+use super::{CaseChunk, Contents, Error, Job, Worker, solve_blocks, solvers::Solvers};
 use crate::board::{Answer, FullCase};
 use crate::engine::{Engine, formula};
-use crate::simd::Backend;
+use crate::simd::Held;
 use crate::text::{
     read::{Cases, Records},
-    write::OutputBuffer,
+    write::{ChessboardAnswers, OutputBuffer},
 };
 
 /// Replaces `text` by the answers. On an error it holds those before the bad case.
@@ -113,7 +113,10 @@ fn answer_by(
     if solvers.model().engine() != Engine::Formula {
         return by_search(solvers, worker, cases, job.cases.clone(), text);
     }
-    let vector_cases = by_vector_formula(job.chunk.backend, cases, job.cases.clone(), text);
+    let vector_cases = match cases.values.held() {
+        Held::Names => by_chessboard(job, cases, text),
+        Held::Narrow | Held::Wide => by_vector_formula(job, cases, text),
+    };
     worker.pipeline.vector_cases.fetch_add(vector_cases as u64, Relaxed);
     for index in job.cases.start + vector_cases..job.cases.end {
         let case = cases.get(index)?;
@@ -123,48 +126,41 @@ fn answer_by(
 }
 
 /// Answers as many of the first cases as the vector code can take, and returns their number.
-#[cfg(target_arch = "x86_64")]
 fn by_vector_formula(
-    backend: Backend,
+    job: &Job<CaseChunk<'_>>,
     cases: &Cases<'_>,
-    range: Range<usize>,
     text: &mut OutputBuffer,
 ) -> usize {
-    use crate::engine::lanes;
-    const BLOCK_CASES: usize = 64;
-
     let problem = cases.problem();
-    let Some(packing) = problem.input.packing().filter(|_| backend.has_avx2()) else {
-        return 0;
-    };
-    let mut distances = [[0; 8]; BLOCK_CASES / 8];
-    let mut next = range.start;
-    while next + BLOCK_CASES <= range.end
-        && let Some(values) = cases.narrow_values(next)
-        // SAFETY: the backend says that the processor has AVX2.
-        && unsafe { lanes::solve(&packing, values, &mut distances) }
-    {
+    let Ok(count) = solve_blocks(job.chunk.backend, cases, job.cases.clone(), |first, block| {
         if problem.output.is_bare() {
-            problem.write_numbers::<b'\n'>(distances.as_flattened(), text);
-        } else {
-            for (index, &moves) in (next..).zip(distances.as_flattened()) {
-                let distance = (moves != Answer::NO_PATH).then_some(moves.into());
-                problem.write_worded_answer(
-                    cases.number(index),
-                    &cases.values_of(index),
-                    distance,
-                    text,
-                );
-            }
+            problem.write_numbers::<b'\n'>(&block.distances, text);
+            return Ok::<_, Infallible>(());
         }
-        next += BLOCK_CASES;
-    }
-    next - range.start
+        for (index, &moves) in (first..).zip(&block.distances) {
+            let distance = (moves != Answer::NO_PATH).then_some(moves.into());
+            problem.write_worded_answer(
+                cases.number(index),
+                &cases.values_of(index),
+                distance,
+                text,
+            );
+        }
+        Ok(())
+    });
+    count
 }
 
-#[cfg(not(target_arch = "x86_64"))]
-fn by_vector_formula(_: Backend, _: &Cases<'_>, _: Range<usize>, _: &mut OutputBuffer) -> usize {
-    0
+/// The same for cases that are two names.
+fn by_chessboard(job: &Job<CaseChunk<'_>>, cases: &Cases<'_>, text: &mut OutputBuffer) -> usize {
+    let answers = job.chunk.chessboard;
+    if answers.get().is_none() && job.cases.len() < ChessboardAnswers::MIN_CASES {
+        return 0;
+    }
+    let answers =
+        answers.get_or_init(|| ChessboardAnswers::new(cases.problem(), formula::distance));
+    let names = &cases.values.as_narrow()[cases.value_range(job.cases.clone())];
+    answers.as_ref().map_or(0, |answers| answers.write(names.as_chunks().0, text))
 }
 
 fn by_search(

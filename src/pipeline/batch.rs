@@ -224,6 +224,7 @@ impl Batch {
                 let solver = piece.and_then(|piece| Solver::new(Engine::Auto, piece).ok());
                 solver.unwrap_or_default()
             });
+            let solver = solver.with_backend(self.options.backend);
             let checker = solver.second_opinion(
                 self.options.overrides.problem.as_ref().is_some_and(Problem::has_own_rules),
             );

@@ -1,11 +1,12 @@
 //! The whole cases that end in one chunk of a file, from either reader.
 
-use std::sync::Mutex;
+use std::sync::{Mutex, OnceLock};
 
 use super::{Chunk, Error, Job, spares::Spares};
-use crate::board::{FullCase, Question};
+use crate::board::{Board, FullCase, Question};
 use crate::io::TextChunk;
 use crate::os::lock;
+use crate::text::write::ChessboardAnswers;
 
 use crate::simd::{Backend, Values};
 use crate::text::Fault;
@@ -21,7 +22,9 @@ pub(crate) struct CaseChunk<'a> {
     pub(crate) contents: Contents<'a>,
     /// The cases may begin in earlier text, and end before this does.
     pub(crate) text: TextChunk,
-    pub(super) backend: Backend,
+    pub(crate) backend: Backend,
+    /// Made when first needed, for the whole file.
+    pub(super) chessboard: &'a OnceLock<Option<ChessboardAnswers>>,
     /// What stops the file right after these cases.
     pub(super) error: Mutex<Option<Error>>,
     pub(super) spare_values: &'a Spares<Values>,
@@ -75,8 +78,17 @@ impl Chunk for CaseChunk<'_> {
     fn search_cost(&self, index: usize) -> u128 {
         /// A search by rows or tiles takes many squares of a grid at a time.
         const SQUARES_PER_STEP: u128 = 4;
+        /// On a board this small, a case is not worth reading for an estimate.
+        const SMALL_SIDE: i64 = 64;
         match &self.contents {
-            Contents::Plain(cases) => cases.legal(index).map_or(0, |case| case.search_cost()),
+            Contents::Plain(cases) => {
+                match cases.problem().input.fixed_board().and_then(Board::sides) {
+                    Some((width @ ..=SMALL_SIDE, height @ ..=SMALL_SIDE)) => {
+                        (width * height / 2) as u128
+                    }
+                    _ => cases.legal(index).map_or(0, |case| case.search_cost()),
+                }
+            }
             Contents::Full(records) if records.problem().question == Question::Moves => {
                 records.outline(index).case.area() / SQUARES_PER_STEP
             }

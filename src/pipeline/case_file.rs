@@ -3,7 +3,7 @@
 use std::{
     io,
     sync::{
-        Mutex,
+        Mutex, OnceLock,
         atomic::{AtomicBool, Ordering::Relaxed},
     },
 };
@@ -19,11 +19,15 @@ use crate::engine::formula;
 use crate::io::{Source, TextChunk};
 use crate::os::lock;
 use crate::problem::{Overrides, Problem};
-use crate::simd::{Backend, Values, Vectors};
+use crate::simd::{Backend, Values};
 use crate::text::read::{
     Extent, Head, Lines, MAX_HEAD_BYTES, MapReader, RecordFinder, Sequencer, Tokenized, cut,
     cut_at_line_end, tokenize,
 };
+use crate::text::write::ChessboardAnswers;
+
+/// How far the workers may decode a compressed file ahead of the reader.
+const DECODED_BYTES_PER_WORKER: usize = 1 << 20;
 
 /// How files are read: the same for every command.
 #[derive(Clone, Debug)]
@@ -38,7 +42,7 @@ impl ReadOptions {
     pub(crate) const DEFAULT_CHUNK_BYTES: usize = 256 << 10;
 
     pub(crate) fn new(overrides: Overrides) -> Self {
-        let backend = Backend::detect(Vectors::Avx512);
+        let backend = Backend::widest();
         Self { overrides, backend, chunk_bytes: Self::DEFAULT_CHUNK_BYTES }
     }
 
@@ -72,6 +76,7 @@ impl ReadOptions {
                     is_marked,
                     source,
                     values,
+                    chessboard: OnceLock::new(),
                     progress,
                 });
             }
@@ -100,6 +105,7 @@ pub(crate) struct CaseFile<'a> {
     pub(crate) is_marked: bool,
     source: Mutex<Source<'a>>,
     values: Spares<Values>,
+    chessboard: OnceLock<Option<ChessboardAnswers>>,
     progress: &'a dyn Progress,
 }
 
@@ -124,13 +130,23 @@ impl CaseFile<'_> {
         write: impl FnMut(&mut Output) -> Result<(), E> + Send,
     ) -> Result<Totals, E> {
         let mapping = lock(&self.source).mapping();
+        let frames = lock(&self.source).frames();
         let is_plain = self.problem().is_plain();
         let cut = if is_plain { cut } else { cut_at_line_end };
         let reading = Reading {
             head: &self.head,
             options: self.options,
             read_text: &|| lock(&self.source).next_chunk(self.options.chunk_bytes, cut),
+            decode_ahead: &|bytes| {
+                if let Some(frames) = &frames {
+                    frames.decode_ahead(
+                        2 * bytes,
+                        pipeline.thread_count() * DECODED_BYTES_PER_WORKER,
+                    );
+                }
+            },
             spare_values: &self.values,
+            chessboard: &self.chessboard,
             sequencer: Mutex::new(Sequencer::new(&self.head)),
             finder: Mutex::new(RecordFinder::new(&self.head, self.options.backend)),
             totals: Mutex::new(Totals { cases: 0, bytes: self.head.length as u64 }),
@@ -161,7 +177,10 @@ struct Reading<'r, 'f> {
     head: &'f Head,
     options: &'f ReadOptions,
     read_text: &'r (dyn Fn() -> io::Result<TextChunk> + Sync),
+    /// Told how much text a worker has just read.
+    decode_ahead: &'r (dyn Fn(usize) + Sync),
     spare_values: &'f Spares<Values>,
+    chessboard: &'f OnceLock<Option<ChessboardAnswers>>,
     /// A plain problem uses the first, and any other the second.
     sequencer: Mutex<Sequencer<'f>>,
     finder: Mutex<RecordFinder<'f>>,
@@ -215,6 +234,7 @@ impl<'f> Input for Reading<'_, 'f> {
             Ok(text) => (text, None),
             Err(error) => (TextChunk::default(), Some(error)),
         };
+        (self.decode_ahead)(text.text.len());
         if !self.head.problem.is_plain() {
             return Scanned {
                 found: Found::Lines(Lines::new(text.text.clone(), self.options.backend)),
@@ -249,6 +269,7 @@ impl<'f> Input for Reading<'_, 'f> {
             backend: self.options.backend,
             error: Mutex::new(error),
             spare_values: self.spare_values,
+            chessboard: self.chessboard,
         };
         let mut totals = lock(&self.totals);
         totals.cases += chunk.case_count() as u64;

@@ -8,6 +8,10 @@ use crate::text::write::OutputBuffer;
 /// The least cost of a job, in squares searched: enough to make scheduling it negligible.
 const JOB_COST: u128 = 100_000;
 
+/// About the most jobs in a chunk of plain cases. Their searches may turn out far cheaper than they
+/// look, as when they share one.
+const MAX_PLAIN_JOBS: u128 = 256;
+
 /// A supply of chunks. Only [`Self::scan`] may take long, as the other two run one call at a time.
 pub(crate) trait Input: Sync {
     type Raw;
@@ -75,10 +79,14 @@ impl<C: Chunk> Job<C> {
         let mut jobs = Vec::new();
         let mut first = 0;
         if is_searched || !chunk.is_plain() {
+            let costs =
+                Vec::from_iter((0..count).map(|index| chunk.search_cost(index).min(1 << 96)));
+            let share =
+                if chunk.is_plain() { costs.iter().sum::<u128>() / MAX_PLAIN_JOBS } else { 0 };
             let mut cost = 0;
             for end in 1..count {
-                cost = chunk.search_cost(end - 1).saturating_add(cost);
-                if cost >= JOB_COST {
+                cost += costs[end - 1];
+                if cost >= JOB_COST.max(share) {
                     jobs.push(Self { chunk: chunk.clone(), cases: first..end, chunk_number });
                     first = end;
                     cost = 0;

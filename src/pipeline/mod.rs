@@ -16,6 +16,7 @@
 
 mod answer;
 mod batch;
+mod blocks;
 mod case_chunk;
 mod case_file;
 mod error;
@@ -25,6 +26,7 @@ mod output;
 mod pool;
 mod progress;
 mod schedule;
+mod serial;
 mod solvers;
 mod spares;
 #[cfg(test)]
@@ -34,6 +36,7 @@ use std::sync::Mutex;
 
 pub(crate) use answer::{answer, answer_each};
 pub use batch::{Batch, Coordinates, Summary};
+pub(crate) use blocks::solve_blocks;
 pub(crate) use case_chunk::{CaseChunk, Contents};
 pub(crate) use case_file::{CaseFile, ReadOptions};
 pub use error::Error;
@@ -56,7 +59,7 @@ impl Pipeline {
         work: impl Fn(Worker<'_>, &Job<I::Chunk>, &mut Output) -> Result<(), E> + Sync,
         write: impl FnMut(&mut Output) -> Result<(), E> + Send,
     ) -> Result<(), E> {
-        let schedule = Schedule::new(self.worker_count());
+        let schedule = Schedule::new(self.thread_count());
         let chunks_read = Mutex::new(0);
         let scanned_chunks = InOrder::new(&schedule.backlog);
         let results = InOrder::new(&schedule.backlog);
@@ -66,7 +69,9 @@ impl Pipeline {
 
         let read_chunk = || {
             let mut count = lock(&chunks_read);
-            let Some(raw) = input.read() else { return schedule.end_reading() };
+            let Some(raw) = self.serial.read.time(|| input.read()) else {
+                return schedule.end_reading();
+            };
             let number = *count;
             *count += 1;
             drop(count);
@@ -75,7 +80,7 @@ impl Pipeline {
             let bytes = scanned.held_bytes();
             let mut joined = Vec::new();
             scanned_chunks.submit(Place::of_chunk(number), bytes, scanned, |place, scanned| {
-                joined.push((place.chunk, input.join(scanned)));
+                joined.push((place.chunk, self.serial.join.time(|| input.join(scanned))));
             });
             for (number, chunk) in joined {
                 schedule.add(Job::cut(number, chunk, self.searches()));
@@ -89,7 +94,8 @@ impl Pipeline {
             results.submit(span, bytes, (output, worked), |_, (mut output, worked)| {
                 let mut first_error = lock(&first_error);
                 if first_error.is_none()
-                    && let Err(error) = lock(&write)(&mut output).and(worked)
+                    && let Err(error) =
+                        self.serial.write.time(|| lock(&write)(&mut output)).and(worked)
                 {
                     *first_error = Some(error);
                     schedule.stop();

@@ -13,21 +13,32 @@ use rayon::{ThreadPool, ThreadPoolBuilder};
 
 use super::{
     Error,
+    serial::SerialTimes,
     solvers::{Distances, Solvers},
 };
 use crate::board::{Answer, Case, FullCase, Question};
 use crate::engine::{Engine, Refusal, SearchCounts, Solver};
 
+/// More would only take turns, and a rayon pool's idle threads each search all the others for work.
+const MAX_THREADS_PER_CORE: usize = 8;
+
+fn cores() -> usize {
+    std::thread::available_parallelism().map_or(1, NonZeroUsize::get)
+}
+
 /// A team of workers. The first is the calling thread, and the others are a rayon pool.
 #[derive(Debug)]
 pub(crate) struct Pipeline {
     worker_count: usize,
+    /// How many of the workers run.
+    thread_count: usize,
     /// Started when first needed.
     threads: OnceLock<Result<ThreadPool, String>>,
     pub(super) solvers: Solvers,
     /// The solvers of another engine, which has to agree with every answer.
     pub(super) checkers: Option<Solvers>,
     pub(super) vector_cases: AtomicU64,
+    pub(crate) serial: SerialTimes,
 }
 
 /// One member of a [`Pipeline`].
@@ -56,12 +67,17 @@ impl Pipeline {
     /// Each worker gets a clone of the solver, whose memory limit holds for all of them together.
     /// `None` is a worker for each core.
     pub(crate) fn new(workers: Option<NonZeroUsize>, solver: Solver) -> Self {
-        let workers = workers.or_else(|| std::thread::available_parallelism().ok());
-        let worker_count = workers.map_or(1, NonZeroUsize::get);
+        let worker_count = workers.map_or_else(cores, NonZeroUsize::get);
+        let thread_count = match worker_count {
+            ..=MAX_THREADS_PER_CORE => worker_count,
+            _ => worker_count.min(MAX_THREADS_PER_CORE * cores()),
+        };
         Self {
             worker_count,
+            thread_count,
+            serial: SerialTimes::default(),
             threads: OnceLock::new(),
-            solvers: Solvers::new(solver, worker_count),
+            solvers: Solvers::new(solver, thread_count),
             checkers: None,
             vector_cases: AtomicU64::new(0),
         }
@@ -73,14 +89,18 @@ impl Pipeline {
         let uses_formula = [&solver, &checker].iter().any(|one| one.engine() == Engine::Formula);
         let bytes = solver.max_memory() / if uses_formula { 1 } else { 2 };
         Self {
-            solvers: Solvers::new(solver.with_max_memory(bytes), self.worker_count),
-            checkers: Some(Solvers::new(checker.with_max_memory(bytes), self.worker_count)),
+            solvers: Solvers::new(solver.with_max_memory(bytes), self.thread_count),
+            checkers: Some(Solvers::new(checker.with_max_memory(bytes), self.thread_count)),
             ..self
         }
     }
 
     pub(crate) fn worker_count(&self) -> usize {
         self.worker_count
+    }
+
+    pub(crate) fn thread_count(&self) -> usize {
+        self.thread_count
     }
 
     /// What every worker's solver is a clone of.
@@ -112,19 +132,19 @@ impl Pipeline {
 
     /// Calls `work` once for each worker, all at the same time.
     pub(super) fn on_every_worker(&self, work: impl Fn(Worker<'_>) + Sync) -> Result<(), Error> {
-        if self.worker_count == 1 {
+        if self.thread_count == 1 {
             work(self.first_worker());
             return Ok(());
         }
         let threads = self.threads.get_or_init(|| {
-            let builder = ThreadPoolBuilder::new().num_threads(self.worker_count - 1);
+            let builder = ThreadPoolBuilder::new().num_threads(self.thread_count - 1);
             builder.build().map_err(|error| error.to_string())
         });
         let threads =
             threads.as_ref().map_err(|error| Error::Threads(io::Error::other(error.clone())))?;
         let work = &work;
         threads.in_place_scope(|scope| {
-            for index in 1..self.worker_count {
+            for index in 1..self.thread_count {
                 scope.spawn(move |_| work(Worker { index, pipeline: self }));
             }
             work(self.first_worker());

@@ -23,6 +23,7 @@ struct Shelf {
     /// One for each worker.
     slots: Vec<Slot>,
     counts: SearchCounts,
+    waiting_workers: usize,
 }
 
 #[derive(Debug)]
@@ -42,7 +43,8 @@ pub(crate) struct Distances {
 impl Solvers {
     pub(super) fn new(model: Solver, workers: usize) -> Self {
         let slots = (0..workers).map(|_| Slot::new(&model)).collect();
-        let shelf = Mutex::new(Shelf { slots, counts: SearchCounts::default() });
+        let shelf =
+            Mutex::new(Shelf { slots, counts: SearchCounts::default(), waiting_workers: 0 });
         Self { model, shelf, returned: Condvar::new() }
     }
 
@@ -96,7 +98,9 @@ impl Solvers {
                 + u128::from(bytes)
                 > limit
         {
+            shelf.waiting_workers += 1;
             shelf = self.returned.wait(shelf).unwrap_or_else(PoisonError::into_inner);
+            shelf.waiting_workers -= 1;
         }
         let growth = bytes.saturating_sub(shelf.slots[worker].reserved_bytes);
         if reserved_by(shelf.slots.iter()) + u128::from(growth) > limit {
@@ -140,7 +144,9 @@ impl Drop for Loan<'_> {
             shelf.counts.add(solver.take_counts());
         }
         shelf.slots[self.worker].solver = self.solver.take();
-        self.lender.returned.notify_all();
+        if shelf.waiting_workers > 0 {
+            self.lender.returned.notify_all();
+        }
     }
 }
 

@@ -2,6 +2,8 @@
 
 use super::{Legend, Word};
 use crate::board::{Board, Case, Column, FullCase, Packing, Square};
+use crate::simd::NAME_TAG;
+use crate::simd::Words;
 
 /// The most values that a case can have.
 pub(crate) const MAX_ARITY: usize = 6;
@@ -51,9 +53,6 @@ impl Field {
         matches!(self, Self::Side | Self::Width | Self::Height)
     }
 }
-
-/// Set in a value that is a square's name. It is above every number that can be read.
-const NAME_TAG: i64 = 1 << 62;
 
 /// A square's name as one value, so that it can travel among numbers.
 #[inline]
@@ -211,6 +210,14 @@ impl InputSpec {
         self.tables.has_names
     }
 
+    /// What every value of a case is, unless names and numbers are mixed.
+    pub(crate) fn kind_of_values(&self) -> Option<Words> {
+        if !self.has_names() {
+            return Some(Words::Numbers);
+        }
+        self.fields.iter().all(|field| field.is_name()).then_some(Words::Names)
+    }
+
     /// Whether one number gives both sides.
     #[inline]
     pub(crate) fn has_one_side(&self) -> bool {
@@ -343,7 +350,6 @@ impl InputSpec {
     }
 
     /// How vector code finds the cases among their values, if it can take them.
-    #[cfg_attr(not(target_arch = "x86_64"), allow(dead_code))]
     pub(crate) fn packing(&self) -> Option<Packing> {
         if self.has_names() {
             return None;

@@ -5,7 +5,7 @@ const SLACK_BYTES: usize = 24;
 
 #[derive(Debug, Default)]
 pub(crate) struct Bits {
-    pub(super) bytes: Vec<u8>,
+    bytes: Vec<u8>,
 }
 
 impl Bits {
@@ -26,6 +26,22 @@ impl Bits {
     pub(crate) fn set(&mut self, at: usize, bit: bool) {
         let byte = &mut self.bytes[at / 8];
         *byte = *byte & !(1 << (at % 8)) | u8::from(bit) << (at % 8);
+    }
+
+    /// Sets the 64 bits from `at` on, and spoils some of those after them.
+    #[inline]
+    pub(super) fn set_word(&mut self, at: usize, word: u64) {
+        let bytes = self.bytes[at / 8..].first_chunk_mut().expect("slack follows the last bit");
+        let before = u128::from(bytes[0]) & ((1 << (at % 8)) - 1);
+        *bytes = (before | u128::from(word) << (at % 8)).to_le_bytes();
+    }
+
+    /// How many of these bits are set.
+    #[inline(always)]
+    pub(super) fn count(&self, bits: std::ops::Range<usize>) -> u64 {
+        let count_from =
+            |at| (self.word(at) << 64_usize.saturating_sub(bits.end - at)).count_ones();
+        bits.clone().step_by(64).map(|at| u64::from(count_from(at))).sum()
     }
 
     /// The 64 bits from `at` on, the first lowest.

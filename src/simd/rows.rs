@@ -1,40 +1,41 @@
 //! Text as lines, and lines as the rows of a grid, by comparing 64 bytes at a time.
 
-use super::Backend;
+use fearless_simd::{prelude::*, u8x64};
+
+use super::{Backend, on_backend};
 
 /// A way to get a bit for each of 64 bytes that equals one byte, the first lowest.
-trait Compare: Fn(&[u8; 64], u8) -> u64 + Copy {}
-
-impl<F: Fn(&[u8; 64], u8) -> u64 + Copy> Compare for F {}
-
-/// The scalar twin.
-#[inline(always)]
-fn by_words(bytes: &[u8; 64], wanted: u8) -> u64 {
-    const LOW_BITS: u64 = 0x7f7f_7f7f_7f7f_7f7f;
-    let mut bits = 0;
-    for (index, &eight) in bytes.as_chunks::<8>().0.iter().enumerate() {
-        let differences = u64::from_le_bytes(eight) ^ u64::from_le_bytes([wanted; 8]);
-        let zero_bytes = !(((differences & LOW_BITS) + LOW_BITS) | differences | LOW_BITS);
-        // The product gathers the top bit of each byte into the top byte.
-        bits |= (zero_bytes >> 7).wrapping_mul(0x0102_0408_1020_4080) >> 56 << (8 * index);
-    }
-    bits
+trait Compare: Copy {
+    fn equal(self, bytes: &[u8; 64], wanted: u8) -> u64;
 }
 
-/// Calls a function that is `#[inline(always)]`, with the backend's compare as its first argument.
-macro_rules! with_compare {
-    ($backend:expr, $function:ident($($argument:ident: $type:ty),*) -> $result:ty) => {{
-        #[cfg(target_arch = "x86_64")]
-        if $backend.has_avx2() {
-            #[target_feature(enable = "avx2,bmi1,bmi2,popcnt")]
-            fn by_avx2($($argument: $type),*) -> $result {
-                $function(|bytes: &[u8; 64], wanted| super::x86::equal_bits(bytes, wanted), $($argument),*)
-            }
-            // SAFETY: the backend says that the processor has these features.
-            return unsafe { by_avx2($($argument),*) };
+#[derive(Clone, Copy)]
+struct ByVectors<S>(S);
+
+impl<S: Simd> Compare for ByVectors<S> {
+    #[inline(always)]
+    fn equal(self, bytes: &[u8; 64], wanted: u8) -> u64 {
+        u8x64::from_slice(self.0, bytes).simd_eq(wanted).to_bitmask()
+    }
+}
+
+/// The scalar twin.
+#[derive(Clone, Copy)]
+struct ByWords;
+
+impl Compare for ByWords {
+    #[inline(always)]
+    fn equal(self, bytes: &[u8; 64], wanted: u8) -> u64 {
+        const LOW_BITS: u64 = 0x7f7f_7f7f_7f7f_7f7f;
+        let mut bits = 0;
+        for (index, &eight) in bytes.as_chunks::<8>().0.iter().enumerate() {
+            let differences = u64::from_le_bytes(eight) ^ u64::from_le_bytes([wanted; 8]);
+            let zero_bytes = !(((differences & LOW_BITS) + LOW_BITS) | differences | LOW_BITS);
+            // The product gathers the top bit of each byte into the top byte.
+            bits |= (zero_bytes >> 7).wrapping_mul(0x0102_0408_1020_4080) >> 56 << (8 * index);
         }
-        $function(by_words, $($argument),*)
-    }};
+        bits
+    }
 }
 
 /// The usual characters of a grid's rows, and their layout.
@@ -50,7 +51,11 @@ pub(crate) struct RowLayout {
 impl Backend {
     /// Adds the position after each line end, which is LF, CRLF or CR.
     pub(crate) fn line_starts(self, text: &[u8], starts: &mut Vec<u32>) {
-        with_compare!(self, line_starts(text: &[u8], starts: &mut Vec<u32>) -> ())
+        on_backend!(
+            self,
+            simd => line_starts(ByVectors(simd), text, starts),
+            portable => line_starts(ByWords, text, starts)
+        );
     }
 
     /// Fills `words`, which is whole rows, with a bit for each free character. Adds the position of
@@ -62,7 +67,11 @@ impl Backend {
         words: &mut [u64],
         others: &mut Vec<usize>,
     ) {
-        with_compare!(self, grid_rows(text: &[u8], layout: RowLayout, words: &mut [u64], others: &mut Vec<usize>) -> ())
+        on_backend!(
+            self,
+            simd => grid_rows(ByVectors(simd), text, layout, words, others),
+            portable => grid_rows(ByWords, text, layout, words, others)
+        );
     }
 }
 
@@ -82,13 +91,13 @@ fn with_block<R>(text: &[u8], at: usize, read: impl Fn(&[u8; 64]) -> R) -> R {
 }
 
 #[inline(always)]
-fn line_starts(equal: impl Compare, text: &[u8], starts: &mut Vec<u32>) {
+fn line_starts(compare: impl Compare, text: &[u8], starts: &mut Vec<u32>) {
     for at in (0..text.len()).step_by(64) {
         let (mut ends, returns) = with_block(
             text,
             at,
             #[inline(always)]
-            |block| (equal(block, b'\n'), equal(block, b'\r')),
+            |block| (compare.equal(block, b'\n'), compare.equal(block, b'\r')),
         );
         if returns != 0 {
             let feeds_after = ends >> 1 | u64::from(text.get(at + 64) == Some(&b'\n')) << 63;
@@ -111,7 +120,7 @@ fn line_starts(equal: impl Compare, text: &[u8], starts: &mut Vec<u32>) {
 
 #[inline(always)]
 fn grid_rows(
-    equal: impl Compare,
+    compare: impl Compare,
     text: &[u8],
     layout: RowLayout,
     words: &mut [u64],
@@ -127,7 +136,7 @@ fn grid_rows(
                 text,
                 at,
                 #[inline(always)]
-                |block| (equal(block, layout.free), equal(block, layout.blocked)),
+                |block| (compare.equal(block, layout.free), compare.equal(block, layout.blocked)),
             );
             *word = free & in_row;
             let mut rest = in_row & !(free | blocked);

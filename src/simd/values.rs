@@ -2,16 +2,30 @@
 
 use super::Bits;
 
+/// Set in a value that is a square's name, above its `x << 8 | y`. No number is as large.
+pub(crate) const NAME_TAG: i64 = 1 << 62;
+
+/// The form in which values are held.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) enum Held {
+    /// Numbers of at most eight digits and no sign, in 32 bits.
+    #[default]
+    Narrow,
+    /// Names without their [`NAME_TAG`], in 32 bits.
+    Names,
+    Wide,
+}
+
 /// The values of one text, in buffers that the next text reuses.
 ///
 /// They sit at indices `start..end`. There is room before them for the values left over from the
 /// text before, so that a case which spans two texts is whole without moving the rest.
 #[derive(Debug, Default)]
 pub(crate) struct Values {
-    /// In use unless `is_wide`. Each is at most [`Self::MAX_NARROW`].
+    /// One of the two is in use.
     pub(super) narrow: Vec<u32>,
     pub(super) wide: Vec<i64>,
-    pub(super) is_wide: bool,
+    held: Held,
     pub(crate) start: usize,
     pub(crate) end: usize,
     /// For each value, whether a line end comes between it and the one before. The bit at `end`
@@ -28,7 +42,8 @@ impl Values {
     const SLACK: usize = 64;
 
     /// Empties the values, and makes room for all that `text_bytes` of text can hold.
-    pub(crate) fn reset(&mut self, text_bytes: usize, is_wide: bool) {
+    pub(crate) fn reset(&mut self, text_bytes: usize, held: Held) {
+        let is_wide = held == Held::Wide;
         let room = Self::HEADROOM + text_bytes / 2 + Self::SLACK;
         // A fresh zeroed buffer costs no memory until it is written; a resized one would.
         if is_wide && self.wide.len() < room {
@@ -38,8 +53,10 @@ impl Values {
         }
         self.line_starts.make_room(room);
         self.line_starts.set(Self::HEADROOM, false);
-        (self.start, self.end) = (Self::HEADROOM, Self::HEADROOM);
-        (self.is_wide, self.line_ends) = (is_wide, 0);
+        self.start = Self::HEADROOM;
+        self.end = Self::HEADROOM;
+        self.held = held;
+        self.line_ends = 0;
     }
 
     pub(crate) fn len(&self) -> usize {
@@ -48,24 +65,43 @@ impl Values {
 
     /// The memory that the values take up.
     pub(crate) fn held_bytes(&self) -> usize {
-        self.end * if self.is_wide { size_of::<i64>() } else { size_of::<u32>() }
+        self.end * if self.held == Held::Wide { size_of::<i64>() } else { size_of::<u32>() }
     }
 
     #[inline]
     pub(crate) fn get(&self, index: usize) -> i64 {
-        if self.is_wide { self.wide[index] } else { self.narrow[index].into() }
+        match self.held {
+            Held::Narrow => self.narrow[index].into(),
+            Held::Names => NAME_TAG | i64::from(self.narrow[index]),
+            Held::Wide => self.wide[index],
+        }
     }
 
-    /// The whole buffer, if every value has at most eight digits and no sign.
     #[inline]
-    pub(crate) fn as_narrow(&self) -> Option<&[u32]> {
-        (!self.is_wide).then_some(&self.narrow)
+    pub(crate) fn held(&self) -> Held {
+        self.held
     }
 
-    /// The whole buffer, if [`Self::as_narrow`] has none.
+    /// The whole buffer, unless the values are [`Held::Wide`].
+    #[inline]
+    pub(crate) fn as_narrow(&self) -> &[u32] {
+        &self.narrow
+    }
+
+    /// The whole buffer, if the values are [`Held::Wide`].
     #[inline]
     pub(crate) fn as_wide(&self) -> &[i64] {
         &self.wide
+    }
+
+    /// Takes in `count` values that were written after the last, and a bit for each that begins a line.
+    #[inline]
+    pub(super) fn keep(&mut self, count: usize, line_starts: &[impl bytemuck::Pod]) {
+        let (words, _) = bytemuck::cast_slice(line_starts).as_chunks::<8>();
+        for (at, &word) in (self.end..self.end + count).step_by(64).zip(words) {
+            self.line_starts.set_word(at, u64::from_le_bytes(word));
+        }
+        self.end += count;
     }
 
     /// Adds a value after a wide [`Self::reset`].
@@ -78,15 +114,18 @@ impl Values {
 
     /// Adds a value before the first.
     pub(crate) fn prepend(&mut self, value: i64, starts_line: bool) {
-        if !self.is_wide && !(0..=Self::MAX_NARROW).contains(&value) {
-            self.wide.clear();
-            let narrow = &self.narrow[..self.end + Self::SLACK - 1];
-            self.wide.extend(narrow.iter().map(|&value| i64::from(value)));
-            self.is_wide = true;
+        let fits = match self.held {
+            Held::Narrow => (0..=Self::MAX_NARROW).contains(&value),
+            Held::Names => value >= NAME_TAG,
+            Held::Wide => true,
+        };
+        if !fits {
+            self.wide = (0..self.end + Self::SLACK - 1).map(|index| self.get(index)).collect();
+            self.held = Held::Wide;
         }
         self.start -= 1;
         self.line_starts.set(self.start, starts_line);
-        if self.is_wide {
+        if self.held == Held::Wide {
             self.wide[self.start] = value;
         } else {
             self.narrow[self.start] = value as u32;

@@ -2,6 +2,8 @@
 
 use super::{EdgeCase, Error, Limits, Oracle, Series};
 use crate::board::Case;
+use crate::engine::lanes::Block;
+use crate::simd::Backend;
 
 /// The least and the greatest of some numbers, if there were any.
 type Extremes<T> = Option<(T, T)>;
@@ -30,6 +32,20 @@ impl Coverage {
             None => self.without_path += 1,
         }
         EdgeCase::of(case, limits).for_each(|kind| self.counts[kind as usize] += 1);
+    }
+
+    /// A bit for each case of a block that could add more than 1 to the count of cases, or be outside
+    /// the limits. The others are far apart, inside their board, and within all the extremes so far.
+    pub(super) fn notable(&self, backend: Backend, block: &Block, limits: &Limits) -> u64 {
+        let (Some(sizes), Some(answers)) = (self.sizes, self.answers) else { return u64::MAX };
+        let usual_sides = limits.axes.map(|axis| {
+            [sizes.0.max(axis.min + 1).max(4), sizes.1.min(axis.max - 1)]
+                .map(|side| side.min(i32::MAX.into()) as i32)
+        });
+        // No rule concerns squares that are more than five moves apart on such a board.
+        let usual_answers =
+            [answers.0.max(6), answers.1].map(|moves| moves.min(i32::MAX as u64) as i32);
+        block.outliers(backend, usual_sides, usual_answers)
     }
 
     pub(crate) fn merge(&mut self, other: &Self) {

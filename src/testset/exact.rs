@@ -1,6 +1,10 @@
 //! Whether a file is, byte for byte, what writing its own cases gives.
 
+use std::ops::Range;
+
 use crate::problem::Problem;
+use crate::simd::{Backend, Values};
+use crate::text::read::Cases;
 use crate::text::{Fault, FaultKind};
 
 /// The reader holds back a few dozen cases at most. More text than this with no cases to show for
@@ -43,6 +47,11 @@ impl<'a> Exact<'a> {
         Ok(())
     }
 
+    /// Passes over lines that are known to be exact. All that came before must have matched.
+    pub(super) fn skip_lines(&mut self, lines: u64) {
+        self.lines_matched += lines;
+    }
+
     pub(super) fn finish(self) -> Result<(), Fault> {
         if self.found == self.wanted { Ok(()) } else { Err(self.difference()) }
     }
@@ -67,6 +76,37 @@ impl<'a> Exact<'a> {
             character(&self.found[at..]).filter(|c| !"\r\n".contains(*c)).map_or(0, char::len_utf8);
         Fault::new(FaultKind::NotExact { found, expected }, line)
             .quoting(&self.found, at..at + width)
+    }
+}
+
+/// The part of a chunk that is known to be exact without writing its cases again: all but the cases
+/// at its two ends, which it may share with its neighbours.
+pub(super) struct ExactMiddle {
+    pub(super) bytes: Range<usize>,
+    pub(super) lines: u64,
+}
+
+impl ExactMiddle {
+    /// The second case lies wholly in the chunk, so comparing up to its end settles all before it.
+    pub(super) const CASES_BEFORE: usize = 2;
+
+    pub(super) fn of(backend: Backend, text: &[u8], cases: &Cases<'_>) -> Option<Self> {
+        let input = &cases.problem().input;
+        if cases.len() <= Self::CASES_BEFORE
+            || input.closing.is_some()
+            || input.has_names()
+            || !cases.have_usual_lines()
+            || !backend.is_tidy(text)
+        {
+            return None;
+        }
+        // In a tidy text, one separator follows each value.
+        let middle = cases.value_range(Self::CASES_BEFORE..cases.len());
+        let mut separators = memchr::memchr2_iter(b' ', b'\n', text);
+        let start = separators.nth(middle.start - Values::HEADROOM - 1)? + 1;
+        let end = separators.nth_back(cases.values.end - middle.end)? + 1;
+        let lines = (cases.len() - Self::CASES_BEFORE) * input.lines.len();
+        Some(Self { bytes: start..end, lines: lines as u64 })
     }
 }
 

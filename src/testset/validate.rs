@@ -4,9 +4,14 @@ use std::ops::Range;
 
 use bytes::Bytes;
 
-use super::{Coverage, Limits, exact::Exact};
+use super::{
+    Coverage, Limits,
+    exact::{Exact, ExactMiddle},
+};
 use crate::engine::formula;
-use crate::pipeline::{Buffer, CaseFile, Contents, Error, Pipeline, Worker, answer_each};
+use crate::pipeline::{
+    Buffer, CaseChunk, CaseFile, Contents, Error, Job, Pipeline, Worker, answer_each, solve_blocks,
+};
 use crate::text::read::{Cases, Records};
 use crate::text::write::{CaseFileWriter, OutputBuffer};
 use crate::text::{Fault, FaultKind};
@@ -19,11 +24,14 @@ struct Part {
     text: OutputBuffer,
     /// The text that was read, to compare that with.
     found: Bytes,
+    /// The lines after that which need no comparing, and the text after them.
+    exact_lines: u64,
+    found_after: Bytes,
 }
 
 impl Buffer for Part {
     fn held_bytes(&self) -> usize {
-        self.text.capacity() + self.found.len()
+        self.text.capacity() + self.found.len() + self.found_after.len()
     }
 }
 
@@ -67,8 +75,9 @@ pub(crate) fn validate(
             part.found = if has_text { job.chunk.text.text.clone() } else { Bytes::new() };
             part.coverage = Coverage::default();
             part.text.clear();
+            part.exact_lines = 0;
             match &job.chunk.contents {
-                Contents::Plain(cases) => validator.plain(worker, cases, job.cases.clone(), part),
+                Contents::Plain(cases) => validator.plain(worker, job, cases, part),
                 Contents::Full(records) => validator.full(worker, records, job.cases.clone(), part),
             }
         },
@@ -76,6 +85,8 @@ pub(crate) fn validate(
             coverage.merge(&part.coverage);
             if is_strict {
                 exact.feed(&std::mem::take(&mut part.found), part.text.as_bytes())?;
+                exact.skip_lines(part.exact_lines);
+                exact.feed(&std::mem::take(&mut part.found_after), &[])?;
             }
             Ok::<_, Error>(())
         },
@@ -94,31 +105,77 @@ impl Validator<'_> {
     fn plain(
         &self,
         worker: Worker<'_>,
+        job: &Job<CaseChunk<'_>>,
         cases: &Cases<'_>,
-        range: Range<usize>,
         part: &mut Part,
     ) -> Result<(), Error> {
-        for index in range {
-            let case = cases.get(index)?;
-            if let Some((value, cause)) = self.limits.objection(&case) {
-                return Err(cases.fault(index, value, cause).into());
+        let backend = job.chunk.backend;
+        let mut next = job.cases.start;
+        let mut add = |index: usize, coverage: &mut Coverage| {
+            // Only the cases before a fault are written, so that the earlier of two faults is found.
+            next = index;
+            self.add_case(worker, cases, index, coverage)
+        };
+        let mut examine = || {
+            let mut first = job.cases.start;
+            if self.is_by_formula
+                && self.limits.has_sides()
+                && self.limits.problem.limits.total_area.is_none()
+            {
+                first += solve_blocks(backend, cases, job.cases.clone(), |first, block| {
+                    let mut notable = part.coverage.notable(backend, block, self.limits);
+                    part.coverage.cases += u64::from(notable.count_zeros());
+                    while notable != 0 {
+                        add(first + notable.trailing_zeros() as usize, &mut part.coverage)?;
+                        notable &= notable - 1;
+                    }
+                    Ok::<_, Error>(())
+                })?;
             }
-            let distance = if self.is_by_formula {
-                formula::distance(&case)
-            } else {
-                let answer = worker.answer(&case.into(), self.limits.problem.question);
-                let refused = |reason| Error::Refused {
-                    line: cases.line(index),
-                    case: cases.number(index),
-                    reason,
-                };
-                answer.map_err(refused)?.longest()
-            };
-            part.coverage.add(&case, distance, self.limits);
-            if let Some(file) = self.file {
-                file.case(&case, &mut part.text);
-            }
+            (first..job.cases.end).try_for_each(|index| add(index, &mut part.coverage))
+        };
+        let examined = examine();
+        let Some(file) = self.file else { return examined };
+
+        let mut written = job.cases.start..if examined.is_ok() { job.cases.end } else { next };
+        if written == (0..cases.len())
+            && let Some(middle) = ExactMiddle::of(backend, &part.found, cases)
+        {
+            written.end = ExactMiddle::CASES_BEFORE;
+            part.exact_lines = middle.lines;
+            part.found_after = part.found.slice(middle.bytes.end..);
+            part.found.truncate(middle.bytes.start);
         }
+        for index in written {
+            file.case(&cases.get(index)?, &mut part.text);
+        }
+        examined
+    }
+
+    #[inline]
+    fn add_case(
+        &self,
+        worker: Worker<'_>,
+        cases: &Cases<'_>,
+        index: usize,
+        coverage: &mut Coverage,
+    ) -> Result<(), Error> {
+        let case = cases.get(index)?;
+        if let Some((value, cause)) = self.limits.objection(&case) {
+            return Err(cases.fault(index, value, cause).into());
+        }
+        let distance = if self.is_by_formula {
+            formula::distance(&case)
+        } else {
+            let answer = worker.answer(&case.into(), self.limits.problem.question);
+            let refused = |reason| Error::Refused {
+                line: cases.line(index),
+                case: cases.number(index),
+                reason,
+            };
+            answer.map_err(refused)?.longest()
+        };
+        coverage.add(&case, distance, self.limits);
         Ok(())
     }
 

@@ -1,7 +1,7 @@
 //! The search engines, and the memory that they share from case to case.
 //!
 //! There are three ways to hold the squares. Tiles of 8x8 suit one leaper on a board of any size.
-//! Whole [`rows`] are quicker for a knight on a small grid. Single [`squares`] take any piece.
+//! Whole [`rows`] are quicker for a knight on a small board. Single [`squares`] take any piece.
 
 mod area;
 mod astar;
@@ -19,11 +19,12 @@ use std::collections::TryReserveError;
 
 pub(super) use area::SearchArea;
 pub(super) use prepared_map::PreparedMap;
-pub(super) use rows::RowSearch;
 
 use super::Engine;
 use crate::board::{Grid, Square};
+use crate::simd::{Backend, on_backend};
 use grid::StampedGrid;
+use rows::{Floor, RowSearch};
 use scope::Scope;
 use squares::SquareSearch;
 use tile_moves::{Direction, KnightMoves, LeaperMoves};
@@ -70,7 +71,7 @@ pub(super) struct Workspace {
     waves: wave::Lists,
     stacks: astar::Stacks,
     squares: SquareSearch,
-    pub(super) rows: Option<Box<RowSearch>>,
+    rows: Option<Box<RowSearch>>,
 }
 
 impl Workspace {
@@ -88,7 +89,33 @@ impl Workspace {
         std::mem::take(&mut self.grid.allocations)
     }
 
-    /// Both squares must be free.
+    pub(super) fn suits_rows(area: &SearchArea<'_>) -> bool {
+        Floor::of(area).is_some()
+    }
+
+    /// As [`Self::distance`], which stands in for it where the rows do not suit.
+    pub(super) fn distance_by_rows(
+        &mut self,
+        backend: Backend,
+        engine: Engine,
+        area: &SearchArea<'_>,
+    ) -> Result<Option<u64>, OutOfMemory> {
+        let Some(floor) = Floor::of(area).filter(|_| engine != Engine::Astar) else {
+            return self.distance(engine, area);
+        };
+        let rows = self.rows.get_or_insert_with(|| {
+            self.grid.allocations += 1;
+            RowSearch::new()
+        });
+        let ends = [area.start, area.target];
+        on_backend!(
+            backend,
+            simd => Ok(rows.search(simd, floor, ends, engine == Engine::Bidirectional)),
+            portable => self.distance(engine, area)
+        )
+    }
+
+    /// By tiles or by squares. Both squares must be free.
     pub(super) fn distance(
         &mut self,
         engine: Engine,

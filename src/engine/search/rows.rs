@@ -1,153 +1,309 @@
-//! Breadth-first search for a knight on a small grid, whole rows at a time.
+//! Breadth-first search for a knight on a small board, whole rows at a time.
+//!
+//! Level `n` holds exactly the squares `n` moves from the start, and they are all of one colour.
+//! Two rows next to each other then use opposite columns, so they share their words:
 //!
 //! ```text
-//! next[y] = ((front[y-1] | front[y+1]) moved 2 across | (front[y-2] | front[y+2]) moved 1) & unseen[y]
+//! row 2k      a . b . c .
+//! row 2k + 1  . d . e . f      pair k    a d b e c f
 //! ```
 //!
-//! A row is one or two words. Each word position has an array of its own, so that a level is one
-//! loop down the rows, which the compiler turns into vector code. Level `n` holds exactly the squares
-//! `n` moves from the start. Rows go in blocks of eight, and a block carries the stamp of the search
-//! that last came to it. Under an older stamp it is loaded from the grid, so nothing is cleared
-//! between cases.
+//! A move of two rows goes to the next pair, and one column across. A move of one row goes to the
+//! other row of the same pair or to the nearer row of the next, and two columns across. Each word
+//! position has an array of its own, so a level is one vector loop down the pairs.
+//!
+//! Pairs go in blocks of four, and a block carries the stamp of the search that last came to it.
+//! Under an older stamp it is loaded from the board, so nothing is cleared between cases.
 
-use std::ops::RangeInclusive;
+use std::ops::Range;
 
-use crate::board::{Case, Grid, Square};
-use crate::simd::vectorised;
+use fearless_simd::{prelude::*, u64x4};
 
-const BLOCK: usize = 8;
-const MAX_WORDS: usize = 2;
-const MAX_HEIGHT: usize = 256;
-/// With an empty block above the grid and one below it.
-const BLOCKS: usize = MAX_HEIGHT / BLOCK + 2;
+use super::{Obstacles, SearchArea};
+use crate::board::{Grid, Piece, Square};
 
+const BLOCK: usize = 4;
+const MAX_WORDS: usize = 5;
+const MAX_SIDE: i64 = 64 * MAX_WORDS as i64;
+/// On a larger grid a winding route has too many levels, each of which costs all that it has reached.
+const MAX_GRID: (i64, i64) = (128, 256);
+/// With an empty block above the board and one below it.
+const BLOCKS: usize = MAX_SIDE as usize / (2 * BLOCK) + 2;
+const EVEN_COLUMNS: u64 = 0x5555_5555_5555_5555;
+
+/// One word position of every pair.
 #[derive(Clone, Copy, Debug)]
-#[repr(align(64))]
-struct Rows([[u64; BLOCKS * BLOCK]; MAX_WORDS]);
+#[repr(align(32))]
+struct Column([u64; BLOCKS * BLOCK]);
 
-#[derive(Debug)]
-pub(in crate::engine) struct RowSearch {
-    unseen: Rows,
-    /// The last level and the next, in turn.
-    fronts: [Rows; 2],
-    stamps: [u64; BLOCKS],
-    generation: u64,
+/// The squares of one colour.
+#[derive(Clone, Copy, Debug)]
+struct Squares([Column; MAX_WORDS]);
+
+/// The free squares.
+#[derive(Clone, Copy)]
+pub(super) struct Floor<'a> {
+    width: usize,
+    height: usize,
+    grid: Option<&'a Grid>,
 }
 
-impl RowSearch {
-    pub(in crate::engine) fn new() -> Box<Self> {
-        let rows = Rows([[0; BLOCKS * BLOCK]; MAX_WORDS]);
-        Box::new(Self { unseen: rows, fronts: [rows; 2], stamps: [0; BLOCKS], generation: 0 })
-    }
-
-    /// A level costs the rows all that has been reached, and the tiles only its front. So the tiles
-    /// win on larger grids.
-    pub(in crate::engine) fn suits(grid: &Grid) -> bool {
-        grid.words_per_row() <= MAX_WORDS && grid.height() <= MAX_HEIGHT
-    }
-
-    /// Both squares must be free.
-    pub(in crate::engine) fn distance(&mut self, grid: &Grid, case: &Case) -> Option<u64> {
-        vectorised(
-            #[inline(always)]
-            || match grid.words_per_row() {
-                1 => self.search::<1>(grid, case),
-                _ => self.search::<2>(grid, case),
-            },
-        )
+impl<'a> Floor<'a> {
+    /// A level costs the rows all that has been reached, and the tiles only its front. So this is
+    /// `None` for a large board, as it is for any piece but a knight.
+    pub(super) fn of(area: &SearchArea<'a>) -> Option<Self> {
+        let (_, width, height) = area.window();
+        let (grid, (max_width, max_height)) = match area.obstacles {
+            Obstacles::None if area.is_open_to_a_knight() => (None, (MAX_SIDE, MAX_SIDE)),
+            Obstacles::Grid(grid) if area.piece == Piece::KNIGHT => (Some(grid), MAX_GRID),
+            _ => return None,
+        };
+        let floor = Self { width: width as usize, height: height as usize, grid };
+        (width <= max_width && height <= max_height).then_some(floor)
     }
 
     #[inline(always)]
-    fn search<const WORDS: usize>(&mut self, grid: &Grid, case: &Case) -> Option<u64> {
-        self.generation += 1;
-        let last_row = BLOCK + grid.height() - 1;
-        let start = Bit::of(case.start);
-        let target = Bit::of(case.target);
-        let (mut top, mut bottom) = (start.row, start.row);
-        // A level reads the blocks beside those that it writes.
-        for block in start.row / BLOCK - 1..=start.row / BLOCK + 1 {
-            self.enter::<WORDS>(grid, block);
-        }
-        self.enter::<WORDS>(grid, target.row / BLOCK);
-        self.unseen.0[start.word][start.row] &= !start.mask;
-        self.fronts[0].0[start.word][start.row] = start.mask;
+    fn words(self) -> usize {
+        self.width.div_ceil(64)
+    }
 
-        let mut moves = 0;
-        while self.unseen.0[target.word][target.row] & target.mask != 0 {
-            top = (top - 2).max(BLOCK);
-            bottom = (bottom + 2).min(last_row);
-            self.enter::<WORDS>(grid, top / BLOCK - 1);
-            self.enter::<WORDS>(grid, bottom / BLOCK + 1);
-            let [even, odd] = &mut self.fronts;
-            let (front, next) = if moves % 2 == 0 { (even, odd) } else { (odd, even) };
-            if !advance::<WORDS>(front, next, &mut self.unseen, top / BLOCK..=bottom / BLOCK) {
-                return None;
-            }
-            moves += 1;
+    #[inline(always)]
+    fn word(self, y: usize, word: usize) -> u64 {
+        match self.grid {
+            _ if y >= self.height => 0,
+            Some(grid) => grid.words()[y * self.words() + word],
+            None => u64::MAX >> (64 * (word + 1)).saturating_sub(self.width),
         }
-        Some(moves)
+    }
+}
+
+/// A wave from the start, and one from the target.
+#[derive(Debug)]
+pub(super) struct RowSearch([Wave; 2]);
+
+impl RowSearch {
+    pub(super) fn new() -> Box<Self> {
+        Box::new(Self([Wave::new(), Wave::new()]))
+    }
+
+    /// Both squares must be free.
+    #[inline(always)]
+    pub(super) fn search<S: Simd>(
+        &mut self,
+        simd: S,
+        floor: Floor<'_>,
+        [start, target]: [Square; 2],
+        is_from_both_ends: bool,
+    ) -> Option<u64> {
+        let [from_start, from_target] = &mut self.0;
+        from_start.begin(floor, start);
+        if is_from_both_ends {
+            from_target.begin(floor, target);
+        }
+        for moves in 0.. {
+            let has_arrived = if is_from_both_ends {
+                from_start.meets(from_target)
+            } else {
+                from_start.front_has(target)
+            };
+            if has_arrived {
+                return Some(moves);
+            }
+            let wave = if is_from_both_ends && moves % 2 == 1 {
+                &mut *from_target
+            } else {
+                &mut *from_start
+            };
+            if !wave.advance(simd, floor) {
+                break;
+            }
+        }
+        None
+    }
+}
+
+#[derive(Debug)]
+struct Wave {
+    /// Each by colour.
+    unseen: [Squares; 2],
+    fronts: [Squares; 2],
+    stamps: [u64; BLOCKS],
+    generation: u64,
+    origin: Square,
+    moves: usize,
+    /// The part of the board that it can have reached.
+    blocks: Range<usize>,
+    words: Range<usize>,
+}
+
+impl Wave {
+    fn new() -> Self {
+        let empty = [Squares([Column([0; _]); _]); 2];
+        Self {
+            unseen: empty,
+            fronts: empty,
+            stamps: [0; _],
+            generation: 0,
+            origin: Square::ORIGIN,
+            moves: 0,
+            blocks: 0..0,
+            words: 0..0,
+        }
+    }
+
+    #[inline(always)]
+    fn begin(&mut self, floor: Floor<'_>, origin: Square) {
+        self.generation += 1;
+        self.origin = origin;
+        self.moves = 0;
+        self.extend(floor);
+        self.enter(floor, self.blocks.start);
+        let bit = Bit::of(origin);
+        self.unseen[bit.colour].0[bit.word].0[bit.pair] &= !bit.mask;
+        self.fronts[bit.colour].0[bit.word].0[bit.pair] = bit.mask;
+    }
+
+    #[inline(always)]
+    fn colour(&self) -> usize {
+        (Bit::of(self.origin).colour + self.moves) % 2
+    }
+
+    /// Takes in what its moves can reach, and the blocks beside that, which a level reads.
+    #[inline(always)]
+    fn extend(&mut self, floor: Floor<'_>) {
+        let reach = 2 * self.moves;
+        let around = |at: i64, side: usize, unit: usize| {
+            (at as usize).saturating_sub(reach) / unit
+                ..(at as usize + reach).min(side - 1) / unit + 1
+        };
+        let blocks = around(self.origin.y, floor.height, 2 * BLOCK);
+        self.blocks = blocks.start + 1..blocks.end + 1;
+        self.words = around(self.origin.x, floor.width, 64);
+        for block in [self.blocks.start - 1, self.blocks.end] {
+            if self.stamps[block] != self.generation {
+                self.enter(floor, block);
+            }
+        }
     }
 
     /// Makes a block valid for this search.
     #[inline(always)]
-    fn enter<const WORDS: usize>(&mut self, grid: &Grid, block: usize) {
-        if std::mem::replace(&mut self.stamps[block], self.generation) == self.generation {
-            return;
-        }
-        let (grid_rows, _) = grid.words().as_chunks::<WORDS>();
-        for word in 0..WORDS {
-            for row in block * BLOCK..(block + 1) * BLOCK {
-                self.unseen.0[word][row] =
-                    grid_rows.get(row.wrapping_sub(BLOCK)).map_or(0, |words| words[word]);
-                self.fronts[0].0[word][row] = 0;
-                self.fronts[1].0[word][row] = 0;
+    fn enter(&mut self, floor: Floor<'_>, block: usize) {
+        self.stamps[block] = self.generation;
+        for word in 0..floor.words() {
+            for pair in block * BLOCK..(block + 1) * BLOCK {
+                let y = pair.wrapping_sub(BLOCK).wrapping_mul(2);
+                let [upper, lower] = [floor.word(y, word), floor.word(y | 1, word)];
+                self.unseen[0].0[word].0[pair] = upper & EVEN_COLUMNS | lower & !EVEN_COLUMNS;
+                self.unseen[1].0[word].0[pair] = upper & !EVEN_COLUMNS | lower & EVEN_COLUMNS;
+                self.fronts[0].0[word].0[pair] = 0;
+                self.fronts[1].0[word].0[pair] = 0;
             }
         }
     }
+
+    #[inline(always)]
+    fn front_has(&self, square: Square) -> bool {
+        let bit = Bit::of(square);
+        bit.colour == self.colour()
+            && self.stamps[bit.pair / BLOCK] == self.generation
+            && self.fronts[bit.colour].0[bit.word].0[bit.pair] & bit.mask != 0
+    }
+
+    /// Whether the two fronts have a square in common.
+    #[inline(always)]
+    fn meets(&self, other: &Self) -> bool {
+        let colour = self.colour();
+        let (across, _) = self.origin.span(other.origin);
+        if colour != other.colour() || across > 2 * (self.moves + other.moves) as u64 {
+            return false;
+        }
+        let common = |a: &Range<usize>, b: &Range<usize>| a.start.max(b.start)..a.end.min(b.end);
+        let blocks = common(&self.blocks, &other.blocks);
+        let mut shared = 0;
+        for word in common(&self.words, &other.words) {
+            for pair in blocks.start * BLOCK..blocks.end * BLOCK {
+                shared |=
+                    self.fronts[colour].0[word].0[pair] & other.fronts[colour].0[word].0[pair];
+            }
+        }
+        shared != 0
+    }
+
+    /// One level. Returns whether it reached any square.
+    #[inline(always)]
+    fn advance<S: Simd>(&mut self, simd: S, floor: Floor<'_>) -> bool {
+        self.moves += 1;
+        self.extend(floor);
+        match self.words.len() {
+            1 => self.spread::<S, 1>(simd),
+            2 => self.spread::<S, 2>(simd),
+            3 => self.spread::<S, 3>(simd),
+            4 => self.spread::<S, 4>(simd),
+            _ => self.spread::<S, MAX_WORDS>(simd),
+        }
+    }
+
+    #[inline(always)]
+    fn spread<S: Simd, const WORDS: usize>(&mut self, simd: S) -> bool {
+        let colour = self.colour();
+        let words = self.words.start..self.words.start + WORDS;
+        let [even, odd] = &mut self.fronts;
+        let (front, next) = if colour == 0 { (odd, even) } else { (even, odd) };
+        let front = &front.0[words.clone()];
+        let next = &mut next.0[words.clone()];
+        let unseen = &mut self.unseen[colour].0[words];
+        // The columns in which the front has the lower row of each pair.
+        let lower = EVEN_COLUMNS << colour;
+
+        let none = u64x4::splat(simd, 0);
+        let mut reached = none;
+        // The clamping changes nothing, but shows the compiler that every index is in bounds.
+        for block in self.blocks.start.max(1)..self.blocks.end.min(BLOCKS - 1) {
+            let pairs = block * BLOCK..(block + 1) * BLOCK;
+            // The front as it arrives in these pairs, before it moves across.
+            let mut by_one_row = [none; WORDS];
+            let mut by_two_rows = [none; WORDS];
+            for word in 0..WORDS {
+                let near = &front[word].0[pairs.start - 1..pairs.end + 1];
+                let above = u64x4::from_slice(simd, &near[..BLOCK]);
+                let level = u64x4::from_slice(simd, &near[1..=BLOCK]);
+                let below = u64x4::from_slice(simd, &near[2..]);
+                by_one_row[word] = level | above & lower | below & !lower;
+                by_two_rows[word] = above | below;
+            }
+            for word in 0..WORDS {
+                let (one, two) = (by_one_row[word], by_two_rows[word]);
+                let mut landed = one << 2 | one >> 2 | two << 1 | two >> 1;
+                if word > 0 {
+                    landed |= by_one_row[word - 1] >> 62 | by_two_rows[word - 1] >> 63;
+                }
+                if word + 1 < WORDS {
+                    landed |= by_one_row[word + 1] << 62 | by_two_rows[word + 1] << 63;
+                }
+                let unseen = &mut unseen[word].0[pairs.clone()];
+                let was_unseen = u64x4::from_slice(simd, unseen);
+                (was_unseen & !landed).store_slice(unseen);
+                (was_unseen & landed).store_slice(&mut next[word].0[pairs.clone()]);
+                reached |= was_unseen & landed;
+            }
+        }
+        reached.simd_eq(0).any_false()
+    }
 }
 
-/// Where a square is among the rows.
+/// Where a square is held.
 struct Bit {
+    colour: usize,
     word: usize,
-    row: usize,
+    pair: usize,
     mask: u64,
 }
 
 impl Bit {
+    #[inline(always)]
     fn of(Square { x, y }: Square) -> Self {
-        Self { word: x as usize / 64, row: BLOCK + y as usize, mask: 1 << (x % 64) }
+        let (x, y) = (x as usize, y as usize);
+        Self { colour: (x + y) % 2, word: x / 64, pair: BLOCK + y / 2, mask: 1 << (x % 64) }
     }
-}
-
-/// One level, within these blocks. Returns whether it reached any square.
-#[inline(always)]
-fn advance<const WORDS: usize>(
-    front: &Rows,
-    next: &mut Rows,
-    unseen: &mut Rows,
-    blocks: RangeInclusive<usize>,
-) -> bool {
-    // The clamping changes nothing, but shows the compiler that every index is in bounds.
-    let first = (*blocks.start()).clamp(1, BLOCKS - 2) * BLOCK;
-    let end = ((*blocks.end()).min(BLOCKS - 2) + 1) * BLOCK;
-    let mut reached = 0;
-    for row in first..end {
-        let mut one_away = [0; MAX_WORDS];
-        let mut two_away = [0; MAX_WORDS];
-        for word in 0..WORDS {
-            one_away[word] = front.0[word][row - 1] | front.0[word][row + 1];
-            two_away[word] = front.0[word][row - 2] | front.0[word][row + 2];
-        }
-        let from_other_word =
-            [one_away[1] << 62 | two_away[1] << 63, one_away[0] >> 62 | two_away[0] >> 63];
-        for word in 0..WORDS {
-            let (one, two) = (one_away[word], two_away[word]);
-            let new = (one << 2 | one >> 2 | two << 1 | two >> 1 | from_other_word[word])
-                & unseen.0[word][row];
-            unseen.0[word][row] ^= new;
-            next.0[word][row] = new;
-            reached |= new;
-        }
-    }
-    reached != 0
 }

@@ -8,11 +8,12 @@ use super::{
     Head,
     illegal::first_illegal,
     lexer::{Lexer, line_around},
+    odd_lines::Shape,
     thousands,
 };
 use crate::board::Case;
 use crate::problem::{MAX_ARITY, Problem};
-use crate::simd::Values;
+use crate::simd::{Held, NAME_TAG, Values};
 use crate::text::{Fault, FaultKind};
 
 /// A chunk of text, and its place in the file.
@@ -108,16 +109,24 @@ impl<'a> Cases<'a> {
         let at = self.values.start + index * self.arity();
         // Both buffers have slack, so reading past a shorter case is in bounds.
         let slack = "the values have slack after them";
-        match self.values.as_narrow() {
-            Some(narrow) => narrow[at..].first_chunk().expect(slack).map(i64::from),
-            None => *self.values.as_wide()[at..].first_chunk().expect(slack),
+        let narrow = || self.values.as_narrow()[at..].first_chunk().expect(slack).map(i64::from);
+        match self.values.held() {
+            Held::Narrow => narrow(),
+            Held::Names => narrow().map(|name| name | NAME_TAG),
+            Held::Wide => *self.values.as_wide()[at..].first_chunk().expect(slack),
         }
     }
 
-    /// The values from a case on, with slack after them, if they are in the form that vector code takes.
-    #[cfg_attr(not(target_arch = "x86_64"), allow(dead_code))]
-    pub(crate) fn narrow_values(&self, index: usize) -> Option<&[u32]> {
-        Some(&self.values.as_narrow()?[self.values.start + index * self.arity()..])
+    /// Where the values of these cases are among [`Self::values`].
+    #[inline]
+    pub(crate) fn value_range(&self, cases: Range<usize>) -> Range<usize> {
+        self.values.start + cases.start * self.arity()..self.values.start + cases.end * self.arity()
+    }
+
+    /// Whether the lines of every case break where the problem's do, and nowhere else.
+    pub(crate) fn have_usual_lines(&self) -> bool {
+        Shape::new(self.problem().input.lines.clone())
+            .fits_all(&self.values, self.value_range(0..self.len))
     }
 
     /// The case, unless one of its values is illegal.

@@ -24,14 +24,14 @@ pub(super) struct Suspect {
 
 /// A way to lay a case out on lines.
 #[derive(Debug)]
-struct Shape {
+pub(super) struct Shape {
     lines: Vec<usize>,
     /// Which values begin a line, over case after case.
     line_starts: u64,
 }
 
 impl Shape {
-    fn new(lines: Vec<usize>) -> Self {
+    pub(super) fn new(lines: Vec<usize>) -> Self {
         let mut line_starts = 0;
         let mut value = 0;
         for length in lines.iter().cycle() {
@@ -42,6 +42,11 @@ impl Shape {
             value += length;
         }
         Self { lines, line_starts }
+    }
+
+    pub(super) fn fits_all(&self, values: &Values, range: Range<usize>) -> bool {
+        let fits_from = |first| self.fits(values, first, STRIDE_VALUES.min(range.end - first));
+        range.clone().step_by(STRIDE_VALUES).all(fits_from)
     }
 
     /// Whether `count` values from `first` fit, and the value after them begins a line.

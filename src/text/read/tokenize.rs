@@ -8,7 +8,7 @@ use super::{
     thousands,
 };
 use crate::problem::{Closing, InputSpec, Problem};
-use crate::simd::{Backend, Values};
+use crate::simd::{Backend, Held, Values};
 use crate::text::FaultKind;
 
 /// What a chunk held besides its values.
@@ -36,11 +36,11 @@ pub(crate) fn tokenize(
     values: &mut Values,
 ) -> Tokenized {
     let input = &problem.input;
-    if !input.has_names() && backend.scan(text, values) {
+    if input.kind_of_values().is_some_and(|words| backend.scan(text, words, values)) {
         return Tokenized::default();
     }
 
-    values.reset(text.len(), true);
+    values.reset(text.len(), Held::Wide);
     let mut lexer = Lexer::new(text);
     let mut result = Tokenized::default();
     let mut line = Line::new(0, values.end);

@@ -1,6 +1,6 @@
 //! A buffer of output, with numbers copied from a table of ready text.
 
-use std::fmt;
+use std::{fmt, hint::select_unpredictable};
 
 /// A power of two, so that a mask stands in for a bounds check.
 const TABLE_LEN: usize = 1 << 14;
@@ -67,7 +67,7 @@ impl OutputBuffer {
 
     #[cold]
     fn grow(&mut self, bytes: usize) {
-        self.bytes.resize((self.len + bytes) * 3 / 2, 0);
+        self.bytes.resize(self.len * 3 / 2 + bytes + bytes / 8, 0);
     }
 
     #[inline]
@@ -153,15 +153,46 @@ impl OutputBuffer {
     }
 
     /// Adds each of at most 64 numbers with the byte `END` after it, if they are all in the table.
+    /// `u32::MAX` stands for the text `other`, if that is short too.
     #[inline]
-    pub(crate) fn push_short_numbers<const END: u8>(&mut self, numbers: &[u32]) -> bool {
+    pub(crate) fn push_short_numbers<const END: u8>(
+        &mut self,
+        numbers: &[u32],
+        other: &str,
+    ) -> bool {
         const ROOM: usize = 512;
         assert!(numbers.len() * size_of_val(&LINES[0]) <= ROOM);
-        if numbers.iter().fold(0, |bits, number| bits | number) >= TABLE_LEN as u32 {
+        if numbers.iter().fold(0, |bits, number| bits | number) < TABLE_LEN as u32 {
+            self.push_lines::<END, ROOM>(numbers, |number| &LINES[number as usize % TABLE_LEN]);
+            return true;
+        }
+        let bits = numbers.iter().fold(0, |bits, number| bits | number.wrapping_add(1));
+        if bits >= TABLE_LEN as u32 || other.len() > 6 {
             return false;
         }
-        let (room, mut length) = (self.room(ROOM + 8), 0);
-        for line in numbers.iter().map(|&number| &LINES[number as usize % TABLE_LEN]) {
+        let mut other_line = [b'\n'; 8];
+        other_line[..other.len()].copy_from_slice(other.as_bytes());
+        other_line[7] = other.len() as u8 + 1;
+        self.push_lines::<END, ROOM>(numbers, |number| {
+            select_unpredictable(
+                number == u32::MAX,
+                &other_line,
+                &LINES[number as usize % TABLE_LEN],
+            )
+        });
+        true
+    }
+
+    #[inline(always)]
+    fn push_lines<'a, const END: u8, const ROOM: usize>(
+        &mut self,
+        numbers: &[u32],
+        line_of: impl Fn(u32) -> &'a [u8; 8],
+    ) {
+        let room = self.room(ROOM + 8);
+        let mut length = 0;
+        for &number in numbers {
+            let line = line_of(number);
             room[length % ROOM..][..8].copy_from_slice(line);
             length += usize::from(line[7]);
             if END != b'\n' {
@@ -169,7 +200,25 @@ impl OutputBuffer {
             }
         }
         self.len += length;
-        true
+    }
+
+    /// Adds at most `most` texts, each padded and with its length in its last byte. Returns how many.
+    #[inline]
+    pub(super) fn push_padded<'a, const WIDTH: usize>(
+        &mut self,
+        most: usize,
+        texts: impl Iterator<Item = &'a [u8; WIDTH]>,
+    ) -> usize {
+        let room = self.room(most * WIDTH);
+        let mut length = 0;
+        let mut count = 0;
+        for text in texts {
+            room[length..length + WIDTH].copy_from_slice(text);
+            length += usize::from(text[WIDTH - 1]);
+            count += 1;
+        }
+        self.len += length;
+        count
     }
 }
 
@@ -193,8 +242,8 @@ mod tests {
             expected += &format!("{number} ");
             text.push_values(&[7, number as i64, 9], b",;!", 2);
             expected += &format!("7,{};", number as i64);
-            if text.push_short_numbers::<b'\n'>(&[7, number as u32]) {
-                expected += &format!("7\n{}\n", number as u32);
+            if text.push_short_numbers::<b'\n'>(&[u32::MAX, number as u32 >> 1], "no") {
+                expected += &format!("no\n{}\n", number as u32 >> 1);
             }
         }
         assert_eq!(text.to_string(), expected);

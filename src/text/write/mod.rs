@@ -2,10 +2,12 @@
 
 mod buffer;
 mod case_file;
+mod chessboard;
 mod full;
 
 pub(crate) use buffer::OutputBuffer;
 pub(crate) use case_file::CaseFileWriter;
+pub(crate) use chessboard::ChessboardAnswers;
 
 use crate::board::{Answer, Case, Square};
 use crate::problem::{MAX_ARITY, Problem, Segment, Template, Word, value_as_name};
@@ -124,7 +126,7 @@ impl Problem {
     /// At most 64 distances, each with the byte `END` after it.
     #[inline]
     pub(crate) fn write_numbers<const END: u8>(&self, answers: &[u32], text: &mut OutputBuffer) {
-        if text.push_short_numbers::<END>(answers) {
+        if text.push_short_numbers::<END>(answers, self.output.unreachable_text()) {
             return;
         }
         for &answer in answers {

@@ -1,0 +1,58 @@
+//! Text as strips of whole blocks. Those that reach outside it are padded copies, so that no load
+//! leaves the text and no inner loop has an edge case.
+
+pub(super) const BLOCK: usize = 64;
+/// Few enough for all that a strip yields to stay in the first-level cache.
+pub(super) const STRIP_BLOCKS: usize = 32;
+pub(super) const STRIP_BYTES: usize = STRIP_BLOCKS * BLOCK;
+
+/// A block behind the block before it, where a value may have begun.
+pub(super) type Window = [u8; 2 * BLOCK];
+
+/// The window of a strip's block.
+#[inline(always)]
+pub(super) fn window(strip: &[u8], block: usize) -> &Window {
+    strip[block * BLOCK..].first_chunk().expect("a strip is whole blocks")
+}
+
+/// Asks for the text a strip ahead. The hardware stops looking ahead at each page border.
+#[inline(always)]
+pub(super) fn prefetch(_block: &[u8; BLOCK]) {
+    #[cfg(target_arch = "x86_64")]
+    // SAFETY: every x86-64 processor has SSE, and a prefetch of any address cannot fault.
+    unsafe {
+        use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
+        _mm_prefetch::<_MM_HINT_T0>(_block.as_ptr().wrapping_add(STRIP_BYTES).cast());
+    }
+}
+
+pub(super) struct Strips<'a> {
+    pub(super) text: &'a [u8],
+    start: usize,
+    padding: u8,
+    copy: [u8; BLOCK + STRIP_BYTES],
+}
+
+impl<'a> Strips<'a> {
+    pub(super) fn new(text: &'a [u8], padding: u8) -> Self {
+        Self { text, start: 0, padding, copy: [0; _] }
+    }
+
+    /// One to [`STRIP_BLOCKS`] blocks, behind the block before them. The last strip ends in padding,
+    /// which closes the last value.
+    #[inline]
+    pub(super) fn next(&mut self) -> Option<&[u8]> {
+        let start = self.start;
+        let left = self.text.len().checked_sub(start)?;
+        self.start += STRIP_BYTES;
+        if start > 0 && left >= STRIP_BYTES {
+            return Some(&self.text[start - BLOCK..start + STRIP_BYTES]);
+        }
+        let before = start.min(BLOCK);
+        let own = left.min(STRIP_BYTES);
+        self.copy.fill(self.padding);
+        self.copy[BLOCK - before..BLOCK + own]
+            .copy_from_slice(&self.text[start - before..start + own]);
+        Some(&self.copy[..BLOCK + STRIP_BYTES.min((own + 1).next_multiple_of(BLOCK))])
+    }
+}

@@ -1,0 +1,74 @@
+//! Two names on a board of up to 8x8 have only 4,096 answers, so each is worded once and then copied.
+
+use super::OutputBuffer;
+use crate::board::{Case, Square};
+use crate::problem::{Problem, Segment, name_as_value};
+
+const SIDE: i64 = 8;
+const PAIRS: usize = (SIDE as usize).pow(4);
+/// The bits of a name's value that a square of the board may have.
+const ON_BOARD: u32 = 0x707;
+/// A line is copied in one move of one of these widths.
+const SHORT: usize = 4;
+const LONG: usize = 64;
+
+#[derive(Debug)]
+pub(crate) struct ChessboardAnswers {
+    /// Each line in `width` bytes, of which the last is its length. That is 0 for an illegal case.
+    lines: Vec<u8>,
+    width: usize,
+}
+
+impl ChessboardAnswers {
+    /// The fewest cases that repay making it.
+    pub(crate) const MIN_CASES: usize = PAIRS;
+
+    /// `None` unless a case is two names on a fixed board, and its line is short and not numbered.
+    pub(crate) fn new(problem: &Problem, distance: fn(&Case) -> Option<u64>) -> Option<Self> {
+        let input = &problem.input;
+        let mut templates =
+            [&problem.output.line].into_iter().chain(&problem.output.unreachable_line);
+        if !matches!(input.fields[..], [first, second] if first.is_name() && second.is_name())
+            || templates.any(|template| template.segments.contains(&Segment::CaseNumber))
+        {
+            return None;
+        }
+        let name = |index: usize| {
+            name_as_value(Square::new(index as i64 / SIDE % SIDE, index as i64 % SIDE))
+        };
+        let mut texts = Vec::new();
+        for pair in 0..PAIRS {
+            let mut text = OutputBuffer::default();
+            if let Some(case) = input.decode_slice(&[name(pair / 64), name(pair)]) {
+                problem.write_answer(0, &case, distance(&case), &mut text);
+            }
+            texts.push(text);
+        }
+        let longest = texts.iter().map(OutputBuffer::len).max()?;
+        let width = [SHORT, LONG].into_iter().find(|&width| longest < width)?;
+        let mut lines = vec![0; PAIRS * width];
+        for (line, text) in lines.chunks_exact_mut(width).zip(&texts) {
+            line[..text.len()].copy_from_slice(text.as_bytes());
+            line[width - 1] = text.len() as u8;
+        }
+        Some(Self { lines, width })
+    }
+
+    /// Answers pairs of names up to the first that is illegal or beyond 8x8, and returns their number.
+    pub(crate) fn write(&self, pairs: &[[u32; 2]], text: &mut OutputBuffer) -> usize {
+        match self.width {
+            SHORT => self.copy::<SHORT>(pairs, text),
+            _ => self.copy::<LONG>(pairs, text),
+        }
+    }
+
+    fn copy<const WIDTH: usize>(&self, pairs: &[[u32; 2]], text: &mut OutputBuffer) -> usize {
+        let lines = &self.lines.as_chunks::<WIDTH>().0[..PAIRS];
+        let line_of = |&[first, second]: &[u32; 2]| {
+            let square = |name: u32| (name >> 5 | name) as usize % 64;
+            let line = &lines[64 * square(first) + square(second)];
+            ((first | second) & !ON_BOARD == 0 && line[WIDTH - 1] > 0).then_some(line)
+        };
+        text.push_padded(pairs.len(), pairs.iter().map_while(line_of))
+    }
+}
