@@ -72,7 +72,7 @@ impl SanitizerFinding {
             let at = MARKS.iter().find_map(|mark| line.find(mark))?;
             let message = line[at..].trim_start_matches("ERROR: ");
             // Addresses differ from run to run, and tell the reader nothing.
-            Some(message.split(" on address").next()?.split(" on unknown address").next()?)
+            message.split(" on address").next()?.split(" on unknown address").next()
         })?;
         let place = errors.lines().find_map(|line| own_line(line, source));
         let (location, source_line) = place.unzip();

@@ -5,7 +5,7 @@ use std::{convert::Infallible, ops::Range, sync::atomic::Ordering::Relaxed};
 use super::{CaseChunk, Contents, Error, Job, Worker, solve_blocks, solvers::Solvers};
 use crate::board::{Answer, FullCase};
 use crate::engine::{Engine, formula};
-use crate::simd::Held;
+use crate::simd::{DigitRoom, Held};
 use crate::text::{
     read::{Cases, Records},
     write::{ChessboardAnswers, OutputBuffer},
@@ -132,9 +132,10 @@ fn by_vector_formula(
     text: &mut OutputBuffer,
 ) -> usize {
     let problem = cases.problem();
+    let mut room = [0; size_of::<DigitRoom>()];
     let Ok(count) = solve_blocks(job.chunk.backend, cases, job.cases.clone(), |first, block| {
         if problem.output.is_bare() {
-            problem.write_numbers::<b'\n'>(&block.distances, text);
+            problem.write_block(job.chunk.backend, &block.distances, &mut room, text);
             return Ok::<_, Infallible>(());
         }
         for (index, &moves) in (first..).zip(&block.distances) {

@@ -1,6 +1,7 @@
 //! Vector kernels, each written once for every processor and each with a scalar twin.
 
 mod bits;
+mod digits;
 mod dispatch;
 mod rows;
 mod scan;
@@ -8,6 +9,7 @@ mod tidy;
 mod values;
 
 pub(crate) use bits::Bits;
+pub(crate) use digits::DigitRoom;
 pub(crate) use dispatch::{Backend, Vectors, on_backend};
 pub(crate) use rows::RowLayout;
 pub(crate) use scan::{MAX_VALUE, Words};

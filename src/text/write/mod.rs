@@ -11,6 +11,7 @@ pub(crate) use chessboard::ChessboardAnswers;
 
 use crate::board::{Answer, Case, Square};
 use crate::problem::{MAX_ARITY, Problem, Segment, Template, Word, value_as_name};
+use crate::simd::{Backend, DigitRoom};
 
 /// The letter of a column, in a name such as `e2`.
 pub(crate) fn column_letter(x: i64) -> u8 {
@@ -120,6 +121,25 @@ impl Problem {
         match distance {
             Some(moves) => text.push_digits(moves),
             None => text.push(self.output.unreachable_text().as_bytes()),
+        }
+    }
+
+    /// The vector formula's answers, a line each.
+    #[inline]
+    pub(crate) fn write_block(
+        &self,
+        backend: Backend,
+        answers: &[u32; 64],
+        room: &mut DigitRoom,
+        text: &mut OutputBuffer,
+    ) {
+        if text.push_short_numbers::<b'\n'>(answers, self.output.unreachable_text()) {
+            return;
+        }
+        if answers.contains(&Answer::NO_PATH) {
+            self.write_numbers::<b'\n'>(answers, text);
+        } else {
+            text.push(backend.spell_lines(answers, room));
         }
     }
 
