@@ -22,5 +22,6 @@ mod solve;
 mod stress;
 mod support;
 mod validate;
+mod vectors;
 #[cfg(unix)]
 mod verdicts;
