@@ -94,6 +94,13 @@ pub(crate) fn duration(text: &str) -> Result<Duration, String> {
         .ok_or_else(|| "expected a time above 0, such as 2s, 500ms or 1m".to_owned())
 }
 
+/// `10%`, as a share. A bare `0.1` could mean either, so the sign is needed.
+pub(crate) fn percentage(text: &str) -> Result<f64, &'static str> {
+    let percent = text.strip_suffix('%').and_then(|number| number.parse::<f64>().ok());
+    let percent = percent.filter(|percent| (0.0..1e9).contains(percent));
+    Ok(percent.ok_or("expected a percentage, such as 10%")? / 100.0)
+}
+
 /// `1,234,567`.
 pub(crate) fn grouped(count: u64) -> String {
     match count {

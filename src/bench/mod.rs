@@ -1,13 +1,19 @@
-//! Timing the engines, and other programs, on one file.
+//! Timing the engines, and whole programs, on one file or on ever larger ones.
 
 mod ceiling;
-mod rows;
+mod engines;
+mod programs;
+mod sweep;
 mod timing;
 mod workload;
 
-pub(crate) use rows::{Bench, Row, Table};
-pub(crate) use workload::Workload;
+pub(crate) use engines::{EngineRow, Engines};
+pub(crate) use programs::{Entrant, Failure, ProgramRow, Programs, Race};
+pub(crate) use sweep::{Curve, Sweep, SweptSize};
+pub(crate) use timing::Times;
+pub(crate) use workload::{Portion, Workload};
 
+use crate::engine::Refusal;
 use crate::hint::Hint;
 use crate::judge;
 use crate::pipeline;
@@ -23,6 +29,8 @@ pub(crate) enum Error {
     Generate(#[from] testset::Error),
     #[error(transparent)]
     Program(#[from] judge::Error),
+    #[error(transparent)]
+    Engine(#[from] Refusal),
 }
 
 impl Error {
@@ -30,6 +38,7 @@ impl Error {
         match self {
             Self::Input(error) => error.hint(),
             Self::NoCases => None,
+            Self::Engine(refusal) => refusal.hint(),
             Self::Generate(error) => error.hint(),
             Self::Program(error) => error.hint(),
         }

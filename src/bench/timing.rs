@@ -36,6 +36,10 @@ impl Times {
         self.0.len()
     }
 
+    pub(crate) fn fastest(&self) -> Duration {
+        self.0[0]
+    }
+
     pub(crate) fn median(&self) -> Duration {
         (self.0[self.runs() / 2] + self.0[(self.runs() - 1) / 2]) / 2
     }

@@ -35,6 +35,20 @@ pub(super) fn one_of<T: Copy + Send + Sync + 'static>(
     })
 }
 
+pub(super) fn engines() -> impl TypedValueParser<Value = Engine> {
+    one_of(&Engine::ALL, describe)
+}
+
+fn describe(engine: Engine) -> PossibleValue {
+    PossibleValue::new(engine.name()).help(match engine {
+        Engine::Auto => "the fastest that is exact for the work",
+        Engine::Formula => "constant time, for a knight on an open board",
+        Engine::Bfs => "breadth-first search",
+        Engine::Bidirectional => "breadth-first search from both ends",
+        Engine::Astar => "A*, guided by the open-board distance",
+    })
+}
+
 #[derive(clap::Args)]
 #[command(next_help_heading = "Format")]
 pub(super) struct FormatFlags {
@@ -112,6 +126,11 @@ impl FormatFlags {
             piece: None,
             map: None,
         })
+    }
+
+    /// The format, as it was given.
+    pub(super) fn word(&self) -> Option<&std::ffi::OsStr> {
+        self.format.as_deref().map(Path::as_os_str)
     }
 
     /// The problem file, if one was named. No output may replace it.
@@ -268,6 +287,16 @@ fn vectors() -> impl TypedValueParser<Value = Vectors> {
 impl ReadFlags {
     pub(super) fn may_map(&self) -> bool {
         !self.no_mmap
+    }
+
+    /// The flags that say how to read, again.
+    pub(super) fn words(&self) -> Vec<String> {
+        let mut words = vec![format!("--vectors={}", self.vectors.name())];
+        words.extend(self.chunk_size.map(|bytes| format!("--chunk-size={bytes}")));
+        if self.no_mmap {
+            words.push("--no-mmap".to_owned());
+        }
+        words
     }
 
     pub(super) fn reader(&self, format: &FormatFlags) -> Result<ReadOptions> {

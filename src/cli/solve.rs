@@ -8,12 +8,11 @@ use std::{
 };
 
 use anyhow::{Context, Result, bail};
-use clap::builder::PossibleValue;
 
 use super::{
     Exit,
     console::{self, Meter, Unit},
-    flags::{FormatFlags, PieceFlags, ReadFlags, one_of},
+    flags::{FormatFlags, PieceFlags, ReadFlags, engines},
     formats,
     streams::{self, InputPath, OutputPath},
 };
@@ -38,7 +37,7 @@ pub(super) struct Args {
     out_dir: Option<PathBuf>,
 
     /// The algorithm; each is exact, or refuses the work
-    #[arg(long, default_value = "auto", value_parser = one_of(&Engine::ALL, describe))]
+    #[arg(long, default_value = "auto", value_parser = engines())]
     engine: Engine,
 
     /// Answer every case by two algorithms, and exit 1 if they ever differ
@@ -55,16 +54,6 @@ pub(super) struct Args {
     piece: PieceFlags,
     #[command(flatten)]
     read: ReadFlags,
-}
-
-fn describe(engine: Engine) -> PossibleValue {
-    PossibleValue::new(engine.name()).help(match engine {
-        Engine::Auto => "the fastest that is exact for the work",
-        Engine::Formula => "constant time, for a knight on an open board",
-        Engine::Bfs => "breadth-first search",
-        Engine::Bidirectional => "breadth-first search from both ends",
-        Engine::Astar => "A*, guided by the open-board distance",
-    })
 }
 
 fn after_help() -> String {

@@ -16,7 +16,7 @@ use crate::pipeline::{self, CaseFile, Pipeline, ReadOptions, Silent, answer};
 use crate::problem::{Closing, InputSpec, Problem};
 use crate::testset::{Failure, Findings, OutputReader, Role, check};
 use crate::text::Note;
-use crate::text::write::{CaseFileWriter, OutputBuffer};
+use crate::text::write::OutputBuffer;
 
 pub(crate) struct FileTest<'a> {
     pub(crate) files: TestFiles,
@@ -49,8 +49,11 @@ impl<'a> FileTest<'a> {
         let has_title = file.head.notes.iter().any(|note| matches!(note, Note::Title { .. }));
         let is_plain = has_plain_bytes(path, &file.problem().input)
             .map_err(|error| Error::Read(path.clone(), error))?;
-        let plain_copy =
-            if has_title || !is_plain { Some(copy(path, options, pipeline)?) } else { None };
+        let plain_copy = if has_title || !is_plain {
+            Some(copy(path, totals.cases, options, pipeline)?)
+        } else {
+            None
+        };
         let problem = file.problem().clone();
         let test = Self {
             files,
@@ -136,42 +139,16 @@ fn has_plain_bytes(path: &Path, input: &InputSpec) -> io::Result<bool> {
 /// The file's cases in their exact form, in a folder of their own.
 fn copy(
     path: &Path,
+    cases: u64,
     options: &ReadOptions,
     pipeline: &Pipeline,
 ) -> Result<(PathBuf, Scratch), Error> {
     let scratch = Scratch::new().map_err(Error::Scratch)?;
     let copy = scratch.path().join("plain.in");
     let file = File::create(&copy).map_err(Error::Scratch)?;
-    rewrite(&open(path, options)?, pipeline, file).map_err(|error| match error {
+    open(path, options)?.rewrite(pipeline, cases, file).map_err(|error| match error {
         pipeline::Error::Write(error) => Error::Scratch(error),
         _ => Error::BadTest(path.to_owned(), error),
     })?;
     Ok((copy, scratch))
-}
-
-fn rewrite(
-    input: &CaseFile<'_>,
-    pipeline: &Pipeline,
-    mut file: File,
-) -> Result<(), pipeline::Error> {
-    let mut write =
-        |text: &OutputBuffer| file.write_all(text.as_bytes()).map_err(pipeline::Error::Write);
-    let writer = CaseFileWriter::new(input.problem(), input.head.count.unwrap_or(0));
-    let mut frame = OutputBuffer::default();
-    writer.begin(&mut frame);
-    write(&frame)?;
-    input.run(
-        pipeline,
-        |_, job, text: &mut OutputBuffer| {
-            text.clear();
-            for index in job.cases.clone() {
-                writer.full_case(&job.chunk.get(index)?, text);
-            }
-            Ok(())
-        },
-        |text| write(text),
-    )?;
-    frame.clear();
-    writer.end(&mut frame);
-    write(&frame)
 }

@@ -25,6 +25,7 @@ mod job;
 mod output;
 mod pool;
 mod progress;
+mod rewrite;
 mod schedule;
 mod serial;
 mod solvers;

@@ -38,7 +38,7 @@ pub(crate) fn list(findings: &Findings, problem: &Problem) -> String {
     text
 }
 
-#[derive(Serialize)]
+#[derive(Clone, Serialize)]
 pub(crate) struct MistakeEntry {
     case: u64,
     line: u64,

@@ -6,7 +6,7 @@ pub(crate) mod bench;
 pub(crate) mod check;
 pub(crate) mod mistakes;
 pub(crate) mod path;
-
+pub(crate) mod sheet;
 pub(crate) mod stress;
 pub(crate) mod validate;
 

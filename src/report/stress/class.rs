@@ -11,6 +11,7 @@ use unicode_width::UnicodeWidthStr;
 use super::{SearchReport, SetReport};
 use crate::judge::Verdict;
 use crate::os::{escape, shown};
+use crate::report::sheet::inert;
 use crate::report::{BAD, BOLD, GOOD, Report};
 use crate::stress::Usage;
 use crate::units::{counted, mebibytes};
@@ -241,9 +242,4 @@ fn on_one_line(text: &str, characters: usize) -> String {
         Some((at, _)) => escape(&line.as_bytes()[..at]) + "...",
         None => escape(line.as_bytes()),
     }
-}
-
-/// A spreadsheet takes a cell that opens with one of these signs for a formula, even in quotes.
-fn inert(cell: String) -> String {
-    if cell.trim_start().starts_with(['=', '+', '-', '@']) { format!("'{cell}") } else { cell }
 }

@@ -1,0 +1,126 @@
+//! The ceiling and each engine, timed inside this process on each number of jobs.
+
+use std::{
+    io,
+    num::NonZeroUsize,
+    time::{Duration, Instant},
+};
+
+use super::{Error, Portion, Times, Workload, ceiling::count_lines};
+use crate::board::{Case, Question};
+use crate::engine::{Engine, Solver};
+use crate::io::{Compression, Source};
+use crate::pipeline::{self, Batch, Pipeline, Silent};
+use crate::problem::Problem;
+
+/// One search on a larger board could take all the time there is.
+const MAX_SEARCHED_AREA: u128 = 120_000_000;
+/// A sample is sized so that this many rounds fit its engine's time.
+const ROUNDS: u32 = 6;
+
+pub(crate) struct EngineRow {
+    pub(crate) engine: &'static str,
+    pub(crate) jobs: usize,
+    pub(crate) portion: Portion,
+    pub(crate) times: Times,
+    /// Over one job.
+    pub(crate) speed_up: f64,
+}
+
+pub(crate) struct Engines<'a> {
+    pub(crate) workload: &'a Workload<'a>,
+    pub(crate) may_map: bool,
+    /// For the rows of one engine.
+    pub(crate) allowance: Duration,
+}
+
+impl Engines<'_> {
+    /// Those that can answer the problem. Where the formula cannot, `auto` stands in its place.
+    pub(crate) fn able(problem: &Problem) -> Vec<Engine> {
+        let has_formula = problem.piece.leaps_as_knight() && !problem.has_own_rules();
+        let mut engines =
+            vec![if has_formula { Engine::Formula } else { Engine::Auto }, Engine::Bfs];
+        if matches!(problem.question, Question::Moves | Question::Route) {
+            engines.extend([Engine::Bidirectional, Engine::Astar]);
+        }
+        engines
+    }
+
+    pub(crate) fn ceiling(&self) -> Result<Vec<EngineRow>, Error> {
+        let pipelines = Vec::from_iter(
+            self.job_counts().map(|jobs| Pipeline::new(NonZeroUsize::new(jobs), Solver::default())),
+        );
+        let whole = &self.workload.whole;
+        let chunk_bytes = self.workload.reader.chunk_bytes;
+        let scan = |variant: usize| {
+            timed(|| count_lines(self.open(whole)?, chunk_bytes, &pipelines[variant]))
+        };
+        Ok(self.rows("scan", whole, Times::take(pipelines.len(), self.allowance, scan)?))
+    }
+
+    /// No rows, if the first board is too large to search. A search is timed on `sample_cases`, or
+    /// else on as many cases as suit the allowance.
+    pub(crate) fn time(
+        &self,
+        engine: Engine,
+        sample_cases: Option<u64>,
+    ) -> Result<Vec<EngineRow>, Error> {
+        let workload = self.workload;
+        let solver = Solver::new(engine, workload.problem.piece)?;
+        let batches = Vec::from_iter(self.job_counts().map(|jobs| {
+            Batch::reading(workload.reader.clone(), NonZeroUsize::new(jobs)).solver(solver.clone())
+        }));
+        let solve = |variant: usize, portion: &Portion| {
+            timed(|| {
+                let source = self.open(portion)?;
+                batches[variant].solve_source(source, &mut io::sink(), Compression::None, &Silent)
+            })
+        };
+        let is_searchable =
+            |case: &&Case| solver.bytes_needed(case).is_ok() && case.area() <= MAX_SEARCHED_AREA;
+        let portion = if matches!(engine, Engine::Formula | Engine::Auto) {
+            workload.whole.clone()
+        } else {
+            let most = workload.leading.iter().take_while(is_searchable).count() as u64;
+            // Each doubling of the jobs halves the time, so a round takes twice the first run at most.
+            let goal = self.allowance / ROUNDS / 2;
+            match sample_cases {
+                _ if most == 0 => return Ok(Vec::new()),
+                Some(cases) => workload.sample(cases.clamp(1, most))?,
+                None => {
+                    workload.sample_taking(goal, most, |portion| solve(0, portion).map(Some))?
+                }
+            }
+        };
+        let times = Times::take(batches.len(), self.allowance, |variant| solve(variant, &portion))?;
+        Ok(self.rows(engine.name(), &portion, times))
+    }
+
+    /// 1, 2, 4 and so on, up to the most.
+    fn job_counts(&self) -> impl Iterator<Item = usize> + use<> {
+        let most = self.workload.pipeline.worker_count();
+        std::iter::successors(Some(1), move |&jobs| (jobs < most).then(|| most.min(2 * jobs)))
+    }
+
+    fn open(&self, portion: &Portion) -> Result<Source<'static>, pipeline::Error> {
+        Source::open(&portion.path, self.may_map).map_err(pipeline::Error::Read)
+    }
+
+    fn rows(&self, engine: &'static str, portion: &Portion, times: Vec<Times>) -> Vec<EngineRow> {
+        let alone = times[0].median();
+        let row = |(jobs, times): (usize, Times)| EngineRow {
+            engine,
+            jobs,
+            portion: portion.clone(),
+            speed_up: alone.div_duration_f64(times.median()),
+            times,
+        };
+        self.job_counts().zip(times).map(row).collect()
+    }
+}
+
+fn timed<T>(work: impl FnOnce() -> Result<T, pipeline::Error>) -> Result<Duration, Error> {
+    let started = Instant::now();
+    work()?;
+    Ok(started.elapsed())
+}

@@ -1,0 +1,69 @@
+//! `knight bench` on one input.
+
+use std::{fs, path::Path};
+
+use anyhow::{Context, Result, ensure};
+
+use super::{Lineup, Settings};
+use crate::bench::{Engines, Programs};
+use crate::cli::streams::InputPath;
+use crate::engine::Engine;
+use crate::os::shown;
+use crate::report::bench::{Baseline, BenchReport};
+
+pub(super) fn run(settings: &Settings<'_>) -> Result<BenchReport> {
+    let args = settings.args;
+    let baseline = args.baseline.as_deref().map(read_baseline).transpose()?;
+    let workload = &settings.workload()?;
+    ensure!(
+        baseline.as_ref().is_none_or(|baseline| baseline.is_of(workload)),
+        "the baseline timed another input\nhelp: give the same file, or the same --format, -n, --side and --seed"
+    );
+    let sample_cases = |engine: &str| baseline.as_ref()?.cases_of(engine);
+
+    let program_count = args.solutions.len() + usize::from(!args.command.is_empty());
+    let ours = if program_count > 0 { &[Engine::Auto][..] } else { &[] };
+    let lineup = Lineup::new(settings, &workload.problem, ours)?;
+    let engines = if args.engines.is_empty() {
+        Engines::able(&workload.problem)
+    } else {
+        args.engines.clone()
+    };
+    let parts = 1 + engines.len() + ours.len() + program_count;
+    let allowance = args.budget / parts as u32;
+
+    let input = args.file.as_ref().map_or("generated".to_owned(), InputPath::to_string);
+    let mut report = BenchReport::new(workload, input, settings.reader.backend);
+    let timer = Engines { workload, may_map: args.read.may_map(), allowance };
+    settings.show_progress(0, parts, "timing scan");
+    report.add_engine("scan", &timer.ceiling()?);
+    for (done, &engine) in (1..).zip(&engines) {
+        settings.show_progress(done, parts, format_args!("timing {engine}"));
+        report.add_engine(engine.name(), &timer.time(engine, sample_cases(engine.name()))?);
+    }
+    if program_count > 0 {
+        settings.show_progress(1 + engines.len(), parts, "timing the programs");
+        let entrants = lineup.without_our_limits()?;
+        let programs = Programs { workload, allowance: allowance * entrants.len() as u32 };
+        let old_sample = sample_cases("command").filter(|&cases| cases < workload.program_cases());
+        let race = programs.compare(&entrants, old_sample)?;
+        report.add_programs(&race, workload, settings.pipeline.solver());
+    }
+
+    if let Some(baseline) = &baseline {
+        report.compare_with(baseline, args.threshold);
+        ensure!(
+            !report.has_nothing_to_compare(),
+            "the baseline has none of these rows\nhelp: give the same solutions, --engine and --jobs as it had"
+        );
+    }
+    Ok(report)
+}
+
+fn read_baseline(path: &Path) -> Result<Baseline> {
+    let read = || -> Result<Baseline> {
+        let text = fs::read(path).context("cannot read")?;
+        serde_json::from_slice(&text).context("this is not what `knight bench --json` prints")
+    };
+    read().with_context(|| shown(path))
+}

@@ -1,0 +1,113 @@
+//! An earlier report, and what has slowed down since.
+
+use std::io::{self, Write};
+
+use serde::{Deserialize, Serialize};
+
+use super::table::RowReport;
+use crate::bench::Workload;
+use crate::report::BAD;
+
+/// What is needed of an earlier [`super::BenchReport`].
+#[derive(Deserialize)]
+pub(crate) struct Baseline {
+    cases: u64,
+    bytes: u64,
+    rows: Vec<OldRow>,
+}
+
+#[derive(Deserialize)]
+struct OldRow {
+    engine: String,
+    name: Option<String>,
+    jobs: usize,
+    median_seconds: f64,
+    spread: Option<f64>,
+    cases: u64,
+}
+
+#[derive(Serialize)]
+pub(super) struct Comparison {
+    threshold: f64,
+    changes: Vec<Change>,
+    /// The rows that the baseline lacks.
+    unmatched: Vec<String>,
+}
+
+#[derive(Serialize)]
+struct Change {
+    name: String,
+    jobs: usize,
+    /// The median time for a case, over the baseline's.
+    ratio: f64,
+    slower: bool,
+    #[serde(skip)]
+    label: String,
+}
+
+impl Baseline {
+    pub(crate) fn is_of(&self, workload: &Workload<'_>) -> bool {
+        self.cases == workload.whole.cases && self.bytes == workload.whole.bytes
+    }
+
+    /// On how many cases it timed the rows of this engine, or `command`.
+    pub(crate) fn cases_of(&self, engine: &str) -> Option<u64> {
+        self.rows.iter().find(|row| row.engine == engine).map(|row| row.cases)
+    }
+
+    /// Compares the user's programs or, if there are none, the engines. A row has slowed down if even
+    /// its fastest run exceeds the old median by more than the threshold and the old spread.
+    pub(super) fn compare(&self, rows: &[RowReport], threshold: f64) -> Comparison {
+        let has_programs = rows.iter().any(|row| row.engine == "knight");
+        let is_judged = |row: &&RowReport| {
+            if has_programs { row.engine == "command" } else { row.engine != "scan" }
+        };
+        let mut comparison = Comparison { threshold, changes: Vec::new(), unmatched: Vec::new() };
+        for row in rows.iter().filter(is_judged) {
+            let Some(old) = self.rows.iter().find(|old| old.is_of(row)) else {
+                comparison.unmatched.push(row.label());
+                continue;
+            };
+            // The cases differ only if a solution has begun or ceased to exceed the time limit.
+            let old_seconds = old.median_seconds * row.cases as f64 / old.cases as f64;
+            let allowed = old_seconds * (1.0 + threshold + old.spread.unwrap_or(0.0));
+            comparison.changes.push(Change {
+                name: row.name.clone(),
+                jobs: row.jobs,
+                ratio: row.median_seconds / old_seconds,
+                slower: row.fastest_seconds > allowed,
+                label: row.label(),
+            });
+        }
+        comparison
+    }
+}
+
+impl OldRow {
+    fn is_of(&self, row: &RowReport) -> bool {
+        *self.name.as_ref().unwrap_or(&self.engine) == row.name && self.jobs == row.jobs
+    }
+}
+
+impl Comparison {
+    pub(super) fn is_empty(&self) -> bool {
+        self.changes.is_empty()
+    }
+
+    pub(super) fn has_slow_down(&self) -> bool {
+        self.changes.iter().any(|change| change.slower)
+    }
+
+    pub(super) fn write_text(&self, to: &mut dyn Write) -> io::Result<()> {
+        let threshold = 100.0 * self.threshold;
+        writeln!(to, "\nTime against the baseline, with a threshold of {threshold:.0}%:")?;
+        for Change { label, ratio, slower, .. } in &self.changes {
+            let verdict = if *slower { format!("  {BAD}slower{BAD:#}") } else { String::new() };
+            writeln!(to, "{:>+7.1}%  {label}{verdict}", 100.0 * (ratio - 1.0))?;
+        }
+        for label in &self.unmatched {
+            writeln!(to, "{:>8}  {label}  not in the baseline", "-")?;
+        }
+        Ok(())
+    }
+}
