@@ -8,8 +8,6 @@ mod overload;
 mod run;
 mod runner;
 mod shrink;
-mod shrink_step;
-mod smaller_case;
 mod wording;
 
 pub(crate) use class::{Class, Grade, Graded, Material, Usage, find_sources};

@@ -7,12 +7,10 @@ use super::{
     batch_sizer::{BatchSizer, Cursor},
     overload::MOMENT,
     runner::{CaseTrial, Runner},
-    shrink_step::ShrinkStep,
-    smaller_case::smaller_cases,
 };
 use crate::board::FullCase;
 use crate::judge::{Error, RunLimits, Verdict};
-use crate::testset::{Exhaustive, Oracle, Profile, Series, Solved};
+use crate::testset::{Exhaustive, Oracle, Profile, Series, ShrinkStep, Solved, smaller_cases};
 
 /// How much goes into trying every pair of the boards below the one that fails.
 const SWEEP_CASES: u64 = 200_000;

@@ -15,6 +15,8 @@ mod profile;
 mod rng;
 mod series;
 mod series_input;
+mod shrink_step;
+mod smaller_case;
 mod suite;
 mod tricky;
 mod validate;
@@ -31,6 +33,8 @@ pub(crate) use oracle::{Oracle, Solved};
 pub(crate) use output_reader::OutputReader;
 pub(crate) use profile::Profile;
 pub(crate) use series::Series;
+pub(crate) use shrink_step::ShrinkStep;
+pub(crate) use smaller_case::smaller_cases;
 pub(crate) use suite::suite;
 pub(crate) use validate::validate;
 

@@ -5,10 +5,10 @@
 
 use std::ops::Range;
 
+use super::Limits;
 use crate::board::{Board, Case, FullCase, Grid, Square};
-use crate::testset::Limits;
 
-pub(super) fn smaller_cases<'a>(
+pub(crate) fn smaller_cases<'a>(
     full: &'a FullCase,
     limits: &'a Limits,
 ) -> impl Iterator<Item = FullCase> + 'a {

@@ -1,8 +1,8 @@
 //! The ways in which one case can be made smaller. Each step has a setting, lowered as far as the
 //! failure allows.
 
+use super::Limits;
 use crate::board::{Board, Case, Square};
-use crate::testset::Limits;
 
 /// One axis of a case: the side, and both coordinates along it.
 #[derive(Clone, Copy)]
@@ -14,9 +14,9 @@ struct Axis {
 
 /// What the squares keep when a side shrinks.
 #[derive(Clone, Copy, Debug)]
-pub(super) enum Keep {
+pub(crate) enum Keep {
     /// The step between them, and their distance to the nearer edge.
-    CaseChunk,
+    Step,
     /// Each its distance to its own nearer edge.
     Edges,
     /// Their place in proportion.
@@ -24,7 +24,7 @@ pub(super) enum Keep {
 }
 
 #[derive(Clone, Copy, Debug)]
-pub(super) enum Part {
+pub(crate) enum Part {
     Side(Keep),
     /// Both squares, towards 0.
     Pair,
@@ -34,14 +34,14 @@ pub(super) enum Part {
 
 /// A part of a case, along x, y or both.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct ShrinkStep {
+pub(crate) struct ShrinkStep {
     part: Part,
     axes: [bool; 2],
 }
 
 impl ShrinkStep {
     /// The board first, then the coordinates.
-    pub(super) fn all(limits: &Limits) -> Vec<Self> {
+    pub(crate) fn all(limits: &Limits) -> Vec<Self> {
         let (both, each) = (&[[true, true]][..], &[[true, true], [true, false], [false, true]][..]);
         let on = |axes: &'static [[bool; 2]]| {
             move |part| axes.iter().map(move |&axes| Self { part, axes })
@@ -49,7 +49,7 @@ impl ShrinkStep {
         if !limits.has_sides() {
             return [Part::Start, Part::Target].into_iter().flat_map(on(each)).collect();
         }
-        let sides = [Keep::CaseChunk, Keep::Edges, Keep::Scale].map(Part::Side);
+        let sides = [Keep::Step, Keep::Edges, Keep::Scale].map(Part::Side);
         let sides =
             sides.into_iter().flat_map(on(if limits.has_equal_sides() { both } else { each }));
         sides
@@ -58,7 +58,7 @@ impl ShrinkStep {
     }
 
     /// The present setting, and its lowest setting.
-    pub(super) fn range(self, case: &Case, limits: &Limits) -> (i64, i64) {
+    pub(crate) fn range(self, case: &Case, limits: &Limits) -> (i64, i64) {
         let turned = axes(case).into_iter().zip(self.axes).filter(|&(_, is_on)| is_on);
         let setting = turned.map(|(Axis { side, start, target }, _)| match self.part {
             Part::Side(_) => side,
@@ -72,7 +72,7 @@ impl ShrinkStep {
         (setting.max().unwrap_or(0), floor.unwrap_or(0))
     }
 
-    pub(super) fn set(self, case: &Case, setting: i64) -> Option<Case> {
+    pub(crate) fn set(self, case: &Case, setting: i64) -> Option<Case> {
         let [mut x, mut y] = axes(case);
         for (axis, _) in [&mut x, &mut y].into_iter().zip(self.axes).filter(|&(_, is_on)| is_on) {
             let shift = axis.start.min(axis.target) - setting;
@@ -101,8 +101,8 @@ impl Axis {
         let (cut, last) = (self.side - side, self.side - 1);
         let (low, high) = (self.start.min(self.target), self.start.max(self.target));
         let moved = |at: i64| match keep {
-            Keep::CaseChunk if low <= last - high => at - (high - (side - 1)).clamp(0, low),
-            Keep::CaseChunk => at - cut.min(low),
+            Keep::Step if low <= last - high => at - (high - (side - 1)).clamp(0, low),
+            Keep::Step => at - cut.min(low),
             Keep::Edges if at <= last - at => at,
             Keep::Edges => at - cut,
             Keep::Scale => (i128::from(at) * i128::from(side - 1) / i128::from(last.max(1))) as i64,
