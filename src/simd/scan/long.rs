@@ -8,7 +8,7 @@ use super::{
     mark::{Alphabet, Marked, Marker, SignedDigits},
     scalar::MAX_DIGITS,
     slots::{groups_of_four, join_pairs},
-    strips::{BLOCK, STRIP_BYTES, window},
+    strips::{BLOCK, STRIP_BYTES},
 };
 use crate::simd::{Held, Values};
 
@@ -67,7 +67,7 @@ impl Numbers {
         self.leads[..self.count].fill(0);
         let mut count = 0;
         for (block, &ends) in marked.ends().iter().enumerate() {
-            let window = window(&marked.bytes, block);
+            let window = marked.window(block);
             let mut rest = ends;
             while rest != 0 {
                 let end = BLOCK + rest.trailing_zeros() as usize;

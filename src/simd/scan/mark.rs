@@ -8,7 +8,7 @@ use fearless_simd::{mask8x64, prelude::*, u8x16, u8x64};
 
 use super::{
     Separators,
-    strips::{BLOCK, STRIP_BLOCKS, STRIP_BYTES, Strips, prefetch},
+    strips::{BLOCK, STRIP_BLOCKS, STRIP_BYTES, Strips, Window, prefetch},
 };
 use crate::simd::Values;
 
@@ -74,6 +74,8 @@ pub(super) struct Marked {
     /// For each block, a bit at the first byte after each value. Two are never adjacent.
     ends: [u64; STRIP_BLOCKS],
     blocks: usize,
+    /// Where the next strip begins in the text. It is never read through.
+    next_strip: *const u8,
     /// The length of all the values that end in the strip. One of over 64 bytes counts early.
     pub(super) value_bytes: u64,
 }
@@ -82,6 +84,13 @@ impl Marked {
     #[inline(always)]
     pub(super) fn ends(&self) -> &[u64] {
         &self.ends[..self.blocks]
+    }
+
+    /// A block behind the one before it. The second pass reads no text, so meanwhile it asks for some.
+    #[inline(always)]
+    pub(super) fn window(&self, block: usize) -> &Window {
+        prefetch(self.next_strip.wrapping_add(block * BLOCK));
+        self.bytes[block * BLOCK..].first_chunk().expect("a strip is whole blocks")
     }
 }
 
@@ -108,7 +117,13 @@ impl<'a> Marker<'a> {
         let trimmed = text.strip_suffix(b"\r\n").or(text.strip_suffix(b"\n"));
         let trimmed = trimmed.filter(|_| line_ends != LineEnds::Any);
         Self {
-            marked: Marked { bytes: [b' '; _], ends: [0; _], blocks: 0, value_bytes: 0 },
+            marked: Marked {
+                bytes: [b' '; _],
+                ends: [0; _],
+                blocks: 0,
+                next_strip: text.as_ptr(),
+                value_bytes: 0,
+            },
             strips: Strips::new(trimmed.unwrap_or(text), separators.usual()),
             line_ends,
             separators: table,
@@ -126,6 +141,7 @@ impl<'a> Marker<'a> {
     #[inline(always)]
     pub(super) fn advance<S: Simd, A: Alphabet>(&mut self, simd: S) -> bool {
         let Some(strip) = self.strips.next() else { return false };
+        self.marked.next_strip = self.marked.next_strip.wrapping_add(STRIP_BYTES);
         let mut pass = Pass::<S> {
             simd,
             separators: S::u8s::block_splat(u8x16::from_slice(simd, &self.separators)),
@@ -173,7 +189,7 @@ impl<S: Simd> Pass<S> {
         let (copies, _) = marked.bytes[BLOCK..].as_chunks_mut();
         let mut value_bytes = u64::from(self.last.in_value.leading_ones());
         for ((window, copy), ends) in blocks.windows(2).zip(copies).zip(&mut marked.ends) {
-            prefetch(&window[1]);
+            prefetch(window[1].as_ptr());
             *ends = self.block::<A>(&window.as_flattened()[BLOCK - 1..], line_ends, copy);
             value_bytes += u64::from(self.last.in_value.count_ones());
         }

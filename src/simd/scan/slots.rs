@@ -17,7 +17,7 @@ use fearless_simd::{u16x32, u32x16, u64x8};
 
 use super::{
     mark::{Alphabet, Digits, Letters, Marked, Marker},
-    strips::{BLOCK, STRIP_BLOCKS, window},
+    strips::{BLOCK, STRIP_BLOCKS},
 };
 use crate::simd::{Held, Values};
 
@@ -155,7 +155,7 @@ impl Slots {
     ) {
         let mut count = 0;
         for (block, ends) in marked.ends().iter().enumerate() {
-            let window = window(&marked.bytes, block);
+            let window = marked.window(block);
             // Twice the room that is needed, which is enough for the compiler to drop its checks.
             let room = &mut self.bytes[count * WIDTH..][..(BLOCK + 4) * WIDTH];
             let mut filled = 0;
@@ -189,7 +189,7 @@ impl Slots {
         let owners = u8x64::from_fn(simd, |at| (at / WIDTH) as u8);
         let mut count = 0;
         for (block, &ends) in marked.ends().iter().enumerate() {
-            let window = window(&marked.bytes, block);
+            let window = marked.window(block);
             let before = u8x64::from_slice(simd, &window[..BLOCK]);
             let bytes = u8x64::from_slice(simd, &window[BLOCK..]);
             let listed = positions.compress_merge(mask8x64::from_bitmask(simd, ends), positions);

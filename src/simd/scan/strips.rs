@@ -9,20 +9,14 @@ pub(super) const STRIP_BYTES: usize = STRIP_BLOCKS * BLOCK;
 /// A block behind the block before it, where a value may have begun.
 pub(super) type Window = [u8; 2 * BLOCK];
 
-/// The window of a strip's block.
+/// Asks for the text a strip after this place. The hardware stops looking ahead at each page border.
 #[inline(always)]
-pub(super) fn window(strip: &[u8], block: usize) -> &Window {
-    strip[block * BLOCK..].first_chunk().expect("a strip is whole blocks")
-}
-
-/// Asks for the text a strip ahead. The hardware stops looking ahead at each page border.
-#[inline(always)]
-pub(super) fn prefetch(_block: &[u8; BLOCK]) {
+pub(super) fn prefetch(_place: *const u8) {
     #[cfg(target_arch = "x86_64")]
     // SAFETY: every x86-64 processor has SSE, and a prefetch of any address cannot fault.
     unsafe {
         use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
-        _mm_prefetch::<_MM_HINT_T0>(_block.as_ptr().wrapping_add(STRIP_BYTES).cast());
+        _mm_prefetch::<_MM_HINT_T0>(_place.wrapping_add(STRIP_BYTES).cast());
     }
 }
 
