@@ -4,12 +4,14 @@
 //! decodes some frames that are further ahead, so that the reader finds them ready.
 
 use std::{
+    cell::RefCell,
     collections::VecDeque,
     io::{self, Cursor, Read},
     sync::{Arc, Mutex, OnceLock},
 };
 
 use bytes::{Buf, Bytes};
+use zstd::bulk::Decompressor;
 use zstd::zstd_safe::{find_frame_compressed_size, get_frame_content_size};
 
 use super::decode::Stream;
@@ -53,10 +55,16 @@ impl Frame {
 
     fn text(&self) -> &Result<Bytes, String> {
         self.text.get_or_init(|| {
-            let text = zstd::bulk::decompress(&self.stored, self.text_bytes);
+            let text = DECODER
+                .with_borrow_mut(|decoder| decoder.decompress(&self.stored, self.text_bytes));
             text.map(Bytes::from).map_err(|error| error.to_string())
         })
     }
+}
+
+thread_local! {
+    /// Making one takes a tenth of the time of a frame.
+    static DECODER: RefCell<Decompressor<'static>> = RefCell::default();
 }
 
 impl<'a> Frames<'a> {
