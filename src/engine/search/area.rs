@@ -157,9 +157,9 @@ impl<'a> SearchArea<'a> {
         self.tiling.tile_count()
     }
 
-    /// Whether the two squares are at least half of the longer side apart.
+    /// Whether the two squares are at least an eighth of the longer side apart.
     pub(super) fn is_long_trip(&self) -> bool {
-        2 * self.start.span(self.target).0 >= self.tiling.width.max(self.tiling.height) as u64
+        8 * self.start.span(self.target).0 >= self.tiling.width.max(self.tiling.height) as u64
     }
 
     /// Whether the formula gives this search area's distances exactly.
