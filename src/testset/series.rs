@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::{
-    Error, Exhaustive, Oracle, Profile, Solved, furnish::furnish, rng::CaseRng,
+    Error, Exhaustive, Limits, Oracle, Profile, Solved, furnish::furnish, rng::CaseRng,
     series_input::SeriesInput, tricky,
 };
 use crate::board::{Case, FullCase};
@@ -191,12 +191,12 @@ impl<'a> Series<'a> {
             let cases = Vec::from_iter(drawn.map(|number| draw(number, 0)));
             solved.extend(oracle.answer(worker, &cases)?);
         } else {
-            solved.reserve(drawn.clone().count());
-            for number in drawn {
-                // Not through `draw`, so that this, the hottest loop of `gen`, has it inline.
-                let case =
-                    profile.draw(&oracle.limits, number, &mut CaseRng::new(*seed, number, 0));
-                solved.push(Solved::plain(case, formula::distance(&case)));
+            // A copy of the loop for the usual profile, with no test of the profile left in it.
+            match *profile {
+                Profile::Random => {
+                    draw_by_formula(&oracle.limits, Profile::Random, *seed, drawn, &mut solved)
+                }
+                other => draw_by_formula(&oracle.limits, other, *seed, drawn, &mut solved),
             }
         }
 
@@ -264,5 +264,21 @@ impl<'a> Series<'a> {
             }
         }
         Err(Error::NoPath(profile))
+    }
+}
+
+/// The hottest loop of `gen`.
+#[inline(always)]
+fn draw_by_formula(
+    limits: &Limits,
+    profile: Profile,
+    seed: u64,
+    numbers: Range<u64>,
+    solved: &mut Vec<Solved>,
+) {
+    solved.reserve(numbers.clone().count());
+    for number in numbers {
+        let case = profile.draw(limits, number, &mut CaseRng::new(seed, number, 0));
+        solved.push(Solved::plain(case, formula::distance(&case)));
     }
 }

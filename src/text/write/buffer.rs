@@ -129,7 +129,7 @@ impl OutputBuffer {
     }
 
     /// Adds the first `count` values, each with its own byte after it.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn push_values<const N: usize>(
         &mut self,
         values: &[i64; N],
