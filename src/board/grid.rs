@@ -54,6 +54,10 @@ impl Grid {
         &self.words
     }
 
+    pub(crate) fn covers(&self, Square { x, y }: Square) -> bool {
+        (x as usize) < self.width && (y as usize) < self.height
+    }
+
     /// Whether the square is on the grid and not blocked.
     #[inline]
     pub(crate) fn is_free(&self, Square { x, y }: Square) -> bool {

@@ -63,7 +63,7 @@ impl Piece {
         )
     }
 
-    fn of_leaps(leaps: BTreeSet<Leap>) -> Option<Self> {
+    pub(crate) fn of_leaps(leaps: BTreeSet<Leap>) -> Option<Self> {
         if leaps.len() > Self::MAX_MOVES || leaps.contains(&Leap { dx: 0, dy: 0 }) {
             return None;
         }

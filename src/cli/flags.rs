@@ -1,6 +1,7 @@
 //! Flags that mean the same in every subcommand, and the plain settings they resolve to.
 
 use std::{
+    ffi::{OsStr, OsString},
     hash::{BuildHasher, RandomState},
     io::Read,
     num::NonZeroUsize,
@@ -16,7 +17,7 @@ use crate::board::Piece;
 use crate::engine::{Engine, Solver};
 use crate::os::escape;
 use crate::pipeline::{Pipeline, ReadOptions};
-use crate::problem::{Format, Overrides, Problem, Span, is_answer_text};
+use crate::problem::{Format, Group, Overrides, Problem, Span, is_answer_text};
 use crate::simd::{Backend, Vectors};
 use crate::testset::Limits;
 use crate::units;
@@ -129,7 +130,7 @@ impl FormatFlags {
     }
 
     /// The format, as it was given.
-    pub(super) fn word(&self) -> Option<&std::ffi::OsStr> {
+    pub(super) fn word(&self) -> Option<&OsStr> {
         self.format.as_deref().map(Path::as_os_str)
     }
 
@@ -184,6 +185,42 @@ impl SideFlags {
 }
 
 #[derive(clap::Args)]
+pub(super) struct GroupFlags {
+    /// Keep to the limits of this subtask, one of the problem file's [[groups]]
+    #[arg(long, value_name = "NAME")]
+    group: Option<String>,
+}
+
+impl GroupFlags {
+    /// Hosts pass an empty name for a test that is in no group.
+    pub(super) fn name(&self) -> Option<&str> {
+        self.group.as_deref().filter(|name| !name.is_empty())
+    }
+
+    pub(super) fn find<'a>(&self, problem: &'a Problem) -> Result<Option<&'a Group>> {
+        let Some(name) = self.name() else { return Ok(None) };
+        let group = problem.groups.iter().find(|group| group.name == name).with_context(|| {
+            let names = Vec::from_iter(problem.groups.iter().map(|group| group.name.as_str()));
+            let help = match &names[..] {
+                [] => "give --format a problem file that has [[groups]]".to_owned(),
+                _ => format!("its groups are {}", names.join(", ")),
+            };
+            format!(
+                "the problem `{}` has no group `{}`\nhelp: {help}",
+                problem.name,
+                escape(name.as_bytes())
+            )
+        })?;
+        Ok(Some(group))
+    }
+
+    /// The problem with the group's limits, if one was named.
+    pub(super) fn narrow(&self, problem: &Problem) -> Result<Problem> {
+        Ok(self.find(problem)?.map_or_else(|| problem.clone(), |group| problem.of_group(group)))
+    }
+}
+
+#[derive(clap::Args)]
 pub(super) struct SeedFlags {
     /// The same seed gives the same cases [default: a new one, which is printed]
     #[arg(long, value_name = "N", value_parser = units::amount)]
@@ -215,6 +252,15 @@ pub(super) struct PieceFlags {
 }
 
 impl PieceFlags {
+    /// The piece and the map again, to put in a suggested command.
+    pub(super) fn words(&self) -> Vec<OsString> {
+        let mut words = Vec::from_iter(self.piece.map(|piece| format!("--piece={piece}").into()));
+        if let Some(InputPath::File(path)) = &self.map {
+            words.extend(["--map".into(), path.into()]);
+        }
+        words
+    }
+
     /// The solver for these overrides, to which it adds the piece and the map.
     pub(super) fn solver(&self, overrides: &mut Overrides, engine: Engine) -> Result<Solver> {
         overrides.piece = self.piece;

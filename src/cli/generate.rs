@@ -11,13 +11,19 @@ use clap::builder::PossibleValue;
 use super::{
     Exit,
     console::{self, Meter, Unit},
-    flags::{FormatFlags, PieceFlags, PoolFlags, SeedFlags, SideFlags, one_of, problem_to_write},
+    flags::{
+        FormatFlags, GroupFlags, PieceFlags, PoolFlags, SeedFlags, SideFlags, one_of,
+        problem_to_write,
+    },
     streams::{self, OutputPath},
 };
 use crate::engine::Engine;
 use crate::io::Sink;
-use crate::pipeline::ChunkWriter;
-use crate::testset::{Error, Generated, Oracle, Profile, Series, Solved, generate, suite};
+use crate::pipeline::{ChunkWriter, Pipeline};
+use crate::problem::{Group, Problem};
+use crate::testset::{
+    Error, Generated, Oracle, Profile, Series, Solved, SuiteFile, generate, suite,
+};
 use crate::units::{self, counted};
 
 /// Write a test file, or a whole graded set
@@ -40,6 +46,8 @@ pub(super) struct Args {
     #[command(flatten)]
     side: SideFlags,
     #[command(flatten)]
+    group: GroupFlags,
+    #[command(flatten)]
     seed: SeedFlags,
 
     /// Write the cases to FILE, which appears whole or not at all; .gz and .zst are compressed
@@ -50,7 +58,7 @@ pub(super) struct Args {
     #[arg(long, value_name = "FILE")]
     answers: Option<OutputPath>,
 
-    /// Write a graded set of .in and .ans files to DIR/sample and DIR/secret
+    /// Write a graded set of .in and .ans files to DIR/sample and DIR/secret, with a folder there for each group
     #[arg(long, value_name = "DIR", conflicts_with_all = ["count", "profile", "output", "answers"])]
     suite: Option<PathBuf>,
 
@@ -90,13 +98,17 @@ pub(super) fn run(args: &Args) -> Result<Exit> {
     let mut overrides = args.format.overrides()?;
     let pipeline = &args.pool.pipeline(args.piece.solver(&mut overrides, Engine::Auto)?);
     let problem = problem_to_write(&overrides)?;
-    let oracle = Oracle { limits: args.side.limits(problem)?, pipeline };
+    let oracle = Oracle { limits: args.side.limits(args.group.narrow(&problem)?)?, pipeline };
     // Even under --quiet: without it the file could never be made again.
     if args.seed.seed.is_none() && args.profile != Profile::Exhaustive {
         console::remark(format_args!("seed {seed}"));
     }
     match &args.suite {
-        Some(folder) => write_suite(folder, &oracle, seed, args.pool.quiet)?,
+        Some(folder) => {
+            refuse_existing_set(folder)?;
+            let files = suite(&oracle, &groups(args, &problem, pipeline)?, seed)?;
+            write_suite(folder, &files, &problem, args.pool.quiet)?;
+        }
         None => write_file(args, &Series::new(&oracle, args.profile, seed)?)?,
     }
     Ok(Exit::Success)
@@ -147,7 +159,27 @@ fn write_file(args: &Args, series: &Series<'_>) -> Result<()> {
     answer_path.zip(answer_sink).map_or(Ok(()), |(path, sink)| path.commit(sink))
 }
 
-fn write_suite(folder: &Path, oracle: &Oracle<'_>, seed: u64, is_quiet: bool) -> Result<()> {
+/// The groups of a suite: the one that was named, or all.
+fn groups<'a>(
+    args: &Args,
+    problem: &'a Problem,
+    pipeline: &'a Pipeline,
+) -> Result<Vec<(&'a str, Oracle<'a>)>> {
+    let chosen = args.group.find(problem)?.map_or(&problem.groups[..], std::slice::from_ref);
+    ensure!(
+        chosen.len() <= 1 || args.side.span().is_none(),
+        "--side would replace the limits of every group; drop it, or choose one with --group"
+    );
+    let oracle = |group: &'a Group| {
+        Ok((
+            group.name.as_str(),
+            Oracle { limits: args.side.limits(problem.of_group(group))?, pipeline },
+        ))
+    };
+    chosen.iter().map(oracle).collect()
+}
+
+fn refuse_existing_set(folder: &Path) -> Result<()> {
     for part in ["sample", "secret"].map(|part| folder.join(part)) {
         if part.read_dir().is_ok_and(|mut entries| entries.next().is_some()) {
             bail!(
@@ -156,21 +188,32 @@ fn write_suite(folder: &Path, oracle: &Oracle<'_>, seed: u64, is_quiet: bool) ->
             );
         }
     }
-    let files = suite(oracle, seed)?;
+    Ok(())
+}
+
+fn write_suite(
+    folder: &Path,
+    files: &[SuiteFile],
+    problem: &Problem,
+    is_quiet: bool,
+) -> Result<()> {
     // Every file is staged before any appears, so that a full disk leaves no half of a set.
     let mut staged = Vec::new();
-    for file in &files {
-        streams::create_folder(&folder.join(file.folder))?;
-        let (input, answers) = Solved::texts(&file.cases, &oracle.limits.problem);
+    for file in files {
+        streams::create_folder(&folder.join(&file.folder))?;
+        let (input, answers) = Solved::texts(&file.cases, problem);
         for (end, text) in [("in", input), ("ans", answers)] {
             let output =
-                OutputPath::File(folder.join(file.folder).join(&file.name).with_extension(end));
+                OutputPath::File(folder.join(&file.folder).join(&file.name).with_extension(end));
             let mut sink = output.create()?;
             sink.write_all(text.as_bytes()).map_err(|error| output.blame(error))?;
-            staged.push((output, sink));
+            let written = sink.close().map_err(|error| output.blame(error))?;
+            staged.push((output, written));
         }
     }
-    staged.into_iter().try_for_each(|(output, sink)| output.commit(sink))?;
+    for (output, written) in staged {
+        written.commit().map_err(|error| output.blame(error))?;
+    }
     if !is_quiet {
         let cases = counted(files.iter().map(|file| file.cases.len() as u64).sum(), "case");
         console::remark(format_args!(

@@ -1,23 +1,25 @@
 //! `knight validate`
 
+use std::ffi::OsString;
+
 use anyhow::Result;
 
 use super::{
     Exit,
     console::{self, Meter, Unit},
-    flags::{FormatFlags, ReadFlags, SideFlags},
+    flags::{FormatFlags, GroupFlags, PieceFlags, ReadFlags, SideFlags},
     hints,
     streams::InputPath,
 };
-use crate::board::Piece;
-use crate::engine::{Engine, Solver};
+use crate::engine::Engine;
 use crate::os::shell_line;
 use crate::pipeline::{Error, Pipeline, ReadOptions};
 use crate::problem::Problem;
-use crate::report::validate::{FileReport, StrengthReport, ValidateReport};
-use crate::testset::{EdgeCase, Limits, Oracle, TestSet, validate};
+use crate::report::validate::{FileReport, Remedies, StrengthReport, ValidateReport};
+use crate::testset::{EdgeCase, Limits, Oracle, Strength, TestSet, validate};
+use crate::text::{Fault, FaultKind};
 
-/// Say whether inputs are legal, and which hard cases they lack
+/// Say whether inputs are legal, and which wrong solutions would pass them
 #[derive(clap::Args)]
 #[command(after_help = "\
 Exit codes: 0 every file is legal; 1 one is not; 2 one cannot be read.
@@ -25,6 +27,7 @@ Exit codes: 0 every file is legal; 1 one is not; 2 one cannot be read.
 Examples:
   knight validate data/secret/*.in
   knight validate -f rect --side 1..500 --strict 1.in
+  knight validate -f mine.toml --group small data/secret/small/*.in
   knight validate -f grasshopper --strict --kattis < 1.in")]
 pub(super) struct Args {
     /// Case files, plain or compressed; none, or -, is standard input
@@ -33,12 +36,19 @@ pub(super) struct Args {
 
     #[command(flatten)]
     side: SideFlags,
+    #[command(flatten)]
+    group: GroupFlags,
 
-    /// Also demand the exact bytes: single spaces, LF, a final newline, no leading zeros
+    /// Taken from a testlib host, and ignored; with it, so is --group if the problem has no groups
+    #[arg(long, value_name = "NAME")]
+    testset: Option<OsString>,
+
+    /// Also demand the limits on a whole file, and the exact bytes: single spaces, LF, a final
+    /// newline, no leading zeros
     #[arg(long)]
     strict: bool,
 
-    /// Exit 42 for legal and 43 for not, as an input validator in a problem package
+    /// Be a problem package's input validator: demand the limits on a whole file, and exit 42 or 43
     #[arg(long)]
     kattis: bool,
 
@@ -49,15 +59,14 @@ pub(super) struct Args {
     #[command(flatten)]
     format: FormatFlags,
     #[command(flatten)]
+    piece: PieceFlags,
+    #[command(flatten)]
     read: ReadFlags,
 }
 
 pub(super) fn run(args: &Args) -> Result<Exit> {
-    let reader = args.read.reader(&args.format)?;
-    let pipeline = args.read.pool.pipeline(Solver::new(
-        Engine::Auto,
-        reader.overrides.problem.as_ref().map_or(Piece::KNIGHT, Problem::piece),
-    )?);
+    let mut reader = args.read.reader(&args.format)?;
+    let pipeline = args.read.pool.pipeline(args.piece.solver(&mut reader.overrides, Engine::Auto)?);
     let mut sets = Vec::new();
     let mut files = Vec::new();
     let mut is_all_read = true;
@@ -76,11 +85,13 @@ pub(super) fn run(args: &Args) -> Result<Exit> {
     for set in sets {
         // Where the statement sets no limit, the kinds are those that `gen` would make.
         let limits = args.side.limits(set.limits.problem.clone())?;
-        let mut missing =
-            set.coverage.missing(&Oracle { limits: limits.clone(), pipeline: &pipeline })?;
-        missing.retain(|&kind| kind != EdgeCase::Largest || limits.axes == set.limits.axes);
-        let command = remedy(&set.limits.problem, args);
-        strength.push(StrengthReport::new(set, missing, command));
+        let is_largest_known = limits.axes == set.limits.axes;
+        let oracle = Oracle { limits, pipeline: &pipeline };
+        let mut missing = set.coverage.missing(&oracle)?;
+        missing.retain(|&kind| kind != EdgeCase::Largest || is_largest_known);
+        let measured = Strength::measure(&oracle, &set.sample);
+        let remedies = remedies(&set.limits.problem, args);
+        strength.push(StrengthReport::new(set, missing, &measured, remedies));
     }
     let valid = files.iter().all(|file| file.valid);
     console::show(&ValidateReport { valid, files, strength }, args.json)?;
@@ -103,32 +114,55 @@ fn examine(
     };
     let source = file.open(args.read.may_map()).map_err(|error| file.blame(error))?;
     let progress = Meter::new(file, Unit::Bytes, source.size(), args.read.pool.quiet);
+    let is_for_judge = args.strict || args.kattis;
+    if is_for_judge && source.is_compressed() {
+        return rejected(Fault::new(FaultKind::Compressed, 1).into());
+    }
     let input = match reader.open(source, &progress) {
         Ok(input) => input,
         Err(error) => return rejected(error),
     };
-    let limits = Limits::stated(input.problem().clone(), args.side.span())?;
-    let coverage = match validate(&input, pipeline, &limits, args.strict) {
-        Ok(coverage) => coverage,
+    // A testlib host names a group for every test, whether or not the validator knows of any.
+    let problem = match input.problem() {
+        problem if args.testset.is_some() && problem.groups.is_empty() => problem.clone(),
+        problem => args.group.narrow(problem)?,
+    };
+    let limits = Limits::stated(problem, args.side.span())?;
+    let validated = match validate(&input, pipeline, &limits, args.strict) {
+        Ok(validated) => validated,
         Err(error) => return rejected(error),
     };
-    if limits.problem.is_single_case() && coverage.cases > 1 && !args.read.pool.quiet {
-        console::note(file, "it has several cases, but this format's judge gives one a file");
+    drop(input);
+    drop(progress);
+    match validated.objection(&limits) {
+        Some(fault) if is_for_judge => return rejected(fault.into()),
+        Some(fault) if !args.read.pool.quiet => console::note(file, fault.cause()),
+        _ => {}
     }
-    let report = FileReport::legal(file.to_string(), limits.problem.name.clone(), coverage.cases);
-    TestSet::add_file(sets, limits, coverage);
+    let report =
+        FileReport::legal(file.to_string(), limits.problem.name.clone(), validated.coverage.cases);
+    TestSet::add_file(sets, limits, validated);
     Ok(report)
 }
 
-/// The command that makes every kind of hard case.
-fn remedy(problem: &Problem, args: &Args) -> String {
-    let words = ["knight", "gen", "-f", &problem.name].map(str::to_owned);
-    let words = words.into_iter().chain(args.side.words()).chain(args.format.words());
-    let is_limited = problem.is_single_case() || problem.format.problem().is_none();
-    shell_line(words)
-        + if is_limited {
-            " --suite tricky"
-        } else {
-            " --profile tricky -o tricky.in --answers tricky.ans"
-        }
+fn remedies(problem: &Problem, args: &Args) -> Remedies {
+    let mut words = Vec::from(["knight", "gen", "-f"].map(OsString::from));
+    words.push(args.format.word().unwrap_or(problem.name.as_ref()).into());
+    let group =
+        args.group.name().filter(|_| args.testset.is_none()).map(|name| format!("--group={name}"));
+    words.extend(
+        args.side.words().into_iter().chain(group).chain(args.format.words()).map(OsString::from),
+    );
+    words.extend(args.piece.words());
+    let generate = shell_line(words);
+    let suite = format!("{generate} --suite tricky");
+    let is_limited = problem.is_single_case()
+        || problem.format.problem().is_none()
+        || problem.limits.cases.is_some_and(|cases| cases.min > 1);
+    let for_kinds = if is_limited {
+        suite.clone()
+    } else {
+        format!("{generate} --profile tricky -o tricky.in --answers tricky.ans")
+    };
+    Remedies { for_kinds, for_survivors: suite }
 }

@@ -68,7 +68,7 @@ fn distance_by_rule(case: &Case) -> Option<u64> {
 
 /// The least count that covers the distance along one axis and along both, with the right parity.
 #[inline]
-pub(super) fn least_moves(hi: u64, lo: u64) -> u64 {
+pub(crate) fn least_moves(hi: u64, lo: u64) -> u64 {
     let moves = hi.div_ceil(2).max((hi + lo).div_ceil(3));
     moves + ((moves ^ hi ^ lo) & 1)
 }

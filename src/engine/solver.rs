@@ -129,6 +129,12 @@ impl Solver {
         Self { max_memory: bytes, ..self }
     }
 
+    /// Changes the piece of a solver that has no map, and keeps its grid.
+    pub(crate) fn set_piece(&mut self, piece: Piece) {
+        debug_assert!(self.prepared_map.is_none());
+        self.piece = piece;
+    }
+
     pub(crate) fn with_backend(self, backend: Backend) -> Self {
         Self { backend, ..self }
     }

@@ -38,13 +38,16 @@ impl Wrapping {
 pub(super) struct Unwrapped<'a> {
     pub(super) text: Stream<'a>,
     pub(super) is_utf_16: bool,
+    pub(super) is_compressed: bool,
     /// Of a zstd stream.
     pub(super) frames: Option<Arc<Frames<'a>>>,
 }
 
 pub(super) fn unwrap(stream: Stream<'_>) -> io::Result<Unwrapped<'_>> {
     let mut frames = None;
-    let (wrapping, text) = match sniff(stream)? {
+    let (outer, stream) = sniff(stream)?;
+    let is_compressed = !matches!(outer, Wrapping::Text(_));
+    let (wrapping, text) = match (outer, stream) {
         (Wrapping::Gzip, stream) => {
             sniff(Box::new(Explained(flate2::read::MultiGzDecoder::new(stream), "gzip")))?
         }
@@ -57,9 +60,9 @@ pub(super) fn unwrap(stream: Stream<'_>) -> io::Result<Unwrapped<'_>> {
     Ok(match wrapping {
         Wrapping::Text(encoding) if encoding != UTF_8 => {
             let text = DecodeReaderBytesBuilder::new().encoding(Some(encoding)).build(text);
-            Unwrapped { text: Box::new(text), is_utf_16: true, frames }
+            Unwrapped { text: Box::new(text), is_utf_16: true, is_compressed, frames }
         }
-        _ => Unwrapped { text, is_utf_16: false, frames },
+        _ => Unwrapped { text, is_utf_16: false, is_compressed, frames },
     })
 }
 

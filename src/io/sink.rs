@@ -6,7 +6,7 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use tempfile::NamedTempFile;
+use tempfile::{NamedTempFile, TempPath};
 
 use crate::os::{cleanup, files, signals};
 
@@ -70,15 +70,19 @@ impl Sink {
         Ok(Self::Staged { temporary, target, _on_signal })
     }
 
-    pub(crate) fn commit(mut self) -> io::Result<()> {
+    pub(crate) fn commit(self) -> io::Result<()> {
+        self.close()?.commit()
+    }
+
+    /// Lets go of the open file, of which a process may have only so many.
+    pub(crate) fn close(mut self) -> io::Result<Written> {
         self.flush()?;
-        signals::halt_if_ending();
-        match self {
+        Ok(Written(match self {
             Self::Staged { temporary, target, _on_signal } => {
-                temporary.persist(target).map(drop).map_err(|error| error.error)
+                Some((temporary.into_temp_path(), target, _on_signal))
             }
-            Self::Stdout(_) | Self::Direct(_) => Ok(()),
-        }
+            Self::Stdout(_) | Self::Direct(_) => None,
+        }))
     }
 
     fn writer(&mut self) -> &mut dyn Write {
@@ -86,6 +90,17 @@ impl Sink {
             Self::Stdout(file) | Self::Direct(file) => file,
             Self::Staged { temporary, .. } => temporary.as_file_mut(),
         }
+    }
+}
+
+/// A whole file that has yet to take its name, unless it needs none.
+pub(crate) struct Written(Option<(TempPath, PathBuf, cleanup::Registration)>);
+
+impl Written {
+    pub(crate) fn commit(self) -> io::Result<()> {
+        signals::halt_if_ending();
+        let Some((temporary, target, _on_signal)) = self.0 else { return Ok(()) };
+        temporary.persist(target).map_err(|error| error.error)
     }
 }
 

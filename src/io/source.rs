@@ -29,6 +29,7 @@ pub(crate) struct Source<'a> {
     size: Option<u64>,
     /// Whether the text is UTF-16 or opens with a byte-order mark.
     is_marked: bool,
+    is_compressed: bool,
     stored_bytes_reported: u64,
 }
 
@@ -100,15 +101,11 @@ impl Source<'static> {
 impl<'a> Source<'a> {
     pub(crate) fn from_reader(reader: impl Read + Send + 'a) -> io::Result<Self> {
         let stored_bytes = Arc::new(AtomicU64::new(0));
-        let Unwrapped { text, is_utf_16, frames } =
+        let Unwrapped { text, is_utf_16, is_compressed, frames } =
             decode::unwrap(Box::new(Counted(reader, stored_bytes.clone())))?;
         let frames = frames.map(|frames| frames as Arc<dyn Lookahead>);
-        Self::new(
-            Bytes::new(),
-            Supply::Streamed { stream: Some(text), stored_bytes, frames },
-            None,
-            is_utf_16,
-        )
+        let supply = Supply::Streamed { stream: Some(text), stored_bytes, frames };
+        Ok(Self { is_compressed, ..Self::new(Bytes::new(), supply, None, is_utf_16)? })
     }
 
     fn new(
@@ -117,7 +114,14 @@ impl<'a> Source<'a> {
         size: Option<u64>,
         is_marked: bool,
     ) -> io::Result<Self> {
-        let mut source = Self { pending, supply, size, is_marked, stored_bytes_reported: 0 };
+        let mut source = Self {
+            pending,
+            supply,
+            size,
+            is_marked,
+            is_compressed: false,
+            stored_bytes_reported: 0,
+        };
         source.fill(UTF_8_MARK.len())?;
         if source.pending.starts_with(UTF_8_MARK) {
             source.skip(UTF_8_MARK.len());
@@ -132,6 +136,10 @@ impl<'a> Source<'a> {
 
     pub(crate) fn is_marked(&self) -> bool {
         self.is_marked
+    }
+
+    pub(crate) fn is_compressed(&self) -> bool {
+        self.is_compressed
     }
 
     pub(crate) fn mapping(&self) -> Option<Mapping> {

@@ -72,3 +72,30 @@ pub(crate) struct StatedLimits {
     pub(crate) time: Option<Duration>,
     pub(crate) memory_bytes: Option<u64>,
 }
+
+impl StatedLimits {
+    /// These limits, and those of `outer` where these are silent.
+    pub(crate) fn within(self, outer: &Self) -> Self {
+        Self {
+            width: self.width.or(outer.width),
+            height: self.height.or(outer.height),
+            coordinate: self.coordinate.or(outer.coordinate),
+            coordinate_base: outer.coordinate_base,
+            leap: self.leap.or(outer.leap),
+            leaps_differ: self.leaps_differ || outer.leaps_differ,
+            queries: self.queries.or(outer.queries),
+            cases: self.cases.or(outer.cases),
+            total_area: self.total_area.or(outer.total_area),
+            time: self.time.or(outer.time),
+            memory_bytes: self.memory_bytes.or(outer.memory_bytes),
+        }
+    }
+}
+
+/// A subtask.
+#[derive(Clone, Debug)]
+pub(crate) struct Group {
+    /// Fit to be the name of a folder.
+    pub(crate) name: String,
+    pub(crate) limits: StatedLimits,
+}

@@ -15,7 +15,7 @@ pub(crate) use input::{
     BoardSpec, Closing, Field, Framing, InputSpec, MAX_ARITY, name_as_value, parse_name,
     value_as_name,
 };
-pub(crate) use limits::{Span, StatedLimits};
+pub(crate) use limits::{Group, Span, StatedLimits};
 pub(crate) use output::{OutputSpec, Segment, Template, is_answer_text};
 pub(crate) use overrides::{Mismatch, Overrides};
 
@@ -58,6 +58,7 @@ pub struct Problem {
     /// Where the board is a map, once that is known.
     pub(crate) map: Option<Arc<Map>>,
     pub(crate) limits: StatedLimits,
+    pub(crate) groups: Vec<Group>,
     /// The cases of the statement's sample, if it has one.
     pub(crate) sample: Vec<FullCase>,
 }
@@ -73,6 +74,11 @@ impl Problem {
     #[inline]
     pub(crate) fn is_plain(&self) -> bool {
         self.question == Question::Moves && self.input.words.len() == self.input.arity()
+    }
+
+    /// The problem as one of its subtasks limits it.
+    pub(crate) fn of_group(&self, group: &Group) -> Self {
+        Self { limits: group.limits.clone(), groups: Vec::new(), ..self.clone() }
     }
 
     /// Whether each case brings its own grid or piece.

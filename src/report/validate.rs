@@ -8,8 +8,9 @@ use std::{
 use serde::Serialize;
 
 use super::{BAD, BOLD, GOOD, Report};
-use crate::testset::{EdgeCase, TestSet};
-use crate::text::Fault;
+use crate::problem::Problem;
+use crate::testset::{EdgeCase, Strength, Survivor, TestSet};
+use crate::text::{Fault, write::CaseFileWriter};
 use crate::units::{counted, grouped};
 
 #[derive(Serialize)]
@@ -99,15 +100,63 @@ pub(crate) struct StrengthReport {
     missing: Vec<&'static str>,
     /// The command that makes what is missing.
     command: Option<String>,
+    /// The wrong solvers that some legal input kills, and how many of them these files do.
+    mutants: usize,
+    killed: usize,
+    survivors: Vec<SurvivorReport>,
+    /// Whether a survivor was spared some of the cases.
+    bounded: bool,
+    #[serde(skip)]
+    suite_command: String,
     #[serde(skip)]
     missing_kinds: Vec<EdgeCase>,
     #[serde(skip)]
     set: TestSet,
 }
 
+#[derive(Serialize)]
+struct SurvivorReport {
+    name: String,
+    /// A file of the cases that kill it.
+    input: String,
+    #[serde(skip)]
+    in_brief: String,
+}
+
+impl SurvivorReport {
+    fn new(Survivor { name, killer, .. }: &Survivor, problem: &Problem) -> Self {
+        let briefs = Vec::from_iter(killer.iter().map(|full| problem.case_in_brief(full)));
+        // The last case comes again, until the file has as many as it must.
+        let fewest =
+            problem.limits.cases.map_or(0, |cases| cases.min.min(MAX_PADDED_CASES) as usize);
+        let mut cases = killer.clone();
+        cases.extend(
+            killer.last().into_iter().cycle().take(fewest.saturating_sub(killer.len())).cloned(),
+        );
+        Self {
+            name: name.clone(),
+            input: CaseFileWriter::whole(problem, &cases).to_string(),
+            in_brief: briefs.join(", then "),
+        }
+    }
+}
+
+const MAX_PADDED_CASES: i64 = 100;
+
+/// The commands that make what a set lacks.
+pub(crate) struct Remedies {
+    pub(crate) for_kinds: String,
+    pub(crate) for_survivors: String,
+}
+
 impl StrengthReport {
-    pub(crate) fn new(set: TestSet, missing_kinds: Vec<EdgeCase>, command: String) -> Self {
-        let TestSet { limits, coverage, files } = &set;
+    pub(crate) fn new(
+        set: TestSet,
+        missing_kinds: Vec<EdgeCase>,
+        strength: &Strength,
+        remedies: Remedies,
+    ) -> Self {
+        let TestSet { limits, coverage, files, .. } = &set;
         let missing = Vec::from_iter(missing_kinds.iter().map(|kind| kind.key()));
         Self {
             format: limits.problem.name.clone(),
@@ -117,7 +166,16 @@ impl StrengthReport {
             answers: coverage.answers,
             no_path: coverage.without_path,
             present: coverage.present().map(|(kind, count)| (kind.key(), count)).collect(),
-            command: (!missing.is_empty()).then_some(command),
+            command: (!missing.is_empty()).then_some(remedies.for_kinds),
+            mutants: strength.killed + strength.survivors.len(),
+            killed: strength.killed,
+            survivors: strength
+                .survivors
+                .iter()
+                .map(|survivor| SurvivorReport::new(survivor, &limits.problem))
+                .collect(),
+            bounded: strength.is_bounded,
+            suite_command: remedies.for_survivors,
             missing,
             missing_kinds,
             set,
@@ -152,9 +210,28 @@ impl Report for StrengthReport {
         }
         match &self.command {
             Some(command) => {
-                writeln!(to, "The missing kinds are never tested. To add them:\n  {command}")
+                writeln!(to, "The missing kinds are never tested. To add them:\n  {command}")?
             }
-            None => writeln!(to, "Every kind of hard case that the limits allow is tested."),
+            None if self.survivors.is_empty() => {
+                writeln!(to, "Every kind of hard case that the limits allow is tested.")?
+            }
+            None => {}
         }
+
+        let Self { killed, mutants, .. } = self;
+        writeln!(to, "\n{BOLD}{killed} of {mutants} wrong solvers are killed{BOLD:#}")?;
+        for SurvivorReport { name, in_brief, .. } in &self.survivors {
+            writeln!(to, "  {BAD}survives{BAD:#}  {name}; killed by {in_brief}")?;
+        }
+        if self.bounded {
+            writeln!(
+                to,
+                "The bound on the effort was reached, so a case that was not tried may kill some of them."
+            )?;
+        }
+        if !self.survivors.is_empty() {
+            writeln!(to, "To make a set that kills them all:\n  {}", self.suite_command)?;
+        }
+        Ok(())
     }
 }

@@ -1,6 +1,6 @@
 //! How well some cases test a solution.
 
-use super::{EdgeCase, Error, Limits, Oracle, Series};
+use super::{EdgeCase, Error, Limits, Oracle, Sample, Series, Validated, strength::RareCases};
 use crate::board::Case;
 use crate::engine::lanes::Block;
 use crate::simd::Backend;
@@ -18,7 +18,10 @@ pub(crate) struct Coverage {
     pub(crate) without_path: u64,
     pub(crate) sizes: Extremes<i64>,
     pub(crate) answers: Extremes<u64>,
+    /// Of all the boards, where the problem limits that.
+    pub(super) area: u128,
     counts: [u64; EdgeCase::COUNT],
+    pub(super) rare: RareCases,
 }
 
 impl Coverage {
@@ -31,7 +34,17 @@ impl Coverage {
             Some(moves) => widen(&mut self.answers, (moves, moves)),
             None => self.without_path += 1,
         }
-        EdgeCase::of(case, limits).for_each(|kind| self.counts[kind as usize] += 1);
+        let mut has_rule = false;
+        for kind in EdgeCase::of(case, limits) {
+            self.counts[kind as usize] += 1;
+            has_rule |= kind.is_rule();
+        }
+        if limits.problem.is_plain() {
+            self.rare.add(case, distance, has_rule);
+        }
+        if limits.problem.limits.total_area.is_some() {
+            self.area = self.area.saturating_add(case.area());
+        }
     }
 
     /// A bit for each case of a block that could add more than 1 to the count of cases, or be outside
@@ -51,6 +64,8 @@ impl Coverage {
     pub(crate) fn merge(&mut self, other: &Self) {
         self.cases += other.cases;
         self.without_path += other.without_path;
+        self.area = self.area.saturating_add(other.area);
+        self.rare.merge(&other.rare);
         other.sizes.inspect(|&sizes| widen(&mut self.sizes, sizes));
         other.answers.inspect(|&answers| widen(&mut self.answers, answers));
         self.counts.iter_mut().zip(other.counts).for_each(|(count, more)| *count += more);
@@ -77,18 +92,30 @@ impl Coverage {
 pub(crate) struct TestSet {
     pub(crate) limits: Limits,
     pub(crate) coverage: Coverage,
+    pub(crate) sample: Sample,
     pub(crate) files: u64,
 }
 
 impl TestSet {
     /// Adds a file to the set of its problem, which it begins if need be.
-    pub(crate) fn add_file(sets: &mut Vec<Self>, limits: Limits, coverage: Coverage) {
-        match sets.iter_mut().find(|set| set.limits.problem.name == limits.problem.name) {
-            Some(set) => {
-                set.coverage.merge(&coverage);
-                set.files += 1;
-            }
-            None => sets.push(Self { limits, coverage, files: 1 }),
+    pub(crate) fn add_file(
+        sets: &mut Vec<Self>,
+        limits: Limits,
+        Validated { coverage, leading }: Validated,
+    ) {
+        let index = sets.iter().position(|set| set.limits.problem.name == limits.problem.name);
+        let index = index.unwrap_or(sets.len());
+        if index == sets.len() {
+            sets.push(Self {
+                limits,
+                coverage: Coverage::default(),
+                sample: Sample::default(),
+                files: 0,
+            });
         }
+        let set = &mut sets[index];
+        set.sample.add_file(leading, &coverage.rare, coverage.cases);
+        set.coverage.merge(&coverage);
+        set.files += 1;
     }
 }

@@ -69,6 +69,12 @@ impl EdgeCase {
         .flatten()
     }
 
+    /// Whether it is an exception to the formula.
+    #[inline]
+    pub(super) fn is_rule(self) -> bool {
+        !matches!(self, Self::Smallest | Self::Largest | Self::OppositeCorners | Self::SameSquare)
+    }
+
     /// Its name in JSON.
     pub(crate) fn key(self) -> &'static str {
         self.names(true).0

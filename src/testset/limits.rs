@@ -189,6 +189,7 @@ impl Limits {
             && Case::new(board, start, target).is_some()
             && self.problem.input.fixed_board().is_none_or(|fixed| fixed == board)
             && self.objection(case).is_none()
+            && self.has_room_for(1, case.area())
             && !self.problem.input.closes_file(&FullCase::from(*case))
     }
 
@@ -269,13 +270,11 @@ impl Limits {
     /// The index of the first of a case's values that is outside the limits, and why.
     #[inline]
     pub(super) fn objection(&self, case: &Case) -> Option<(usize, FaultKind)> {
-        let total_area = self.problem.limits.total_area;
         if let Some((width, height)) = case.board.sides()
             && self.axes[0].contains(width)
             && self.axes[1].contains(height)
         {
-            let exceeded = total_area.filter(|&total| case.area() > total.into());
-            return exceeded.map(|total| (0, FaultKind::OverTotalArea(total)));
+            return None;
         }
         let mut fields = self.problem.input.fields.iter().enumerate();
         fields.find_map(|(index, &field)| Some((index, self.objection_to(field, case)?)))

@@ -58,6 +58,11 @@ impl<'a> Series<'a> {
         series.part(0..probes).map(|_| series)
     }
 
+    /// A drawn series that fails only when it is asked for a case that it cannot make.
+    pub(super) fn unprobed(oracle: &Oracle<'a>, profile: Profile, seed: u64) -> Self {
+        Self { oracle: oracle.clone(), origin: Origin::Drawn { profile, seed, listed: Vec::new() } }
+    }
+
     pub(crate) fn exhaustive(oracle: &Oracle<'a>, cases: Exhaustive) -> Self {
         Self { oracle: oracle.clone(), origin: Origin::Exhaustive(cases.into()) }
     }

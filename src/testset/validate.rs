@@ -7,19 +7,48 @@ use bytes::Bytes;
 use super::{
     Coverage, Limits,
     exact::{Exact, ExactMiddle},
+    strength::Leading,
 };
 use crate::engine::formula;
 use crate::pipeline::{
     Buffer, CaseChunk, CaseFile, Contents, Error, Job, Pipeline, Worker, answer_each, solve_blocks,
 };
+use crate::problem::Span;
 use crate::text::read::{Cases, Records};
 use crate::text::write::{CaseFileWriter, OutputBuffer};
 use crate::text::{Fault, FaultKind};
+
+/// What a file of legal cases holds.
+pub(crate) struct Validated {
+    pub(crate) coverage: Coverage,
+    pub(super) leading: Leading,
+}
+
+impl Validated {
+    /// The limit on a whole file that it does not keep, if there is one.
+    pub(crate) fn objection(&self, limits: &Limits) -> Option<Fault> {
+        let Coverage { cases, area, .. } = self.coverage;
+        let stated = &limits.problem.limits;
+        let allowed = stated.cases.unwrap_or(Span::new(1, i64::MAX));
+        let cause = match stated.total_area {
+            _ if cases < allowed.min as u64 => {
+                FaultKind::UnderCaseLimit { cases, least: allowed.min }
+            }
+            _ if cases > allowed.max as u64 => {
+                FaultKind::OverCaseLimit { cases, most: allowed.max }
+            }
+            Some(most) if area > most.into() => FaultKind::OverTotalArea { area, most },
+            _ => return None,
+        };
+        Some(Fault::new(cause, 1))
+    }
+}
 
 /// One job's findings.
 #[derive(Default)]
 struct Part {
     coverage: Coverage,
+    leading: Leading,
     /// Its cases in their exact form, if that is wanted.
     text: OutputBuffer,
     /// The text that was read, to compare that with.
@@ -31,7 +60,7 @@ struct Part {
 
 impl Buffer for Part {
     fn held_bytes(&self) -> usize {
-        self.text.capacity() + self.found.len() + self.found_after.len()
+        self.text.capacity() + self.found.len() + self.found_after.len() + self.leading.held_bytes()
     }
 }
 
@@ -48,7 +77,7 @@ pub(crate) fn validate(
     pipeline: &Pipeline,
     limits: &Limits,
     is_strict: bool,
-) -> Result<Coverage, Error> {
+) -> Result<Validated, Error> {
     let file =
         is_strict.then(|| CaseFileWriter::new(&limits.problem, input.head.count.unwrap_or(0)));
     let mut exact = Exact::new(&limits.problem);
@@ -68,6 +97,7 @@ pub(crate) fn validate(
 
     let validator = Validator { limits, file, is_by_formula: !pipeline.searches() };
     let mut coverage = Coverage::default();
+    let mut leading = Leading::default();
     input.run(
         pipeline,
         |worker, job, part: &mut Part| {
@@ -83,6 +113,7 @@ pub(crate) fn validate(
         },
         |part| {
             coverage.merge(&part.coverage);
+            leading.append(std::mem::take(&mut part.leading));
             if is_strict {
                 exact.feed(&std::mem::take(&mut part.found), part.text.as_bytes())?;
                 exact.skip_lines(part.exact_lines);
@@ -98,7 +129,7 @@ pub(crate) fn validate(
         exact.feed(&[], frame.as_bytes())?;
         exact.finish()?;
     }
-    Ok(coverage)
+    Ok(Validated { coverage, leading })
 }
 
 impl Validator<'_> {
@@ -135,6 +166,12 @@ impl Validator<'_> {
             (first..job.cases.end).try_for_each(|index| add(index, &mut part.coverage))
         };
         let examined = examine();
+        for index in job.cases.clone() {
+            if examined.is_err() || !part.leading.wants(cases.number(index)) {
+                break;
+            }
+            part.leading.push(cases.get(index)?.into());
+        }
         let Some(file) = self.file else { return examined };
 
         let mut written = job.cases.start..if examined.is_ok() { job.cases.end } else { next };
@@ -195,6 +232,9 @@ impl Validator<'_> {
             answer_each(worker, records, index..index + 1, |_, full, answer| {
                 objection = self.limits.objection_to_rest(full);
                 part.coverage.add(&full.case, answer.longest(), self.limits);
+                if part.leading.wants(records.number(index)) {
+                    part.leading.push(full.clone());
+                }
                 if let Some(file) = self.file {
                     file.full_case(full, &mut part.text);
                 }

@@ -148,8 +148,14 @@ pub(crate) enum FaultKind {
 
     #[error("{noun} {value} is outside the limits {min}..{max}")]
     OutsideLimits { noun: &'static str, value: i64, min: i64, max: i64 },
-    #[error("this board has more squares than a whole file may: {0}")]
-    OverTotalArea(u64),
+    #[error("the file holds {}, and the problem asks for at least {least}", counted(*.cases, "case"))]
+    UnderCaseLimit { cases: u64, least: i64 },
+    #[error("the file holds {cases} cases, and the problem allows {}", cases_a_file(*.most))]
+    OverCaseLimit { cases: u64, most: i64 },
+    #[error("the file's boards have {area} squares in all, and the problem allows {most}")]
+    OverTotalArea { area: u128, most: u64 },
+    #[error("the file is compressed, and a judge would hand it to the solution as it is")]
+    Compressed,
     #[error("not in the exact form: found {found} where {expected} should be")]
     NotExact { found: String, expected: String },
 }
@@ -170,6 +176,10 @@ impl fmt::Display for Tally {
             spare => write!(f, " and {} more", counted(spare, "value")),
         }
     }
+}
+
+fn cases_a_file(most: i64) -> String {
+    if most == 1 { "one a file".to_owned() } else { format!("{most} a file") }
 }
 
 fn shortfall(count: Option<u64>, whole: u64) -> String {
@@ -253,7 +263,13 @@ impl FaultKind {
                 hint!["correct it, or check ", Format]
             }
             Self::OutsideLimits { .. } => hint!["correct it, or give your own limits with ", Side],
-            Self::OverTotalArea(_) => hint!["correct it, or raise total_area in the problem file"],
+            Self::UnderCaseLimit { .. } => {
+                hint!["add cases, or lower `cases` in the problem file's limits"]
+            }
+            Self::OverCaseLimit { .. } | Self::OverTotalArea { .. } => {
+                hint!["split it into several files, or raise the limit in a problem file"]
+            }
+            Self::Compressed => hint!["decompress it"],
             Self::NotExact { .. } => {
                 hint!["the exact form has single spaces, LF after every line, and no leading zeros"]
             }

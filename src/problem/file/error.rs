@@ -90,7 +90,11 @@ pub(super) struct Key<'a, T> {
 
 impl<'a, T> Key<'a, T> {
     pub(super) fn of(name: &'static str, entry: &'a Option<Spanned<T>>) -> Option<Self> {
-        entry.as_ref().map(|entry| Self { name, value: entry.get_ref(), at: entry.span().start })
+        entry.as_ref().map(|entry| Self::required(name, entry))
+    }
+
+    pub(super) fn required(name: &'static str, entry: &'a Spanned<T>) -> Self {
+        Self { name, value: entry.get_ref(), at: entry.span().start }
     }
 
     pub(super) fn wrong(self, cause: impl Display, help: impl Display) -> Wrong {

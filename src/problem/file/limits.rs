@@ -32,15 +32,20 @@ pub(super) struct LimitKeys {
 const NO_CASE: &str = "no case can meet this limit";
 
 impl LimitKeys {
-    pub(super) fn parse(&self, input: &InputSpec) -> Result<StatedLimits, Wrong> {
+    /// They may only narrow `outer`, which gives those that are left out.
+    pub(super) fn parse(
+        &self,
+        input: &InputSpec,
+        outer: &StatedLimits,
+    ) -> Result<StatedLimits, Wrong> {
         let time = Key::of("time", &self.time).map(|key| read(key, units::duration));
         let memory = Key::of("memory", &self.memory).map(|key| read(key, units::memory));
-        let mut limits = StatedLimits {
+        let own = StatedLimits {
             width: self.side(input, 0)?,
             height: self.side(input, 1)?,
             coordinate: self.coordinate(input)?,
             coordinate_base: input.base,
-            cases: self.cases(input)?,
+            cases: self.cases(input, outer.cases)?,
             leap: of_word(Key::of("leap", &self.leap), input, Word::Leap(0), u32::MAX.into())?,
             leaps_differ: false,
             queries: of_word(Key::of("queries", &self.queries), input, Word::Queries, MAX_TARGETS)?,
@@ -48,11 +53,16 @@ impl LimitKeys {
             time: time.transpose()?,
             memory_bytes: memory.transpose()?,
         };
-        if let Some(key) = Key::of("leaps_differ", &self.leaps_differ).filter(|key| *key.value) {
-            if limits.leap.is_none_or(|leap| leap.min == leap.max) {
-                return Err(key.wrong(NO_CASE, "give `leap` a range of two values or more"));
+        let mut limits = StatedLimits { coordinate_base: input.base, ..own.within(outer) };
+        let differ = Key::of("leaps_differ", &self.leaps_differ).filter(|key| *key.value);
+        limits.leaps_differ |= differ.is_some();
+        if limits.leaps_differ && limits.leap.is_none_or(|leap| leap.min == leap.max) {
+            let help = "give `leap` a range of two values or more";
+            if let Some(key) = differ {
+                return Err(key.wrong(NO_CASE, help));
+            } else if let Some(key) = Key::of("leap", &self.leap) {
+                return Err(key.wrong(NO_CASE, help));
             }
-            limits.leaps_differ = true;
         }
         if input.legend.is_some()
             && let Some(key) = Key::of("side", &self.side)
@@ -70,8 +80,48 @@ impl LimitKeys {
                 return Err(key.wrong("such a grid is too large", help));
             }
         }
-        limits.total_area = self.total_area(input, &limits)?;
+        if let Some(key) = Key::of("total_area", &self.total_area) {
+            if input.fixed_board().is_some_and(|board| board.sides().is_none()) {
+                return Err(key.wrong("a board without sides has no area", "remove this limit"));
+            }
+            limits.total_area = Some(read(key, units::amount)?);
+            if let Some(help) = lack_of_area(input, &limits) {
+                return Err(key.wrong(NO_CASE, help));
+            }
+        }
+        self.refuse_wider(&limits, outer)?;
         Ok(limits)
+    }
+
+    fn refuse_wider(&self, limits: &StatedLimits, outer: &StatedLimits) -> Result<(), Wrong> {
+        let side = Key::of("side", &self.side);
+        let up_to = |total: Option<u64>| {
+            total.map(|total| Span::new(1, total.try_into().unwrap_or(i64::MAX)))
+        };
+        let spans = [
+            (Key::of("width", &self.width).or(side), limits.width, outer.width),
+            (Key::of("height", &self.height).or(side), limits.height, outer.height),
+            (Key::of("coordinate", &self.coordinate), limits.coordinate, outer.coordinate),
+            (Key::of("cases", &self.cases), limits.cases, outer.cases),
+            (Key::of("leap", &self.leap), limits.leap, outer.leap),
+            (Key::of("queries", &self.queries), limits.queries, outer.queries),
+            (
+                Key::of("total_area", &self.total_area),
+                up_to(limits.total_area),
+                up_to(outer.total_area),
+            ),
+        ];
+        for spans in spans {
+            if let (Some(key), Some(own), Some(outer)) = spans
+                && !(outer.contains(own.min) && outer.contains(own.max))
+            {
+                return Err(key.wrong(
+                    "a group may only narrow the problem's limits",
+                    format!("keep within {outer}"),
+                ));
+            }
+        }
+        Ok(())
     }
 
     /// The limit on the width (axis 0) or on the height (axis 1).
@@ -118,13 +168,13 @@ impl LimitKeys {
         }
     }
 
-    fn cases(&self, input: &InputSpec) -> Result<Option<Span>, Wrong> {
+    fn cases(&self, input: &InputSpec, outer: Option<Span>) -> Result<Option<Span>, Wrong> {
         let only_one = (input.framing == Framing::One).then_some(Span::new(1, 1));
         let Some(key) = Key::of("cases", &self.cases) else { return Ok(only_one) };
         // A bare number is the most that a file may hold.
         let span = match (span(key)?, text(key)?.contains("..")) {
             (span, true) => span,
-            (span, false) => Span::new(span.min.min(1), span.max),
+            (span, false) => Span::new(span.min.min(outer.map_or(1, |outer| outer.min)), span.max),
         };
         if span.min < 0 || span.max < 1 {
             return Err(key.wrong(NO_CASE, "allow at least one case, as in \"1..100\""));
@@ -136,28 +186,23 @@ impl LimitKeys {
         }
         Ok(Some(span))
     }
+}
 
-    fn total_area(&self, input: &InputSpec, limits: &StatedLimits) -> Result<Option<u64>, Wrong> {
-        let Some(key) = Key::of("total_area", &self.total_area) else { return Ok(None) };
-        let total = read(key, units::amount)?;
-        let [width, height] = match input.fixed_board() {
-            Some(board) => <[i64; 2]>::from(board.sides().ok_or_else(|| {
-                key.wrong("a board without sides has no area", "remove this limit")
-            })?),
-            None => {
-                let [width, height] = input.least_sides();
-                let at_least =
-                    |span: Option<Span>, side: i64| span.map_or(side, |span| span.min.max(side));
-                [at_least(limits.width, width), at_least(limits.height, height)]
-            }
-        };
-        let cases = limits.cases.map_or(1, |cases| cases.min.max(1));
-        let least = (width as u128 * height as u128).saturating_mul(cases as u128);
-        if u128::from(total) < least {
-            return Err(key.wrong(NO_CASE, format!("the smallest file has an area of {least}")));
+/// Says what the smallest file needs, if `total_area` does not allow it.
+pub(super) fn lack_of_area(input: &InputSpec, limits: &StatedLimits) -> Option<String> {
+    let (width, height) = match input.fixed_board() {
+        Some(board) => board.sides()?,
+        None => {
+            let [width, height] = input.least_sides();
+            let at_least =
+                |span: Option<Span>, side: i64| span.map_or(side, |span| span.min.max(side));
+            (at_least(limits.width, width), at_least(limits.height, height))
         }
-        Ok(Some(total))
-    }
+    };
+    let cases = limits.cases.map_or(1, |cases| cases.min.max(1));
+    let least = (width as u128 * height as u128).saturating_mul(cases as u128);
+    (u128::from(limits.total_area?) < least)
+        .then(|| format!("the smallest file has an area of {least}"))
 }
 
 /// The limit on a word of `input` that counts something, up to `most`.

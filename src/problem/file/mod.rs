@@ -2,6 +2,7 @@
 
 mod error;
 mod grid;
+mod groups;
 mod input;
 mod limits;
 mod sample;
@@ -14,7 +15,9 @@ use toml::Spanned;
 
 pub use error::ProblemError;
 
-use super::{Format, InputSpec, OutputSpec, Problem, Segment, Template, Word, is_answer_text};
+use super::{
+    Format, InputSpec, OutputSpec, Problem, Segment, StatedLimits, Template, Word, is_answer_text,
+};
 use crate::board::{Piece, Question};
 use error::{Key, Wrong};
 
@@ -41,6 +44,8 @@ struct Keys {
     sample: Entry,
     #[serde(default)]
     limits: limits::LimitKeys,
+    #[serde(default)]
+    groups: Vec<groups::GroupKeys>,
     grid: Option<grid::GridKeys>,
 }
 
@@ -58,6 +63,7 @@ impl Keys {
     fn into_problem(self) -> Result<Problem, Wrong> {
         let (input, question) = input::parse(&self)?;
         let sample = Key::of("sample", &self.sample).map(|key| sample::parse(key, &input));
+        let limits = self.limits.parse(&input, &StatedLimits::default())?;
         Ok(Problem {
             name: Format::CUSTOM.name().to_owned(),
             format: Format::CUSTOM,
@@ -65,7 +71,8 @@ impl Keys {
             question,
             map: None,
             piece: self.piece(&input)?,
-            limits: self.limits.parse(&input)?,
+            groups: groups::parse(&self.groups, &input, &limits)?,
+            limits,
             sample: sample.transpose()?.unwrap_or_default(),
             title: self.title.unwrap_or_default(),
             aliases: self.aliases,

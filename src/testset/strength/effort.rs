@@ -1,0 +1,26 @@
+//! The bound on the work, counted in squares searched so that the result never depends on the clock.
+
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Effort {
+    left: u128,
+    /// Whether some work has been refused.
+    pub(super) is_reached: bool,
+}
+
+impl Effort {
+    /// For finding the right answers, or for shrinking one killer.
+    pub(super) const SHARED: Self = Self { left: 20_000_000, is_reached: false };
+
+    pub(super) fn for_each_of(mutants: usize) -> Self {
+        const FOR_ONE: u128 = 4_000_000;
+        const FOR_ALL: u128 = 128 * FOR_ONE;
+        Self { left: FOR_ONE.min(FOR_ALL / mutants.max(1) as u128), is_reached: false }
+    }
+
+    /// `None`, and nothing is spent, if this much is not left.
+    pub(super) fn spend(&mut self, squares: u128) -> Option<()> {
+        self.is_reached |= squares > self.left;
+        self.left = self.left.checked_sub(squares)?;
+        Some(())
+    }
+}

@@ -1,0 +1,295 @@
+//! The family of wrong solvers. Each has one fault that people make.
+
+use super::{
+    best_first,
+    edge_rule::EdgeRule,
+    effort::Effort,
+    query::{Examiner, Query},
+    view::View,
+};
+use crate::board::{Board, FullCase, Grid, Leap, Piece, Question, Square};
+use crate::problem::{Span, Word};
+use crate::testset::Limits;
+
+/// An axis is 0 for x and 1 for y. A move is an index among the piece's.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Mutant {
+    MovesEdge {
+        axis: usize,
+        is_far: bool,
+        is_outward: bool,
+    },
+    HasShortArray {
+        axis: usize,
+    },
+    LacksMove(usize),
+    MistypesMove(usize),
+    LacksRule(EdgeRule),
+    SwapsAxes,
+    SwapsOneSquare,
+    IsGreedy,
+    /// An A* whose estimate is the sum of the two differences, over this.
+    Overestimates {
+        divisor: u8,
+    },
+    Overflows {
+        bits: u8,
+        is_signed: bool,
+    },
+    MissesSameSquare,
+    MissesNoPath,
+    KeepsVisited,
+    KeepsBlocks,
+    IgnoresBlocks,
+    MistakesLegs,
+    StaysNear,
+    GivesUp,
+    IsAlwaysKnight,
+}
+
+impl Mutant {
+    /// Those whose fault means something in this problem.
+    pub(super) fn family(limits: &Limits) -> Vec<Self> {
+        let problem = &limits.problem;
+        let has_blocks = problem.input.legend.is_some() || problem.map.is_some();
+        let has_own_leap = problem.input.has(Word::Leap(0));
+        let has_many_cases = !problem.is_single_case();
+        let mut family = Vec::new();
+        for axis in 0..2 {
+            for is_far in [false, true] {
+                if limits.has_sides() || !is_far && limits.endless_board() == Some(Board::QUADRANT)
+                {
+                    family.extend([true, false].map(|is_outward| Self::MovesEdge {
+                        axis,
+                        is_far,
+                        is_outward,
+                    }));
+                }
+            }
+            if problem.input.fixed_board().is_none() {
+                family.push(Self::HasShortArray { axis });
+            }
+        }
+        let moves = problem.piece.moves();
+        for index in (0..moves.len()).filter(|&index| !moves[..index].contains(&moves[index])) {
+            family.extend([Self::LacksMove(index), Self::MistypesMove(index)]);
+        }
+        if problem.piece.leaps_as_knight() && !has_blocks && !has_own_leap {
+            family.extend(EdgeRule::all().map(Self::LacksRule));
+        }
+        for bits in [8, 16, 32] {
+            family.extend([true, false].map(|is_signed| Self::Overflows { bits, is_signed }));
+        }
+        let others = [
+            (Self::SwapsAxes, true),
+            (Self::SwapsOneSquare, true),
+            (Self::IsGreedy, limits.has_target()),
+            (Self::Overestimates { divisor: 1 }, limits.has_target()),
+            (Self::Overestimates { divisor: 2 }, limits.has_target()),
+            (Self::MissesSameSquare, problem.question != Question::Table),
+            (Self::MissesNoPath, problem.output.allows_no_path()),
+            (Self::KeepsVisited, has_many_cases),
+            (Self::KeepsBlocks, has_many_cases && problem.input.legend.is_some()),
+            (Self::IgnoresBlocks, has_blocks),
+            (Self::MistakesLegs, has_blocks && problem.piece.leaps_as_knight() && !has_own_leap),
+            (Self::StaysNear, has_blocks && limits.has_target()),
+            (Self::GivesUp, has_blocks),
+            (Self::IsAlwaysKnight, has_own_leap),
+        ];
+        family.extend(others.into_iter().filter(|&(_, applies)| applies).map(|(mutant, _)| mutant));
+        family
+    }
+
+    /// Whether its fault shows only after another case.
+    pub(super) fn keeps_state(self) -> bool {
+        matches!(self, Self::KeepsVisited | Self::KeepsBlocks)
+    }
+
+    /// Whether it answers a query wrongly. `None` if it is too much work to tell.
+    pub(super) fn is_wrong_on(
+        self,
+        query: &Query<'_>,
+        examiner: &mut Examiner<'_>,
+        effort: &mut Effort,
+    ) -> Option<bool> {
+        let Examiner { limits, solver, map, .. } = examiner;
+        let mut view = true_view(query.full, limits, map);
+        let mut swapped = Vec::new();
+        match self {
+            // These are right except on the answers named, so they need not be run.
+            Self::LacksRule(rule) => return Some(query.rules & rule.bit() != 0),
+            Self::Overflows { bits, is_signed } => {
+                return Some(query.longest >> (bits - u8::from(is_signed)) > 0);
+            }
+            Self::MissesSameSquare => return Some(query.right.contains(&Some(0))),
+            Self::MissesNoPath => return Some(!query.has_every_path),
+            Self::GivesUp => {
+                let (width, height) = query.full.case.spread();
+                return Some(query.longest > (width + height) as u64);
+            }
+            Self::IsGreedy => return misleads(query, &view, |_, hi, lo| hi * hi + lo * lo, effort),
+            Self::Overestimates { divisor } => {
+                let rank = |moves, hi, lo| moves * u128::from(divisor) + hi + lo;
+                return misleads(query, &view, rank, effort);
+            }
+            Self::KeepsVisited => {
+                let Some(previous) = query.previous else { return Some(false) };
+                let before = true_view(previous, limits, map);
+                let targets = [&query.targets[..], &[previous.case.target]].concat();
+                let mut reached = before.distances(&targets, None, solver, effort)?;
+                // The search before stopped at its target, if it had one and found it.
+                let depth = reached.pop()?.filter(|_| limits.has_target()).unwrap_or(u64::MAX);
+                let is_lost = |(before, right): (&Option<u64>, &Option<u64>)| {
+                    before.is_some_and(|moves| moves <= depth)
+                        && right.is_some_and(|moves| moves > 0)
+                };
+                return Some(reached.iter().zip(&query.right).any(is_lost));
+            }
+
+            // The others search rightly, in a case that they see wrongly.
+            Self::MovesEdge { axis, is_far, is_outward } => {
+                let step = if is_outward { 1 } else { -1 };
+                let bounds = &mut view.bounds[axis];
+                if is_far {
+                    bounds.max += step;
+                } else {
+                    bounds.min -= step;
+                }
+            }
+            Self::HasShortArray { axis } if view.bounds[axis].max + 1 < limits.axes[axis].max => {
+                return Some(false);
+            }
+            Self::HasShortArray { axis } => view.bounds[axis].max -= 1,
+            Self::LacksMove(index) | Self::MistypesMove(index) => {
+                let Some(piece) = with_typo(view.piece, index, self == Self::MistypesMove(index))
+                else {
+                    return Some(query.longest > 0);
+                };
+                view.piece = piece;
+            }
+            Self::SwapsAxes | Self::SwapsOneSquare => {
+                let swap = |square: Square| Square::new(square.y, square.x);
+                let is_start_given = limits.problem.input.start.is_none();
+                if self == Self::SwapsAxes || is_start_given {
+                    view.start = swap(view.start);
+                }
+                if self == Self::SwapsAxes || !is_start_given {
+                    swapped.extend(query.targets.iter().copied().map(swap));
+                }
+            }
+            Self::KeepsBlocks => view.grids[1] = query.previous.and_then(|full| full.grid.as_ref()),
+            Self::IgnoresBlocks => view.grids = [None; 2],
+            Self::MistakesLegs => view.piece.is_lame ^= true,
+            Self::StaysNear => {
+                let (start, target) = (view.start, query.full.case.target);
+                for (bounds, (a, b)) in
+                    view.bounds.iter_mut().zip([(start.x, target.x), (start.y, target.y)])
+                {
+                    let margin = view.piece.long;
+                    *bounds = Span::new(
+                        bounds.min.max(a.min(b) - margin),
+                        bounds.max.min(a.max(b) + margin),
+                    );
+                }
+            }
+            Self::IsAlwaysKnight => view.piece = Piece::KNIGHT,
+        }
+        let targets = if swapped.is_empty() { &query.targets } else { &swapped };
+        if let Some(found) = view.distances(targets, query.depth(), solver, effort) {
+            return Some(found != query.right);
+        }
+        view.falls_short(*targets.first()?, query.right[0]?).then_some(true)
+    }
+
+    pub(super) fn name(self, limits: &Limits) -> String {
+        const AXES: [&str; 2] = ["x", "y"];
+        let piece = limits.problem.piece;
+        let move_name = |index: usize| {
+            let Leap { dx, dy } = piece.moves()[index];
+            let name = format!("({dx},{dy})");
+            // Where each case gives its leap, the problem's piece is the knight.
+            if limits.problem.input.has(Word::Leap(0)) {
+                name.replace('1', "short").replace('2', "long")
+            } else {
+                name
+            }
+        };
+        match self {
+            Self::MovesEdge { axis, is_far, is_outward } => format!(
+                "the board is one too {} on the side of {} {}",
+                if is_outward { "large" } else { "small" },
+                if is_far { "greatest" } else { "least" },
+                AXES[axis]
+            ),
+            Self::HasShortArray { axis } => {
+                format!("the array is one too small for the greatest {}", AXES[axis])
+            }
+            Self::LacksMove(index) => format!("the move {} is missing", move_name(index)),
+            Self::MistypesMove(index) => {
+                format!("the move {} is mistyped, one too short", move_name(index))
+            }
+            Self::LacksRule(rule) => rule.name(),
+            Self::SwapsAxes => "x and y are swapped in the squares, but not in the board".into(),
+            Self::SwapsOneSquare => "x and y are swapped in one square".into(),
+            Self::IsGreedy => "a greedy search goes on from the square nearest the target".into(),
+            Self::Overestimates { divisor: 1 } => "A* overestimates, by |dx|+|dy|".into(),
+            Self::Overestimates { divisor } => {
+                format!("A* overestimates, by (|dx|+|dy|)/{divisor}")
+            }
+            Self::Overflows { bits, is_signed } => {
+                format!(
+                    "moves are kept in {bits} bits, {}",
+                    if is_signed { "signed" } else { "unsigned" }
+                )
+            }
+            Self::MissesSameSquare => "start = target is not answered with 0".into(),
+            Self::MissesNoPath => "a missing path is not noticed".into(),
+            Self::KeepsVisited => "visited squares are left from the case before".into(),
+            Self::KeepsBlocks => "blocked squares are left from the case before".into(),
+            Self::IgnoresBlocks => "blocked squares are ignored".into(),
+            Self::MistakesLegs if piece.is_lame => "the horse leaps over blocked squares".into(),
+            Self::MistakesLegs => "the knight cannot leap over a blocked square".into(),
+            Self::StaysNear => {
+                "the search keeps within a leap of the box around the two squares".into()
+            }
+            Self::GivesUp => "the search gives up after width + height moves".into(),
+            Self::IsAlwaysKnight => "the piece is always a knight".into(),
+        }
+    }
+}
+
+fn true_view<'a>(full: &'a FullCase, limits: &Limits, map: &'a Option<Grid>) -> View<'a> {
+    let piece = full.piece().unwrap_or(limits.problem.piece);
+    View::new(&full.case, piece, full.grid.as_ref().or(map.as_ref()))
+}
+
+/// Whether a search that is led by `rank` finds a longer route than there is.
+fn misleads(
+    query: &Query<'_>,
+    view: &View<'_>,
+    rank: impl Fn(u128, u128, u128) -> u128,
+    effort: &mut Effort,
+) -> Option<bool> {
+    if !query.has_every_path {
+        return Some(false);
+    }
+    Some(best_first::route_length(view, query.targets[0], rank, effort)? != query.right[0])
+}
+
+/// The piece without one move, or with its longer distance one less. `None` if it has no move left.
+fn with_typo(piece: Piece, index: usize, is_shortened: bool) -> Option<Piece> {
+    let mut moves = piece.moves().into_owned();
+    let Leap { dx, dy } = moves[index];
+    moves.retain(|leap| *leap != Leap { dx, dy });
+    if is_shortened {
+        let shorter = if dx.abs() >= dy.abs() {
+            Leap { dx: dx - dx.signum(), dy }
+        } else {
+            Leap { dx, dy: dy - dy.signum() }
+        };
+        moves.extend(Some(shorter).filter(|leap| (leap.dx, leap.dy) != (0, 0)));
+    }
+    let mut changed = Piece::of_leaps(moves.into_iter().collect())?;
+    changed.is_lame = piece.is_lame;
+    Some(changed)
+}
