@@ -110,7 +110,7 @@ impl<'a> Sweep<'a> {
 /// point stands for what does not grow, such as starting up. `None` if too little grew to tell.
 fn exponent(points: &[(f64, f64)]) -> Option<f64> {
     let &(_, fixed) = points.first()?;
-    let grown = points.iter().filter(|&&(_, figure)| figure > MIN_GROWTH * fixed);
+    let grown = points.iter().rev().take_while(|&&(_, figure)| figure > MIN_GROWTH * fixed);
     let logarithms = Vec::from_iter(grown.map(|(size, figure)| (size.ln(), (figure - fixed).ln())));
     if logarithms.len() < 2 {
         return None;

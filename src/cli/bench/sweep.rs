@@ -66,7 +66,7 @@ impl<'a> Inputs<'a> {
         let count = match settings.args.count {
             _ if limits.problem.is_single_case() => 1,
             Some(count) => count,
-            None => searchable_count(&limits),
+            None => searchable_count(&limits).div_ceil(4),
         };
         Ok(Self::Sides(Box::new(limits), count))
     }

@@ -72,7 +72,7 @@ impl SweepReport {
         match self.sweep {
             SweptSize::Cases => format!("{}, by the number of cases", self.format),
             SweptSize::Side => {
-                format!("{}, {} on each side", self.format, counted(self.cases, "case"))
+                format!("{}, {} at each size", self.format, counted(self.cases, "case"))
             }
         }
     }
