@@ -18,6 +18,7 @@ mod problems;
 #[cfg(unix)]
 mod processes;
 mod solve;
+mod strength;
 #[cfg(unix)]
 mod stress;
 mod support;

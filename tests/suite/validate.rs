@@ -72,3 +72,25 @@ fn a_judge_of_one_case_gets_a_note_and_a_suite() {
     pipe("validate -f marathon", "9 9\n0 0\n1 2\n".repeat(2))
         .says(0, &["one a file", "knight gen -f marathon --suite"]);
 }
+
+#[test]
+fn a_limit_on_a_whole_file_is_a_note_unless_a_judge_is_to_get_it() {
+    let folder = Folder::new();
+    folder.write("p.toml", "input = \"side / sx sy / tx ty\"\n[limits]\ntotal_area = 127\n");
+    let files = [
+        ("cses", format!("100001\n{}", "1 1\n".repeat(100_001)), "allows 100000"),
+        ("nakanj", format!("4097\n{}", "a1 b3\n".repeat(4097)), "allows 4096"),
+        ("square", "0\n".to_owned(), "at least 1"),
+        ("marathon", "9 9\n0 0\n1 2\n".repeat(2), "one a file"),
+        ("p.toml", format!("2\n{}", "8\n0 0\n1 2\n".repeat(2)), "128 squares"),
+    ];
+    for (format, input, phrase) in files {
+        for (flag, code) in [("", 0), ("--strict", 1), ("--kattis", 43)] {
+            folder.pipe(&format!("validate -f {format} {flag}"), &input).says(code, &[phrase]);
+        }
+    }
+    pipe("validate -f nakanj --strict", format!("4096\n{}", "a1 b3\n".repeat(4096))).exits(0);
+    folder.run("gen --seed 1 -o in.gz").exits(0);
+    folder.run("validate in.gz").exits(0);
+    folder.run("validate --kattis in.gz").says(43, &["compressed"]);
+}

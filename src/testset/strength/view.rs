@@ -10,6 +10,8 @@ const NO_EDGE: i64 = 2 * Board::MAX_SIDE;
 /// What a search costs before its first square, and what one use of the formula does, in squares.
 const SEARCH_COST: u128 = 500;
 const FORMULA_COST: u128 = 4;
+/// A piece that is no leaper is searched a square at a time, not by tiles.
+const LISTED_MOVES_COST: u128 = 8;
 
 #[derive(Clone, Copy)]
 pub(super) struct View<'a> {
@@ -81,7 +83,12 @@ impl<'a> View<'a> {
             return Some(targets.iter().map(distance).collect());
         }
 
-        effort.spend(SEARCH_COST + case.area() + targets.len() as u128)?;
+        let square_cost = if self.piece.is_leaper() { 1 } else { LISTED_MOVES_COST };
+        effort.spend(
+            SEARCH_COST
+                + case.area().saturating_mul(square_cost).min(u64::MAX.into())
+                + targets.len() as u128,
+        )?;
         let mut full = FullCase::from(case);
         full.targets
             .extend(targets.iter().copied().filter(|&target| self.contains(target)).map(on_board));
