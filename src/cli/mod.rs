@@ -18,11 +18,13 @@ mod validate;
 
 use std::process::ExitCode;
 
-use anyhow::Result;
+use anyhow::{Result, anyhow};
 use clap::{Parser, Subcommand};
 
 use crate::os::signals;
 use crate::pipeline;
+use crate::testset::Ruling;
+use check::testlib;
 
 /// The fewest knight moves between two squares: solve, generate, check and stress-test judge files
 #[derive(Parser)]
@@ -62,7 +64,7 @@ enum Exit {
     /// Wrong, invalid, no path, or a counterexample was found.
     Negative = 1,
     Error = 2,
-    /// testlib's code for a fault in the input or the jury's answer.
+    /// A fault in the input or the jury's answer.
     JuryFault = 3,
     KattisAccepted = 42,
     KattisRejected = 43,
@@ -85,21 +87,33 @@ impl Exit {
 
 /// Runs the command that the process was started with.
 pub fn main() -> ExitCode {
-    let exit = run(Cli::parse().command).unwrap_or_else(|error| {
-        if error.is::<console::ClosedPipe>() {
-            return Exit::Success;
-        }
-        console::error(&error);
-        Exit::Error
-    });
+    let exit = match Cli::try_parse_from(testlib::arguments()) {
+        Ok(cli) => run(cli.command).unwrap_or_else(|error| fail(&error)),
+        Err(error) if error.use_stderr() && testlib::is_wanted() => fail(&anyhow!("{error}")),
+        Err(error) => error.exit(),
+    };
     ExitCode::from(exit as u8)
+}
+
+fn fail(error: &anyhow::Error) -> Exit {
+    if error.is::<console::ClosedPipe>() {
+        return Exit::Success;
+    }
+    // A signal that is ending the process may be what caused the error.
+    signals::halt_if_ending();
+    // A testlib host would take exit code 2 for the contestant's fault.
+    if testlib::is_wanted() {
+        testlib::announce(Ruling::JuryFault, &hints::message(error));
+        return Exit::JuryFault;
+    }
+    console::error(error);
+    Exit::Error
 }
 
 fn run(command: Command) -> Result<Exit> {
     signals::install(|| {
         let error = anyhow::Error::new(pipeline::Error::Changed).context(streams::mapped_names());
-        console::remark(format_args!("error: {}", hints::message(&error)));
-        std::process::exit(Exit::Error as i32)
+        std::process::exit(fail(&error) as i32)
     })?;
     match command {
         Command::Solve(args) => solve::run(args),

@@ -24,6 +24,8 @@ pub(crate) struct CheckReport {
     extra_output: Option<String>,
     #[serde(skip)]
     details: String,
+    #[serde(skip)]
+    first_fault: Option<String>,
     /// Where the failing cases were written.
     #[serde(skip)]
     pub(crate) saved_in: Option<String>,
@@ -47,13 +49,13 @@ impl CheckReport {
             extra_output: findings.surplus.clone(),
             details: mistakes::list(findings, problem)
                 + &mistakes::first_drawing(findings, problem, solver),
+            first_fault: findings.first_fault(),
             saved_in: None,
         }
     }
-}
 
-impl Report for CheckReport {
-    fn write_text(&self, to: &mut dyn Write) -> io::Result<()> {
+    /// What follows the verdict.
+    fn summary(&self) -> String {
         let cases = counted(self.cases, "case");
         let tally = match self.wrong {
             0 => format!("more output than the {cases} should have"),
@@ -61,12 +63,27 @@ impl Report for CheckReport {
             wrong => format!("{} of {cases} differ", grouped(wrong)),
         };
         match self.verdict {
-            Ruling::Accepted => writeln!(to, "{GOOD}accepted{GOOD:#}: {cases}")?,
-            Ruling::WrongAnswer => writeln!(to, "{BAD}wrong answer{BAD:#}: {tally}")?,
-            Ruling::JuryFault => {
-                writeln!(to, "{BAD}jury's fault{BAD:#}: {} is wrong: {tally}", self.file)?
-            }
+            Ruling::Accepted => cases,
+            Ruling::WrongAnswer => tally,
+            Ruling::JuryFault => format!("{} is wrong: {tally}", self.file),
         }
+    }
+
+    /// That, and the first mistake.
+    pub(crate) fn in_one_line(&self) -> String {
+        let fault = self.first_fault.as_ref().map(|fault| format!("; {fault}"));
+        self.summary() + &fault.unwrap_or_default()
+    }
+}
+
+impl Report for CheckReport {
+    fn write_text(&self, to: &mut dyn Write) -> io::Result<()> {
+        let (style, verdict) = match self.verdict {
+            Ruling::Accepted => (GOOD, "accepted"),
+            Ruling::WrongAnswer => (BAD, "wrong answer"),
+            Ruling::JuryFault => (BAD, "jury's fault"),
+        };
+        writeln!(to, "{style}{verdict}{style:#}: {}", self.summary())?;
         write!(to, "{}", self.details)?;
         match &self.saved_in {
             Some(file) => writeln!(to, "The failing cases are in {file}."),

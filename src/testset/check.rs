@@ -118,7 +118,7 @@ impl Findings {
         describe: impl Fn(usize) -> Option<(u64, u64, FullCase)>,
         mut on_wrong: impl FnMut(usize),
     ) -> io::Result<()> {
-        output.compare(expected.as_bytes(), |index, got| {
+        output.compare(expected.as_bytes(), |index, output| {
             self.wrong += 1;
             on_wrong(index);
             if self.mistakes.len() < SHOWN_MISTAKES
@@ -126,7 +126,7 @@ impl Findings {
                 && let Some(answer) = expected.lines().nth(index)
             {
                 let expected = escape(answer.trim_ascii());
-                let got = (!got.is_empty()).then(|| escape(got));
+                let got = output.last_read();
                 self.mistakes.push(Mistake {
                     number,
                     line,

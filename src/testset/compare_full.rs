@@ -2,7 +2,7 @@
 
 use std::io;
 
-use super::{Mistake, OutputReader};
+use super::{Mistake, OutputReader, output_reader::quoted};
 use crate::board::{Answer, FullCase, Square};
 use crate::os::escape;
 use crate::problem::{Problem, parse_name};
@@ -44,6 +44,9 @@ pub(super) fn compare(
         return Ok(None);
     }
     match answer {
+        Answer::Table(_) | Answer::List(_) if output.matching.is_exact => {
+            compare_lines(output, &text)
+        }
         Answer::Table(table) => {
             let mut first = None;
             let mut wrong_squares = Vec::new();
@@ -81,6 +84,31 @@ pub(super) fn compare(
             Ok(difference.or(in_route))
         }
     }
+}
+
+/// Shows a few bytes of the first line that differs, from the word in which it does.
+fn compare_lines(
+    output: &mut OutputReader<'_>,
+    text: &OutputBuffer,
+) -> io::Result<Option<Difference>> {
+    const SHOWN_BYTES: usize = 20;
+    let matching = output.matching;
+    let mut first = None;
+    for (number, line) in (1..).zip(text.lines()) {
+        let found = output.line(line.len())?;
+        if first.is_none() && !matching.is_same_text(line, found) {
+            let same = line.iter().zip(found).take_while(|(a, b)| a == b).count();
+            let from = memchr::memrchr(b' ', &line[..same]).map_or(0, |space| space + 1);
+            let shown = |text: &[u8]| quoted(&text[from..text.len().min(from + SHOWN_BYTES)]);
+            let place = format!("line {number}, column {}", from + 1);
+            first = Some(Difference::new(
+                Some(place),
+                shown(line),
+                (!found.is_empty()).then(|| shown(found)),
+            ));
+        }
+    }
+    Ok(first)
 }
 
 fn compare_distance(
@@ -140,24 +168,46 @@ fn check_route(
 }
 
 fn read_square(output: &mut OutputReader<'_>, problem: &Problem) -> io::Result<Option<Square>> {
-    let input = &problem.input;
-    if input.has_names() {
-        return Ok(parse_name(output.word()?));
-    }
-    let mut coordinates = [0; 2];
-    for coordinate in &mut coordinates {
-        let number = str::from_utf8(output.word()?).ok().and_then(|word| word.parse::<i64>().ok());
-        let Some(number) = number.filter(|number| number.unsigned_abs() < 1 << 61) else {
-            return Ok(None);
+    let matching = output.matching;
+    if matching.is_exact {
+        let line = output.line(0)?;
+        let words = Vec::from_iter(line.trim_ascii().split(|&byte| byte == b' '));
+        let is_as_written = |&square: &Square| {
+            matching.is_same_text((problem.square_in_brief(square) + "\n").as_bytes(), line)
         };
-        *coordinate = number - input.base;
+        return Ok(parse_square(&words, problem).filter(is_as_written));
     }
-    let [first, second] = coordinates;
-    Ok(Some(if input.writes_y_first() {
-        Square::new(second, first)
-    } else {
-        Square::new(first, second)
-    }))
+    let first = output.word()?.to_vec();
+    if problem.input.has_names() {
+        return Ok(parse_square(&[&first], problem));
+    }
+    // After a word that is no number, the next is left for whatever it belongs to.
+    if coordinate(&first).is_none() {
+        return Ok(None);
+    }
+    Ok(parse_square(&[&first, output.word()?], problem))
+}
+
+fn parse_square(words: &[&[u8]], problem: &Problem) -> Option<Square> {
+    let input = &problem.input;
+    match words {
+        [name] if input.has_names() => parse_name(name),
+        [first, second] if !input.has_names() => {
+            let first = coordinate(first)? - input.base;
+            let second = coordinate(second)? - input.base;
+            Some(if input.writes_y_first() {
+                Square::new(second, first)
+            } else {
+                Square::new(first, second)
+            })
+        }
+        _ => None,
+    }
+}
+
+fn coordinate(word: &[u8]) -> Option<i64> {
+    let number = str::from_utf8(word).ok()?.parse::<i64>().ok()?;
+    (number.unsigned_abs() < 1 << 61).then_some(number)
 }
 
 fn is_blocked(problem: &Problem, full: &FullCase, square: Square) -> bool {

@@ -31,7 +31,7 @@ pub(crate) use exhaustive::Exhaustive;
 pub(crate) use generate::{Generated, generate};
 pub(crate) use limits::Limits;
 pub(crate) use oracle::{Oracle, Solved};
-pub(crate) use output_reader::OutputReader;
+pub(crate) use output_reader::{Matching, OutputReader};
 pub(crate) use profile::Profile;
 pub(crate) use series::Series;
 pub(crate) use shrink_step::ShrinkStep;

@@ -1,4 +1,5 @@
-//! A program's output, read against the right answers as a judge reads it: word by word.
+//! A program's output, read against the right answers as a judge reads it: word by word, or else
+//! line by line.
 
 use std::io;
 
@@ -15,7 +16,22 @@ const SPARE_WORD_BYTES: usize = 120;
 /// How many answers are read word by word before whole lines are compared again.
 const CAREFUL_ANSWERS: usize = 4096;
 
+/// What counts as the same answer. By default, the same words, and numbers of the same value.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Matching {
+    /// Whether white space, and how a number is written, count too.
+    pub(crate) is_exact: bool,
+    pub(crate) ignores_case: bool,
+}
+
+impl Matching {
+    pub(super) fn is_same_text(self, expected: &[u8], found: &[u8]) -> bool {
+        if self.ignores_case { expected.eq_ignore_ascii_case(found) } else { expected == found }
+    }
+}
+
 pub(crate) struct OutputReader<'a> {
+    pub(super) matching: Matching,
     /// `None` once its last chunk is pending.
     source: Option<Source<'a>>,
     pending: Bytes,
@@ -29,10 +45,34 @@ impl<'a> OutputReader<'a> {
     /// Output that only looks compressed is a wrong answer, not a failure to read.
     pub(crate) fn new(source: io::Result<Source<'a>>, problem: &Problem) -> io::Result<Self> {
         let has_phrases = problem.output.has_phrases();
-        let mut this =
-            Self { source: None, pending: Bytes::new(), has_phrases, answer: Vec::new() };
+        let mut this = Self {
+            matching: Matching::default(),
+            source: None,
+            pending: Bytes::new(),
+            has_phrases,
+            answer: Vec::new(),
+        };
         this.source = this.unless_damaged(source)?;
         Ok(this)
+    }
+
+    pub(crate) fn matching(mut self, matching: Matching) -> Self {
+        if matching.is_exact
+            && self
+                .source
+                .as_ref()
+                .is_some_and(|source| source.is_marked() || source.is_compressed())
+        {
+            self.source = None;
+            self.pending = Bytes::from_static(b"(a byte-order mark, UTF-16 or compressed data)");
+        }
+        Self { matching, ..self }
+    }
+
+    /// Whether nothing is left to read.
+    pub(crate) fn is_empty(&mut self) -> io::Result<bool> {
+        self.skip_blanks()?;
+        Ok(self.pending.is_empty())
     }
 
     fn unless_damaged<T>(&mut self, result: io::Result<T>) -> io::Result<Option<T>> {
@@ -46,16 +86,16 @@ impl<'a> OutputReader<'a> {
     }
 
     /// Reads on in the output, and calls `on_wrong` with the index of each line of `expected` that
-    /// it does not match, and what it had instead: nothing, if it had ended.
+    /// it does not match, right after reading what it had instead.
     pub(crate) fn compare(
         &mut self,
         mut expected: &[u8],
-        mut on_wrong: impl FnMut(usize, &[u8]),
+        mut on_wrong: impl FnMut(usize, &Self),
     ) -> io::Result<()> {
         let (whole, mut counted_bytes, mut index) = (expected, 0, 0);
         while !expected.is_empty() {
             self.skip_blanks()?;
-            let (ours, theirs) = matching_lines(expected, &self.pending);
+            let (ours, theirs) = matching_lines(expected, &self.pending, self.matching);
             expected = &expected[ours..];
             self.pending.advance(theirs);
             let answers = if ours > 0 { 1 } else { CAREFUL_ANSWERS };
@@ -64,7 +104,7 @@ impl<'a> OutputReader<'a> {
                     let at = whole.len() - expected.len();
                     index += whole[counted_bytes..at].iter().filter(|&&byte| byte == b'\n').count();
                     counted_bytes = at;
-                    on_wrong(index, self.answer.trim_ascii());
+                    on_wrong(index, self);
                 }
                 expected = &expected[line.len()..];
             }
@@ -74,9 +114,12 @@ impl<'a> OutputReader<'a> {
 
     /// The first word after the last answer, if there is one.
     pub(crate) fn surplus(mut self) -> io::Result<Option<String>> {
-        self.answer.clear();
-        self.read_word(0)?;
-        Ok((!self.answer.is_empty()).then(|| escape(&self.answer)))
+        if self.matching.is_exact {
+            self.line(0)?;
+        } else {
+            self.word()?;
+        }
+        Ok(self.last_read())
     }
 
     /// Steps over this text, if it comes next to the letter.
@@ -94,13 +137,31 @@ impl<'a> OutputReader<'a> {
         Ok(&self.answer)
     }
 
+    /// The next line with its line feed, if it is not much longer than the right one.
+    pub(super) fn line(&mut self, right_bytes: usize) -> io::Result<&[u8]> {
+        self.answer.clear();
+        self.read_until(right_bytes, |&byte| byte == b'\n')?;
+        if self.pending.starts_with(b"\n") {
+            self.pending.advance(1);
+            self.answer.push(b'\n');
+        }
+        Ok(&self.answer)
+    }
+
     /// What was read for the last answer or word, to show. `None` if the output had ended.
     pub(super) fn last_read(&self) -> Option<String> {
+        if self.matching.is_exact && !self.answer.is_empty() {
+            return Some(quoted(&self.answer));
+        }
         Some(escape(self.answer.trim_ascii())).filter(|text| !text.is_empty())
     }
 
     /// Whether the next words are those of `line`.
     pub(super) fn read_answer(&mut self, line: &[u8]) -> io::Result<bool> {
+        let matching = self.matching;
+        if matching.is_exact {
+            return Ok(matching.is_same_text(line, self.line(line.len())?));
+        }
         let is_right = self.read_words(line)?;
         if !is_right && self.has_phrases {
             self.read_until(0, |byte| matches!(byte, b'\n' | b'\r'))?;
@@ -115,7 +176,8 @@ impl<'a> OutputReader<'a> {
             self.answer.push(b' ');
             let start = self.answer.len();
             self.read_word(wanted.len())?;
-            if !is_same_value(wanted, &self.answer[start..]) {
+            let found = &self.answer[start..];
+            if !self.matching.is_same_text(wanted, found) && !is_same_number(wanted, found) {
                 return Ok(false);
             }
         }
@@ -140,9 +202,12 @@ impl<'a> OutputReader<'a> {
         }
     }
 
+    /// Leaves some text pending, unless the output has ended. In exact matching no byte is blank.
     fn skip_blanks(&mut self) -> io::Result<()> {
         loop {
-            self.pending.advance(self.pending.iter().take_while(|byte| is_blank(byte)).count());
+            if !self.matching.is_exact {
+                self.pending.advance(self.pending.iter().take_while(|byte| is_blank(byte)).count());
+            }
             if !self.pending.is_empty() || !self.refill()? {
                 return Ok(());
             }
@@ -168,7 +233,7 @@ fn is_blank(byte: &u8) -> bool {
 }
 
 /// The length in each text of the whole lines with which both begin.
-fn matching_lines(expected: &[u8], found: &[u8]) -> (usize, usize) {
+fn matching_lines(expected: &[u8], found: &[u8], matching: Matching) -> (usize, usize) {
     const BLOCK: usize = 512;
     let blocks = expected.chunks_exact(BLOCK).zip(found.chunks_exact(BLOCK));
     let same = blocks.take_while(|(a, b)| a == b).count() * BLOCK;
@@ -176,6 +241,8 @@ fn matching_lines(expected: &[u8], found: &[u8]) -> (usize, usize) {
         same + expected[same..].iter().zip(&found[same..]).take_while(|(a, b)| a == b).count();
     if let Some(end) = memchr::memrchr(b'\n', &expected[..same]) {
         return (end + 1, end + 1);
+    } else if matching.is_exact {
+        return (0, 0);
     }
     // Windows ends every line with CRLF, which is too common to leave to the slow way.
     let (mut at, mut lines) = (0, (0, 0));
@@ -192,7 +259,12 @@ fn matching_lines(expected: &[u8], found: &[u8]) -> (usize, usize) {
     lines
 }
 
-fn is_same_value(expected: &[u8], found: &[u8]) -> bool {
+/// With its white space spelt out.
+pub(super) fn quoted(text: &[u8]) -> String {
+    format!("\"{}\"", text.escape_ascii())
+}
+
+fn is_same_number(expected: &[u8], found: &[u8]) -> bool {
     let number = |word| str::from_utf8(word).ok()?.parse::<i64>().ok();
-    expected == found || number(found).is_some_and(|found| Some(found) == number(expected))
+    number(found).is_some_and(|found| Some(found) == number(expected))
 }

@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use crate::support::{Folder, cases, testdata};
+use crate::support::{Folder, cases, pipe, testdata};
 
 const INPUT: &str = "3\n8\n0 0\n7 0\n100\n0 0\n30 50\n3\n0 0\n1 1\n";
 
@@ -117,4 +117,85 @@ fn it_plugs_in_for_kattis_and_testlib() {
 fn endless_output_is_a_wrong_answer() {
     folder().shell("yes 5 | knight check in -").exits(1);
     folder().shell("knight check in /dev/zero").exits(1);
+}
+
+#[test]
+fn as_a_testlib_checker_it_says_the_verdict_first_and_never_exits_2() {
+    let folder = folder();
+    folder.write("titled", format!("Input\n{INPUT}")).write("bad", "5\n<27>\n-1\n");
+    let runs = [
+        ("titled ans ans --testset tests --group 1", 0, "ok 3 cases\n"),
+        ("in bad ans", 1, "wrong answer 1 of 3 cases differs; case 2: expected 28, got <27>\n"),
+        ("in ans bad", 3, "FAIL bad is wrong"),
+        ("ans ans ans", 3, "FAIL "),
+        ("in nowhere ans", 3, "FAIL nowhere"),
+        ("in ans ans -f nothing", 3, "FAIL there is no format"),
+        ("in ans ans no/report", 3, "FAIL no/report"),
+        ("in --unknown", 3, "FAIL "),
+    ];
+    for (words, code, start) in runs {
+        let outcome = folder.run(&format!("check --testlib {words}"));
+        assert!(outcome.stderr.starts_with(start), "{outcome:?}");
+        assert_eq!(outcome.exits(code), "");
+    }
+    folder.run("check --testlib in bad ans report -appes").exits(1);
+    assert_eq!(
+        folder.read("report"),
+        "<?xml version=\"1.0\" encoding=\"windows-1251\"?><result outcome = \"wrong-answer\">\
+         1 of 3 cases differs; case 2: expected 28, got &#60;27&#62;</result>\n"
+    );
+}
+
+#[test]
+fn as_a_kattis_validator_it_takes_the_hosts_flags() {
+    let folder = Folder::new();
+    folder.write("in", "9 6 1 1 9 6\n3 3 1 1 2 2\n").write("ans", "5\nimpossible\n");
+    folder.write("empty", "").write("feedback/other", "");
+    let runs = [
+        ("ans", "", "5 IMPOSSIBLE", 42),
+        ("ans", "float_tolerance 1e-6", "5 impossible", 42),
+        ("ans", "case_sensitive", "5 IMPOSSIBLE", 43),
+        ("ans", "space_change_sensitive", "5\nIMPOSSIBLE\n", 42),
+        ("ans", "space_change_sensitive", "5 impossible\n", 43),
+        ("ans", "case_sensitive space_change_sensitive", "5\nimpossible\n", 42),
+        ("empty", "", "5 impossible", 42),
+        ("empty", "", "", 43),
+    ];
+    for (answer, flags, output, code) in runs {
+        folder
+            .pipe(&format!("check -f grasshopper --kattis in {answer} feedback/ {flags}"), output)
+            .exits(code);
+    }
+    folder.pipe("check -f grasshopper in - empty", "5 impossible").exits(3);
+}
+
+#[test]
+fn exact_takes_only_the_right_bytes_of_any_kind_of_answer() {
+    for format in ["square", "uva439", "p1443", "boj18404", "route"] {
+        let input = testdata(&format!("{format}.in"));
+        let right = std::fs::read_to_string(testdata(&format!("{format}.out"))).unwrap();
+        let check = |flag: &str, output: &str| {
+            pipe(&format!("check -f {format} {flag} '{input}' -"), output)
+        };
+        check("--exact", &right).exits(0);
+        let last_digit = right.rfind(|character: char| character.is_ascii_digit()).unwrap();
+        let mut padded = right.clone();
+        padded.insert(last_digit, '0');
+        let flawed = [
+            right.replace('\n', "\r\n"),
+            right.replace('\n', " \n"),
+            right.trim_end().to_owned(),
+            format!("{right}\n"),
+            format!(" {right}"),
+            format!("\u{feff}{right}"),
+            padded,
+        ];
+        for output in flawed {
+            check("", &output).exits(0);
+            check("--exact", &output).exits(1);
+        }
+    }
+    folder().pipe("check --exact in -", "5\n28\r\n-1\n").says(1, &[r#"expected 28, got "28\r\n""#]);
+    pipe(&format!("check -f route --exact '{}' -", testdata("route.in")), "2\n1 1\n2 3\n3 1\n")
+        .exits(0);
 }

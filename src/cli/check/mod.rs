@@ -1,6 +1,8 @@
 //! `knight check`
 
-use std::io::Write;
+pub(super) mod testlib;
+
+use std::{ffi::OsString, io::Write};
 
 use anyhow::{Result, bail, ensure};
 
@@ -17,19 +19,21 @@ use crate::report::{
     Report,
     check::{CheckReport, UncheckedReport},
 };
-use crate::testset::{Checked, Failure, OutputReader, Role, Ruling, check};
+use crate::testset::{Checked, Failure, Matching, OutputReader, Role, Ruling, check};
 
 /// Judge an output, and show the cases that are wrong
 #[derive(clap::Args)]
 #[command(
     override_usage = "knight check [OPTIONS] <INPUT> <OUTPUT> [ANSWER] [REPORT]\n       \
-                      knight check [OPTIONS] --kattis <INPUT> <ANSWER> <FEEDBACK_DIR> < OUTPUT",
+                      knight check [OPTIONS] --kattis <INPUT> <ANSWER> <FEEDBACK_DIR> [FLAG]... < OUTPUT",
     after_help = "\
-Exit codes, as testlib's: 0 accepted; 1 wrong answer; 2 bad usage; 3 a fault in INPUT or ANSWER.
+Exit codes: 0 accepted; 1 wrong answer; 2 bad usage or an unreadable OUTPUT; 3 a fault in INPUT or
+ANSWER. With --testlib, 3 in place of 2. With --kattis, 42 and 43 in place of 0 and 1.
 
 Examples:
   ./solution < cases.in | knight check cases.in -
   knight check cases.in mine.out jury.ans --save failing.in
+  knight check -f square --testlib 1.in 1.out 1.ans
   oj test -c ./solution --judge-command 'knight check'"
 )]
 pub(super) struct Args {
@@ -39,9 +43,13 @@ pub(super) struct Args {
     output: InputPath,
     /// The jury's answers, which are checked too
     answer: Option<InputPath>,
-    /// Write the verdict to this file too, as a testlib checker does
-    #[arg(conflicts_with = "kattis", value_parser = streams::named_file())]
-    report: Option<OutputPath>,
+    /// A file to write the verdict to as well; with --kattis, the flags that the host appends
+    #[arg(value_name = "REPORT")]
+    rest: Vec<OsString>,
+
+    /// Compare bytes: white space, and how a number is written, count too
+    #[arg(long)]
+    exact: bool,
 
     /// Write the failing cases to FILE, as a legal input
     #[arg(long, value_name = "FILE", value_parser = streams::named_file())]
@@ -50,6 +58,22 @@ pub(super) struct Args {
     /// Be a problem package's output validator: exit 42 or 43, and write judgemessage.txt
     #[arg(long, requires = "answer")]
     kattis: bool,
+
+    /// Be a testlib checker: say ok, wrong answer or FAIL on standard error, and never exit 2
+    #[arg(long, conflicts_with = "kattis")]
+    testlib: bool,
+
+    /// Write REPORT as XML; a testlib host spells it -appes
+    #[arg(long, requires = "testlib", hide_short_help = true)]
+    appes: bool,
+
+    /// Taken from a testlib host, and ignored
+    #[arg(long, value_name = "NAME", hide_short_help = true)]
+    testset: Option<OsString>,
+
+    /// Taken from a testlib host, and ignored
+    #[arg(long, value_name = "NAME", hide_short_help = true)]
+    group: Option<OsString>,
 
     /// Print one JSON object
     #[arg(long)]
@@ -61,6 +85,29 @@ pub(super) struct Args {
     piece: PieceFlags,
     #[command(flatten)]
     read: ReadFlags,
+}
+
+impl Args {
+    fn matching(&self) -> Matching {
+        let has_flag = |flag: &str| self.kattis && self.rest.iter().any(|word| word == flag);
+        Matching {
+            is_exact: self.exact || has_flag("space_change_sensitive"),
+            ignores_case: self.kattis && !self.exact && !has_flag("case_sensitive"),
+        }
+    }
+
+    fn report(&self) -> Result<Option<OutputPath>> {
+        ensure!(
+            self.rest.len() <= 1,
+            "there are too many arguments; give INPUT OUTPUT [ANSWER] [REPORT]"
+        );
+        let report = self.rest.first().cloned().map(OutputPath::from);
+        ensure!(
+            report != Some(OutputPath::Stdout),
+            "the report goes to standard output; name a file"
+        );
+        Ok(report)
+    }
 }
 
 /// The files, whichever convention named them.
@@ -84,7 +131,7 @@ impl Files {
             _ if args.kattis => {
                 bail!("with --kattis the third argument is the folder for feedback")
             }
-            _ => (second, third, args.report.clone()),
+            _ => (second, third, args.report()?),
         };
         let files = Self { input, output, answer, report, saved: args.save.clone() };
         let inputs = || [&files.input, &files.output].into_iter().chain(&files.answer);
@@ -127,9 +174,11 @@ impl Files {
 
 pub(super) fn run(args: &Args) -> Result<Exit> {
     let files = Files::new(args)?;
-    let mut reader = args.read.reader(&args.format)?;
-    let solver = args.piece.solver(&mut reader.overrides, Engine::Auto)?;
-    let mut checked = match judge(&files, args, &reader, &solver) {
+    if args.testlib {
+        return run_for_testlib(args, &files);
+    }
+    let (reader, solver) = settings(args)?;
+    let checked = match judge(&files, args, &reader, &solver) {
         Ok(checked) => checked,
         Err(failure) if failure.is_jury_fault() => {
             let error = files.blame(failure);
@@ -143,9 +192,51 @@ pub(super) fn run(args: &Args) -> Result<Exit> {
         }
         Err(failure) => return Err(files.blame(failure)),
     };
+    let report = save_and_report(checked, &files, &solver)?;
+    files.leave_verdict(&report)?;
+    console::show(&report, args.json)?;
+    Ok(exit(report.verdict).for_kattis(args.kattis))
+}
 
+fn run_for_testlib(args: &Args, files: &Files) -> Result<Exit> {
+    let check = || -> Result<CheckReport> {
+        let (reader, solver) = settings(args)?;
+        let checked =
+            judge(files, args, &reader, &solver).map_err(|failure| files.blame(failure))?;
+        let report = save_and_report(checked, files, &solver)?;
+        if args.json {
+            console::show(&report, true)?;
+        }
+        Ok(report)
+    };
+    let (ruling, message) = match check() {
+        Ok(report) => (report.verdict, report.in_one_line()),
+        Err(error) => (Ruling::JuryFault, hints::message(&error)),
+    };
+    if let Some(file) = &files.report {
+        testlib::write_report(file, ruling, &message, args.appes)?;
+    }
+    testlib::announce(ruling, &message);
+    Ok(exit(ruling))
+}
+
+fn exit(ruling: Ruling) -> Exit {
+    match ruling {
+        Ruling::Accepted => Exit::Success,
+        Ruling::WrongAnswer => Exit::Negative,
+        Ruling::JuryFault => Exit::JuryFault,
+    }
+}
+
+fn settings(args: &Args) -> Result<(ReadOptions, Solver)> {
+    let mut reader = args.read.reader(&args.format)?;
+    let solver = args.piece.solver(&mut reader.overrides, Engine::Auto)?;
+    Ok((reader, solver))
+}
+
+fn save_and_report(mut checked: Checked, files: &Files, solver: &Solver) -> Result<CheckReport> {
     let answer = files.answer.as_ref().map(InputPath::to_string).unwrap_or_default();
-    let mut report = CheckReport::new(&checked, files.output.to_string(), answer, &solver);
+    let mut report = CheckReport::new(&checked, files.output.to_string(), answer, solver);
     if let Some(saved) = &files.saved
         && report.verdict == Ruling::WrongAnswer
         && checked.output.wrong > 0
@@ -153,14 +244,7 @@ pub(super) fn run(args: &Args) -> Result<Exit> {
         saved.write_with(|sink| checked.write_failing(sink, saved.compression()))?;
         report.saved_in = Some(saved.to_string());
     }
-    files.leave_verdict(&report)?;
-    console::show(&report, args.json)?;
-    let exit = match report.verdict {
-        Ruling::Accepted => Exit::Success,
-        Ruling::WrongAnswer => Exit::Negative,
-        Ruling::JuryFault => Exit::JuryFault,
-    };
-    Ok(exit.for_kattis(args.kattis))
+    Ok(report)
 }
 
 fn judge(
@@ -171,13 +255,23 @@ fn judge(
 ) -> Result<Checked, Failure> {
     let may_map = args.read.may_map();
     let source = files.input.open(may_map)?;
-    let progress = Meter::new(&files.input, Unit::Bytes, source.size(), args.read.pool.quiet);
+    // A note would come before the verdict, where a testlib host does not look past it.
+    let is_quiet = args.read.pool.quiet || args.testlib;
+    let progress = Meter::new(&files.input, Unit::Bytes, source.size(), is_quiet);
     let input = reader.open(source, &progress)?;
     let open = |file: &InputPath, role| {
         OutputReader::new(file.open_too(may_map), input.problem())
             .map_err(|error| Failure(role, Error::Read(error)))
     };
-    let answer = files.answer.as_ref().map(|file| open(file, Role::Answer)).transpose()?;
-    let output = open(&files.output, Role::Output)?;
+    let matching = args.matching();
+    let mut answer = None;
+    if let Some(file) = &files.answer {
+        let mut jury = open(file, Role::Answer)?.matching(Matching { is_exact: false, ..matching });
+        // A package whose validator needs no answers may leave them empty.
+        let is_left_out = args.kattis
+            && jury.is_empty().map_err(|error| Failure(Role::Answer, Error::Read(error)))?;
+        answer = (!is_left_out).then_some(jury);
+    }
+    let output = open(&files.output, Role::Output)?.matching(matching);
     check(&input, &args.read.pool.pipeline(solver.clone()), output, answer, files.saved.is_some())
 }
