@@ -201,6 +201,13 @@ impl InputSpec {
         self.fields.len()
     }
 
+    /// The values in each case, if they are always as many and no count would expose a wrong number.
+    pub(crate) fn uncounted_case_values(&self) -> Option<usize> {
+        let is_counted = matches!(self.framing, Framing::Count | Framing::One);
+        let varies = self.has(Word::Grid) || self.has(Word::Targets);
+        (!is_counted && !varies).then_some(self.words.len())
+    }
+
     pub(crate) fn separators(&self) -> &[u8; MAX_ARITY] {
         &self.tables.separators
     }

@@ -50,6 +50,8 @@ pub(crate) enum FaultKind {
     Decimal,
     #[error("this looks like one number with thousands separators, but a comma separates values")]
     Grouped,
+    #[error("this looks like a number with a decimal comma, but a comma separates values")]
+    DecimalComma,
     #[error("this number is too large: the limit is 10^18")]
     TooLarge,
     #[error("this value is too long: the limit is {MAX_VALUE_BYTES} bytes")]
@@ -200,6 +202,9 @@ impl FaultKind {
             Self::Decimal => hint!["write it as a whole number, such as 3500"],
             Self::Grouped => hint![
                 "write it without commas; if they are separate values, put a space after each comma"
+            ],
+            Self::DecimalComma => hint![
+                "write whole numbers; if they are separate values, put a space after each comma"
             ],
             Self::TooLarge | Self::Negative(_) | Self::SideZero => {
                 hint!["correct it: sides run from 1 to 10^18, and only a plane has negative values"]

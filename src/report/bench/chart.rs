@@ -89,7 +89,7 @@ fn panel(area: &Area<'_>, size: &str, figure: &str, lines: &[Line]) -> Drawn {
     let points = || lines.iter().flat_map(|line| &line.points);
     let sizes = span(points().map(|point| point.0));
     // The room above the lines is for the legend.
-let figures = span(points().flat_map(|point| [point.1, 3.0 * point.1]));
+    let figures = span(points().flat_map(|point| [point.1, 3.0 * point.1]));
     let mut chart = ChartBuilder::on(area)
         .margin(15)
         .x_label_area_size(45)

@@ -8,6 +8,7 @@
 
 mod cases;
 mod cut;
+mod decimals;
 mod detect;
 mod format_match;
 mod head;

@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use super::{
+    decimals,
     illegal::stray_word,
     lexer::{Item, Lexer, Token, line_around},
     thousands,
@@ -47,7 +48,7 @@ pub(crate) fn tokenize(
     loop {
         let token = lexer.next();
         if lexer.line > line.number || token.is_none() {
-            if let Some(bad_token) = line.thousands(text, values.end, input) {
+            if let Some(bad_token) = line.misread_comma(text, values.end, input) {
                 values.end = line.first_value;
                 return Tokenized { bad_token: Some(bad_token), ..result };
             }
@@ -94,12 +95,13 @@ pub(super) fn is_closing_word(
     matches!(&input.closing, Some(Closing::Word(word)) if text.eq_ignore_ascii_case(word.as_bytes()))
 }
 
-/// The line being read, and whether it is worth a look for thousands commas.
+/// The line being read, and whether it is worth a look for commas within numbers.
 struct Line {
     number: u64,
     first_value: usize,
-    /// A comma in it that three digits follow.
-    comma: Option<usize>,
+    /// Where the last comma before a value is, and whether three digits follow any.
+    last_comma: usize,
+    has_group: bool,
     /// Whether any such digits begin with 0.
     is_padded: bool,
     /// The commas that stand right before a value.
@@ -108,29 +110,36 @@ struct Line {
 
 impl Line {
     fn new(number: u64, first_value: usize) -> Self {
-        Self { number, first_value, comma: None, is_padded: false, commas: 0 }
+        Self { number, first_value, last_comma: 0, has_group: false, is_padded: false, commas: 0 }
     }
 
     #[inline]
     fn take(&mut self, text: &[u8], value: Range<usize>) {
         if text[..value.start].ends_with(b",") {
             self.commas += 1;
+            self.last_comma = value.start - 1;
             if value.len() == 3 {
-                self.comma = Some(value.start - 1);
+                self.has_group = true;
                 self.is_padded |= text[value.start] == b'0';
             }
         }
     }
 
-    fn thousands(&self, text: &[u8], end_value: usize, input: &InputSpec) -> Option<BadToken> {
+    fn misread_comma(&self, text: &[u8], end_value: usize, input: &InputSpec) -> Option<BadToken> {
         let values = end_value - self.first_value;
         // Merged, a row with a comma between all its values would be one value, which is not refused.
-        if self.commas + 1 == values && !self.is_padded {
+        let may_be_grouped = self.has_group && (self.commas + 1 != values || self.is_padded);
+        let case_values = input.uncounted_case_values().filter(|&case| values > case);
+        if self.commas == 0 || !may_be_grouped && case_values.is_none() {
             return None;
         }
-        let bounds = line_around(text, self.comma?);
-        let span = thousands::refused(&text[bounds.clone()], values, input)?;
+        let bounds = line_around(text, self.last_comma);
+        let line = &text[bounds.clone()];
+        let (cause, span) = match thousands::refused(line, values, input) {
+            Some(span) if may_be_grouped => (FaultKind::Grouped, span),
+            _ => (FaultKind::DecimalComma, decimals::refused(line, case_values?)?),
+        };
         let span = bounds.start + span.start..bounds.start + span.end;
-        Some(BadToken { cause: FaultKind::Grouped, span, line: self.number })
+        Some(BadToken { cause, span, line: self.number })
     }
 }

@@ -14,7 +14,7 @@ use crate::text::{
     Fault, FaultKind,
     fault_kind::Tally,
     read::{
-        Head, MAX_LINE_BYTES,
+        Head, MAX_LINE_BYTES, decimals,
         illegal::{first_illegal, off_board_target},
         lexer::{Item, Lexer},
         thousands,
@@ -180,6 +180,13 @@ impl<'a> RecordFinder<'a> {
         if self.takes_closing_line()? {
             self.is_closed = true;
             return Ok(None);
+        }
+        if let Some(case_values) = input.uncounted_case_values()
+            && self.cursor.byte == 0
+            && let Some(span) =
+                decimals::refused(self.text.line(line).unwrap_or_default(), case_values)
+        {
+            return Err(Stop::Fault(self.text.fault(line, span, FaultKind::DecimalComma)));
         }
 
         let mut values = [0; MAX_ARITY];
