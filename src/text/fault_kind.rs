@@ -100,6 +100,8 @@ pub(crate) enum FaultKind {
     SecondCase,
     #[error("{0}")]
     OddLine(OddLine),
+    #[error("the lines hold {line_values} values each, where a case has {case_values}")]
+    UnevenColumns { line_values: usize, case_values: usize },
     #[error("the format is in doubt: the file fits {}", names(.0, " and "))]
     Ambiguous(Vec<Candidate>),
     #[error(transparent)]
@@ -249,6 +251,12 @@ impl FaultKind {
             }
             Self::OddLine(_) => {
                 hint!["correct this line; every value after it would be read in the wrong place"]
+            }
+            Self::UnevenColumns { .. } => {
+                hint![
+                    "give each case a line of its own, with no index or other column, or check ",
+                    Format
+                ]
             }
             Self::Mismatch(mismatch) => mismatch.hint(),
             Self::EmptyMap | Self::RaggedMap { .. } | Self::NotAMapSquare => hint![

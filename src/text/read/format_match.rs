@@ -2,8 +2,9 @@
 
 use super::lexer::{Item, Token};
 use crate::board::Case;
-use crate::problem::{Framing, Problem};
+use crate::problem::{Closing, Framing, InputSpec, Problem};
 use crate::simd::MAX_VALUE;
+use crate::text::FaultKind;
 
 pub(super) struct Sample {
     /// Up to the first word that is not a value.
@@ -36,6 +37,25 @@ impl Sample {
             has_bad_token,
             is_whole,
         }
+    }
+
+    /// Refuses lines that all hold the same number of values, if that is neither a whole part of a
+    /// case nor whole cases. That is a table with a column too many or too few.
+    pub(super) fn check_columns(&self, input: &InputSpec) -> Result<(), FaultKind> {
+        let Some(case_values) = input.uncounted_case_values() else { return Ok(()) };
+        let mut lines = &self.lines[..];
+        if let Some(Closing::Numbers(numbers)) = &input.closing
+            && self.values.ends_with(numbers)
+        {
+            lines = lines.strip_suffix(&[numbers.len()]).unwrap_or(lines);
+        }
+        let &[line_values, _, ..] = lines else { return Ok(()) };
+        let is_even =
+            case_values.is_multiple_of(line_values) || line_values.is_multiple_of(case_values);
+        if is_even || self.has_bad_token || lines.iter().any(|&line| line != line_values) {
+            return Ok(());
+        }
+        Err(FaultKind::UnevenColumns { line_values, case_values })
     }
 }
 

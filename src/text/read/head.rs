@@ -1,13 +1,14 @@
 //! The top of a file: titles, the format, and the count.
 
 use super::{
+    decimals,
     detect::{Choice, Distance, choose},
     format_match::{LineFit, Sample},
     lexer::{Item, Lexer, Token, line_around},
     thousands,
     title::{Preamble, skip_preamble},
 };
-use crate::problem::{Framing, Overrides, Problem, Word};
+use crate::problem::{Framing, InputSpec, Overrides, Problem, Word};
 use crate::text::{Fault, FaultKind, Note, fault_kind::Candidate};
 
 /// The most values that the format is judged by, and the fewest unless the file has no more.
@@ -71,7 +72,8 @@ impl Head {
         let at = |token: &Token, cause| {
             Fault::new(cause, line + token.line).quoting(data, token.span.clone())
         };
-        let choice = choose(&Sample::new(&tokens, is_whole), overrides, distance);
+        let sample = Sample::new(&tokens, is_whole);
+        let choice = choose(&sample, overrides, distance);
         let is_clean = choice.as_ref().is_ok_and(|choice| choice.reading.is_clean());
         let opens_right = choice.as_ref().is_ok_and(|choice| choice.reading.opens_right);
         let first_line = line_around(data, first.span.start);
@@ -95,6 +97,7 @@ impl Head {
         {
             return Err(title.fault(text));
         }
+        check_columns(&sample, input, data, first, line)?;
         let (count, count_bytes) = match input.framing {
             Framing::Count => {
                 let count =
@@ -136,14 +139,19 @@ impl Head {
             };
         }
         let line = preamble.line_ends + 1;
+        let (tokens, is_all) = first_tokens(data);
+        if let Some(first) = tokens.first() {
+            let sample = Sample::new(&tokens, extent == Extent::Whole && is_all);
+            check_columns(&sample, input, data, first, line)?;
+        }
         let mut count = (input.framing == Framing::One).then_some(1);
         let mut length = preamble.length;
-        if is_counted && let Some(first) = Lexer::new(data).next() {
+        if is_counted && let Some(first) = tokens.first() {
             let at_first = |cause| Fault::new(cause, line).quoting(data, first.span.clone());
             if thousands::is_grouped(data[line_around(data, first.span.start)].trim_ascii()) {
                 return Err(at_first(FaultKind::Grouped));
             }
-            count = Some(read_count(&first, &problem).map_err(at_first)?);
+            count = Some(read_count(first, &problem).map_err(at_first)?);
             length += first.span.end;
         }
         let notes = preamble.titles.iter().map(|title| title.note(text)).collect();
@@ -197,6 +205,28 @@ fn first_tokens(text: &[u8]) -> (Vec<Token>, bool) {
         tokens.push(token);
     }
     (tokens, true)
+}
+
+/// `first` is the first value of `data`, which begins on `line`.
+fn check_columns(
+    sample: &Sample,
+    input: &InputSpec,
+    data: &[u8],
+    first: &Token,
+    line: u64,
+) -> Result<(), Fault> {
+    let Err(uneven) = sample.check_columns(input) else { return Ok(()) };
+    let bounds = line_around(data, first.span.start);
+    let text = &data[bounds.clone()];
+    // Commas within numbers are the better explanation, where they are one.
+    let (cause, span) = if let Some(span) = thousands::refused(text, sample.lines[0], input) {
+        (FaultKind::Grouped, span)
+    } else if let Some(span) = decimals::refused(text, input.words.len()) {
+        (FaultKind::DecimalComma, span)
+    } else {
+        (uneven, 0..text.len())
+    };
+    Err(Fault::new(cause, line + first.line).quoting(text, span))
 }
 
 fn read_count(token: &Token, problem: &Problem) -> Result<u64, FaultKind> {
