@@ -8,6 +8,7 @@ pub(crate) enum Note {
     Title { line: u64, text: String },
     OddLine { line: u64, odd: OddLine },
     AlsoFits { chosen: String, rival: String },
+    UnusualLines { chosen: String },
 }
 
 impl Note {
@@ -21,6 +22,13 @@ impl Note {
             )],
             Self::AlsoFits { chosen, rival } => hint![
                 format!("read as `{chosen}`, though it fits `{rival}` too; "),
+                Setting::Format,
+                " settles it"
+            ],
+            Self::UnusualLines { chosen } => hint![
+                format!(
+                    "read as `{chosen}`, though the lines are not laid out as that format's are; "
+                ),
                 Setting::Format,
                 " settles it"
             ],

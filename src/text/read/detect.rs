@@ -91,7 +91,10 @@ fn detect(
     };
     let format = best.fit.problem.format;
     let rivals = Vec::from_iter(readings.iter().filter(|other| other.rivals(best)));
-    let Some(rival) = rivals.first() else { return Ok((format, None)) };
+    let Some(rival) = rivals.first() else {
+        let is_unusual = best.fit.line_fit != LineFit::All && !best.fit.cases.is_empty();
+        return Ok((format, is_unusual.then(|| Note::UnusualLines { chosen: format.to_string() })));
+    };
     let answers =
         |reading: &Reading| Vec::from_iter(reading.fit.cases.iter().flatten().map(distance));
     let is_harmless = |rival: &&Reading| rival.fit.is_clean() && answers(rival) == answers(best);

@@ -93,7 +93,10 @@ fn is_title(line: &[u8], problem: Option<&Problem>) -> bool {
     }
     // Short names of columns, as in `x,y` and `x1,y1,x2,y2`.
     let has_digits = line.iter().any(u8::is_ascii_digit);
-    let is_column = |word: &&[u8]| !word[0].is_ascii_digit() && word.is_ascii();
+    let is_column = |word: &&[u8]| {
+        !word[0].is_ascii_digit()
+            && word.iter().all(|&byte| byte.is_ascii_alphanumeric() || byte == b'_')
+    };
     values == 0 && (!has_digits || words.len() > 2 && words.iter().all(is_column))
 }
 
