@@ -86,6 +86,8 @@ pub(crate) enum FaultKind {
     Empty,
     #[error("there is no count line; the lines would fit {}", names(.0, ", "))]
     NoCount(Vec<Candidate>),
+    #[error("the format cannot be told from the file, which fits {}", names(.0, ", "))]
+    Undetected(Vec<Candidate>),
     #[error("this looks like a count line, but none is expected")]
     UnexpectedCount,
     #[error("the count says {}, but the file ends after {found}", counted(*.count, "case"))]
@@ -236,6 +238,8 @@ impl FaultKind {
                 NoCount
             ],
             Self::NoCount(candidates) | Self::Ambiguous(candidates) => ways_to_name(candidates),
+            Self::Undetected(candidates) => ways_to_name(candidates)
+                .and(" if that is your problem; `knight formats` lists the others"),
             Self::UnexpectedCount => hint!["remove it, or check ", Format, " and ", NoCount],
             Self::TooFewCases { .. } | Self::TooManyCases { .. } => {
                 hint!["correct the count, or remove it and pass ", NoCount]

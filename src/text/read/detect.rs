@@ -117,6 +117,12 @@ fn nearest(sample: &Sample, readings: &[Reading]) -> Result<Format, FaultKind> {
         if fitting.iter().any(|reading| reading.fit.is_clean()) {
             fitting.retain(|reading| reading.fit.is_clean());
         }
+        let mut named = one_case_formats(sample);
+        if !named.is_empty() {
+            fitting.retain(|reading| reading.checks_its_values() && reading.fit.is_clean());
+            named.extend(fitting.into_iter().map(Reading::candidate));
+            return Err(FaultKind::Undetected(named));
+        }
         if !fitting.is_empty() {
             return Err(FaultKind::NoCount(fitting.into_iter().map(Reading::candidate).collect()));
         }
@@ -129,6 +135,30 @@ fn nearest(sample: &Sample, readings: &[Reading]) -> Result<Format, FaultKind> {
     };
     let nearest = readings.iter().filter(|reading| reading.may_be_taken).rev().max_by_key(claim);
     Ok(nearest.map_or(Format::SQUARE, |reading| reading.fit.problem.format))
+}
+
+/// The formats of one case a file that the whole file fits, lines and limits too.
+fn one_case_formats(sample: &Sample) -> Vec<Candidate> {
+    let mut candidates = Vec::new();
+    for problem in Format::all().filter_map(Format::problem) {
+        let input = &problem.input;
+        let has_same_values =
+            input.words.len() == input.arity() && sample.values.len() == input.arity();
+        // A lone number is more likely a count.
+        if input.framing != Framing::One || !has_same_values || input.arity() == 1 {
+            continue;
+        }
+        let fit = FormatMatch::new(sample, problem.clone());
+        let reading = Reading { fit, is_bare: false, may_be_taken: false };
+        if sample.is_whole
+            && sample.lines == input.lines
+            && reading.fit.is_clean()
+            && reading.is_within_limits()
+        {
+            candidates.push(reading.candidate());
+        }
+    }
+    candidates
 }
 
 impl Reading {
