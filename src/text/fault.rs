@@ -37,6 +37,13 @@ impl Fault {
         self
     }
 
+    /// As [`Self::quoting`], for a text whose first line began earlier, with `opening`.
+    pub(crate) fn quoting_after(self, opening: &[u8], text: &[u8], span: Range<usize>) -> Self {
+        let shown = &text[..text.len().min(span.end + Quote::SHOWN_BYTES + 1)];
+        let span = opening.len() + span.start..opening.len() + span.end;
+        self.quoting(&[opening, shown].concat(), span)
+    }
+
     pub(crate) fn noting(mut self, note: Option<String>) -> Self {
         self.0.notes.extend(note);
         self
@@ -97,7 +104,8 @@ struct Quote {
 }
 
 impl Quote {
-    const SHOWN_BYTES: usize = 60;
+    /// On each side of the mark: enough for six values of 18 digits.
+    const SHOWN_BYTES: usize = 120;
 
     fn new(text: &[u8], span: Range<usize>) -> Self {
         let is_line_end = |byte: &u8| matches!(byte, b'\n' | b'\r');

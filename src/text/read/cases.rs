@@ -32,7 +32,7 @@ pub(super) struct Origins(pub(super) Vec<Origin>);
 
 /// Where a value is written.
 struct Location<'a> {
-    text: &'a [u8],
+    origin: &'a Origin,
     span: Range<usize>,
     line: u64,
 }
@@ -42,11 +42,7 @@ impl Origins {
         let origin = self.0.iter().rfind(|origin| origin.first_value <= value)?;
         let mut tokens = Lexer::new(&origin.text).filter(|token| token.value().is_some());
         let token = tokens.nth((value - origin.first_value) as usize)?;
-        Some(Location {
-            text: &origin.text,
-            span: token.span,
-            line: origin.first_line + token.line,
-        })
+        Some(Location { origin, span: token.span, line: origin.first_line + token.line })
     }
 
     pub(super) fn line(&self, head: &Head, value: u64) -> u64 {
@@ -55,10 +51,11 @@ impl Origins {
 
     /// A fault at the file's value of this index or, if there is none, at the count.
     pub(super) fn fault(&self, head: &Head, value: Option<u64>, mut cause: FaultKind) -> Fault {
-        let Some(Location { text, mut span, line }) = value.and_then(|value| self.find(value))
+        let Some(Location { origin, mut span, line }) = value.and_then(|value| self.find(value))
         else {
             return Fault::new(cause, head.line).noting(head.doubt());
         };
+        let text = &origin.text;
         let bounds = line_around(text, span.start);
         if let FaultKind::OddLine(odd) = cause {
             span.end = bounds.end;
@@ -70,7 +67,8 @@ impl Origins {
                 span = bounds.start + group.start..bounds.start + group.end;
             }
         }
-        Fault::new(cause, line).quoting(text, span).noting(head.doubt())
+        let opening = head.before_chunk(origin.first_value, origin.first_line);
+        Fault::new(cause, line).quoting_after(opening, text, span).noting(head.doubt())
     }
 }
 

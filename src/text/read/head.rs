@@ -35,6 +35,8 @@ pub(crate) struct Head {
     pub(crate) notes: Vec<Note>,
     /// The line on which the head ends.
     pub(super) line: u64,
+    /// That line up to there: the count, if there is one.
+    pub(super) opening: Vec<u8>,
     /// The lengths of a case's lines, if most of the first lines have a usual layout.
     pub(super) shape: Option<Vec<usize>>,
     /// Whether the file gave little ground for choosing its format.
@@ -112,6 +114,7 @@ impl Head {
             length: preamble.length + count_bytes,
             notes: preamble.titles.iter().map(|title| title.note(text)).chain(note).collect(),
             line,
+            opening: data[..count_bytes].to_vec(),
             shape: (reading.line_fit >= LineFit::Most).then_some(reading.shape),
             is_guess: overrides.problem.is_none() && !is_clean && reading.line_fit == LineFit::Few,
             problem: reading.problem,
@@ -155,7 +158,17 @@ impl Head {
             length += first.span.end;
         }
         let notes = preamble.titles.iter().map(|title| title.note(text)).collect();
-        Ok(Some(Self { problem, count, length, notes, line, shape: None, is_guess: false }))
+        let opening = text[preamble.length..length].to_vec();
+        Ok(Some(Self {
+            problem,
+            count,
+            length,
+            notes,
+            line,
+            opening,
+            shape: None,
+            is_guess: false,
+        }))
     }
 
     fn without_values(
@@ -179,9 +192,15 @@ impl Head {
             length: preamble.length,
             notes: Vec::new(),
             line: preamble.line_ends + 1,
+            opening: Vec::new(),
             shape: None,
             is_guess: false,
         })
+    }
+
+    /// What stands before a chunk on its first line, given where in the file it begins.
+    pub(super) fn before_chunk(&self, first_value: u64, first_line: u64) -> &[u8] {
+        if first_value == 0 && first_line == self.line { &self.opening } else { &[] }
     }
 
     /// For a fault that may come of a wrong guess at the format.

@@ -125,7 +125,8 @@ impl<'a> Sequencer<'a> {
             self.origins.fault(self.head, Some(first_value), FaultKind::AfterEnd)
         } else {
             let BadToken { cause, span, line } = tokenized.bad_token?;
-            Fault::new(cause, first_line + line).quoting(text, span)
+            let opening = self.head.before_chunk(first_value, first_line);
+            Fault::new(cause, first_line + line).quoting_after(opening, text, span)
         };
         Some(fault.in_case(self.values_seen / self.arity() as u64 + 1))
     }

@@ -64,7 +64,7 @@ impl<'a> RecordFinder<'a> {
         Self {
             head,
             backend,
-            text: Text::default(),
+            text: Text { parts: Vec::new(), opening: (head.line, head.opening.clone().into()) },
             end_line: head.line,
             cursor,
             cases_done: 0,

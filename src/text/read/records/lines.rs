@@ -78,6 +78,8 @@ impl Part {
 #[derive(Clone, Debug, Default)]
 pub(super) struct Text {
     pub(super) parts: Vec<Part>,
+    /// The line on which the count stands, and that line up to the count's end.
+    pub(super) opening: (u64, Bytes),
 }
 
 impl Text {
@@ -99,7 +101,11 @@ impl Text {
     }
 
     pub(super) fn fault(&self, line: u64, span: Range<usize>, cause: FaultKind) -> Fault {
+        let (opening_line, opening) = &self.opening;
         match self.line(line) {
+            Some(text) if line == *opening_line => {
+                Fault::new(cause, line).quoting_after(opening, text, span)
+            }
             Some(text) => Fault::new(cause, line).quoting(text, span),
             None => Fault::new(cause, line),
         }
