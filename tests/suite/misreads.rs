@@ -1,0 +1,54 @@
+//! Files that could be read as something that their writer did not mean.
+
+use crate::support::pipe;
+
+#[test]
+fn columns_that_make_no_whole_cases_are_an_error_where_there_is_no_count() {
+    let indexed =
+        String::from_iter((0..1000).map(|row| format!("{row},{},{}\n", row % 7, row % 5)));
+    for command in ["solve", "solve -f trip --no-count", "validate -f trip --no-count"] {
+        let outcome = pipe(command, &indexed);
+        assert_ne!(outcome.code, Some(0), "{command}");
+    }
+    assert_eq!(pipe("solve -f trip --no-count", &indexed).says(2, &["line 1", "3 values"]), "");
+    for (lines, answers) in [("1\n2\n", "1\n"), ("1 2\n", "1\n"), ("1 2 2 2\n", "1\n4\n")] {
+        let output = pipe("solve -f trip --no-count", lines.repeat(30)).exits(0);
+        assert_eq!(output, answers.repeat(30));
+    }
+}
+
+#[test]
+fn decimal_commas_are_an_error() {
+    let outcome = pipe("solve -f trip --no-count", "1,0;2,0\n".repeat(20));
+    assert_eq!(outcome.says(2, &["line 1", "decimal"]), "");
+    let late = format!("{}3,5;2\n", "1;2\n".repeat(3000));
+    pipe("solve -f trip --no-count", late).says(2, &["line 3001", "decimal"]);
+    assert_eq!(pipe("solve -f rect", "1\n8,8;0,0;7,7\n").exits(0), "6\n");
+}
+
+#[test]
+fn a_broken_first_case_is_no_title() {
+    for input in ["e2\u{2013}e4\na1 b2\n", "\u{ef}\u{bb}\u{bf}3 4\n1 2\nEND\n"] {
+        assert_eq!(pipe("solve", input).says(2, &["line 1"]), "");
+    }
+}
+
+#[test]
+fn a_format_detected_against_its_usual_lines_is_named() {
+    let doubled = "1\n8\n8\n0 0\n7 7\n";
+    pipe("solve", doubled).says(0, &["note", "read as `rect`"]);
+    assert_eq!(pipe("solve", "1\n8 8 0 0 7 7\n").stderr, "");
+}
+
+#[test]
+fn a_hint_names_a_format_that_reads_the_file() {
+    let outcome = pipe("solve", "2 1\n3 3\n");
+    assert!(!outcome.stderr.contains("trip"), "{outcome:#?}");
+    outcome.says(2, &["--format ccc10j5"]);
+    assert_eq!(pipe("solve --format ccc10j5", "2 1\n3 3\n").exits(0), "1\n");
+}
+
+#[test]
+fn an_excerpt_shows_the_count_on_its_line() {
+    pipe("solve -f rect", "1 8 8 0 0 9 7\n").says(2, &["1 | 1 8 8 0 0 9 7"]);
+}
