@@ -39,7 +39,7 @@ impl Input for Lines<'_> {
     fn read(&self) -> Option<Self::Raw> {
         let mut source = lock(&self.source);
         let chunk = source.as_mut()?.next_chunk(self.chunk_bytes, cut);
-        if !chunk.as_ref().is_ok_and(|chunk| !chunk.is_last) {
+        if !chunk.as_ref().is_ok_and(|chunk| !chunk.is_last()) {
             *source = None;
         }
         Some(chunk)

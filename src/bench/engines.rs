@@ -29,7 +29,6 @@ pub(crate) struct EngineRow {
 
 pub(crate) struct Engines<'a> {
     pub(crate) workload: &'a Workload<'a>,
-    pub(crate) may_map: bool,
     /// For the rows of one engine.
     pub(crate) allowance: Duration,
 }
@@ -103,7 +102,7 @@ impl Engines<'_> {
     }
 
     fn open(&self, portion: &Portion) -> Result<Source<'static>, pipeline::Error> {
-        Source::open(&portion.path, self.may_map).map_err(pipeline::Error::Read)
+        Source::open(&portion.path, self.workload.reader.access).map_err(pipeline::Error::Read)
     }
 
     fn rows(&self, engine: &'static str, portion: &Portion, times: Vec<Times>) -> Vec<EngineRow> {

@@ -155,5 +155,5 @@ impl<'a> Workload<'a> {
 }
 
 fn open<'a>(path: &Path, reader: &'a ReadOptions) -> Result<CaseFile<'a>, pipeline::Error> {
-    reader.open(Source::open(path, true).map_err(pipeline::Error::Read)?, &Silent)
+    reader.open(Source::open(path, reader.access).map_err(pipeline::Error::Read)?, &Silent)
 }

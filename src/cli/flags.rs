@@ -15,6 +15,7 @@ use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 use super::streams::InputPath;
 use crate::board::Piece;
 use crate::engine::{Engine, Solver};
+use crate::io::Access;
 use crate::os::escape;
 use crate::pipeline::{Pipeline, ReadOptions};
 use crate::problem::{Format, Group, Overrides, Problem, Span, is_answer_text};
@@ -246,7 +247,7 @@ pub(super) struct PieceFlags {
     #[arg(long, value_name = "FILE")]
     pub(super) map: Option<InputPath>,
 
-    /// The most memory for all searches together
+    /// The most memory for all searches together, and for the window of a `zstd --long` file
     #[arg(long, value_name = "SIZE", default_value = "1GiB", value_parser = units::amount)]
     pub(super) max_memory: u64,
 }
@@ -264,7 +265,10 @@ impl PieceFlags {
     /// The solver for these overrides, to which it adds the piece and the map.
     pub(super) fn solver(&self, overrides: &mut Overrides, engine: Engine) -> Result<Solver> {
         overrides.piece = self.piece;
-        overrides.map = self.map.as_ref().map(InputPath::read_map).transpose()?.map(Arc::new);
+        if let Some(file) = &self.map {
+            let access = Access { may_map: true, max_memory: self.max_memory };
+            overrides.map = Some(Arc::new(file.read_map(access)?));
+        }
         let piece =
             self.piece.or(overrides.problem.as_ref().map(Problem::piece)).unwrap_or(Piece::KNIGHT);
         let solver = match &overrides.map {
@@ -331,10 +335,6 @@ fn vectors() -> impl TypedValueParser<Value = Vectors> {
 }
 
 impl ReadFlags {
-    pub(super) fn may_map(&self) -> bool {
-        !self.no_mmap
-    }
-
     /// The flags that say how to read, again.
     pub(super) fn words(&self) -> Vec<String> {
         let mut words = vec![format!("--vectors={}", self.vectors.name())];
@@ -345,10 +345,10 @@ impl ReadFlags {
         words
     }
 
-    pub(super) fn reader(&self, format: &FormatFlags) -> Result<ReadOptions> {
+    pub(super) fn reader(&self, format: &FormatFlags, max_memory: u64) -> Result<ReadOptions> {
         Ok(ReadOptions {
             overrides: format.overrides()?,
-
+            access: Access { may_map: !self.no_mmap, max_memory },
             backend: Backend::up_to(self.vectors),
             chunk_bytes: self
                 .chunk_size

@@ -17,7 +17,7 @@ use super::{
     streams::{self, InputPath, OutputPath},
 };
 use crate::engine::Engine;
-use crate::io::{Compression, Sink};
+use crate::io::{Access, Compression, Sink};
 use crate::pipeline::{Batch, Error};
 
 /// Answer case files, a line for each case, in input order
@@ -70,6 +70,7 @@ Examples:
 struct Job<'a> {
     batch: Batch,
     args: &'a Args,
+    access: Access,
     cases: u64,
     bytes: u64,
 }
@@ -86,11 +87,12 @@ pub(super) fn run(args: Args) -> Result<Exit> {
         &outputs,
     )?;
 
-    let mut reader = args.read.reader(&args.format)?;
+    let mut reader = args.read.reader(&args.format, args.piece.max_memory)?;
     let solver = args.piece.solver(&mut reader.overrides, args.engine)?;
+    let access = reader.access;
     let backend = reader.backend.name();
     let batch = Batch::reading(reader, args.read.pool.jobs()).solver(solver).verify(args.verify);
-    let mut job = Job { batch, args: &args, cases: 0, bytes: 0 };
+    let mut job = Job { batch, args: &args, access, cases: 0, bytes: 0 };
 
     let mut exit = Exit::Success;
     if let Some(folder) = &args.out_dir {
@@ -153,8 +155,7 @@ impl Job<'_> {
     fn solve_into(&mut self, inputs: &[InputPath], output: &OutputPath) -> Result<()> {
         let mut sink = output.create()?;
         for input in inputs {
-            let source =
-                input.open(self.args.read.may_map()).map_err(|error| input.blame(error))?;
+            let source = input.open(self.access).map_err(|error| input.blame(error))?;
             let progress = Meter::new(input, Unit::Bytes, source.size(), self.args.read.pool.quiet)
                 .beside(matches!(sink, Sink::Stdout(_)));
             let summary = self

@@ -14,7 +14,7 @@ use clap::builder::{OsStringValueParser, TypedValueParser};
 
 use super::console;
 use crate::board::Map;
-use crate::io::{Compression, Sink, Source};
+use crate::io::{Access, Compression, Sink, Source};
 use crate::os::files;
 use crate::pipeline::{Error, ReadOptions};
 
@@ -53,22 +53,22 @@ impl InputPath {
     }
 
     /// Opens the only input that is being read.
-    pub(super) fn open(&self, may_map: bool) -> Result<Source<'static>, Error> {
+    pub(super) fn open(&self, access: Access) -> Result<Source<'static>, Error> {
         RECENT.lock().iter_mut().for_each(|names| names.clear());
-        self.open_too(may_map).map_err(Error::Read)
+        self.open_too(access).map_err(Error::Read)
     }
 
     /// Opens an input that is read beside the last.
-    pub(super) fn open_too(&self, may_map: bool) -> io::Result<Source<'static>> {
+    pub(super) fn open_too(&self, access: Access) -> io::Result<Source<'static>> {
         RECENT.lock().iter_mut().for_each(|names| names.push(self.to_string()));
         match self {
-            Self::Stdin => files::stdin().and_then(|file| Source::from_file(file, may_map)),
-            Self::File(path) => Source::open(path, may_map),
+            Self::Stdin => files::stdin().and_then(|file| Source::from_file(file, access)),
+            Self::File(path) => Source::open(path, access),
         }
     }
 
-    pub(super) fn read_map(&self) -> Result<Map> {
-        self.open(true).and_then(ReadOptions::read_map).map_err(|error| self.blame(error))
+    pub(super) fn read_map(&self, access: Access) -> Result<Map> {
+        self.open(access).and_then(ReadOptions::read_map).map_err(|error| self.blame(error))
     }
 
     /// An error, under this file's name.

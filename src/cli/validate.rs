@@ -65,7 +65,7 @@ pub(super) struct Args {
 }
 
 pub(super) fn run(args: &Args) -> Result<Exit> {
-    let mut reader = args.read.reader(&args.format)?;
+    let mut reader = args.read.reader(&args.format, args.piece.max_memory)?;
     let pipeline = args.read.pool.pipeline(args.piece.solver(&mut reader.overrides, Engine::Auto)?);
     let mut sets = Vec::new();
     let mut files = Vec::new();
@@ -112,7 +112,7 @@ fn examine(
         }
         _ => Err(file.blame(error)),
     };
-    let source = file.open(args.read.may_map()).map_err(|error| file.blame(error))?;
+    let source = file.open(reader.access).map_err(|error| file.blame(error))?;
     let progress = Meter::new(file, Unit::Bytes, source.size(), args.read.pool.quiet);
     let is_for_judge = args.strict || args.kattis;
     if is_for_judge && source.is_compressed() {

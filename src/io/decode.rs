@@ -8,7 +8,11 @@ use std::{
 use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE};
 use encoding_rs_io::DecodeReaderBytesBuilder;
 
-use super::frames::{FrameReader, Frames};
+use super::{
+    frames::{FrameReader, Frames},
+    gzip::Members,
+    pipe::is_stall,
+};
 
 pub(super) type Stream<'a> = Box<dyn Read + Send + 'a>;
 
@@ -43,17 +47,15 @@ pub(super) struct Unwrapped<'a> {
     pub(super) frames: Option<Arc<Frames<'a>>>,
 }
 
-pub(super) fn unwrap(stream: Stream<'_>) -> io::Result<Unwrapped<'_>> {
+pub(super) fn unwrap(stream: Stream<'_>, max_memory: u64) -> io::Result<Unwrapped<'_>> {
     let mut frames = None;
     let (outer, stream) = sniff(stream)?;
     let is_compressed = !matches!(outer, Wrapping::Text(_));
     let (wrapping, text) = match (outer, stream) {
-        (Wrapping::Gzip, stream) => {
-            sniff(Box::new(Explained(flate2::read::MultiGzDecoder::new(stream), "gzip")))?
-        }
+        (Wrapping::Gzip, stream) => sniff(Box::new(Explained(Members::new(stream), "gzip")))?,
         (Wrapping::Zstd, stream) => {
             let frames = frames.insert(Arc::new(Frames::new(stream)));
-            sniff(Box::new(Explained(FrameReader::new(frames.clone()), "zstd")))?
+            sniff(Box::new(Explained(FrameReader::new(frames.clone(), max_memory), "zstd")))?
         }
         text => text,
     };
@@ -68,7 +70,12 @@ pub(super) fn unwrap(stream: Stream<'_>) -> io::Result<Unwrapped<'_>> {
 
 fn sniff(mut stream: Stream<'_>) -> io::Result<(Wrapping, Stream<'_>)> {
     let mut start = Vec::new();
-    stream.by_ref().take(4).read_to_end(&mut start)?;
+    let mut opening = stream.by_ref().take(4);
+    while let Err(error) = opening.read_to_end(&mut start) {
+        if !is_stall(&error) {
+            return Err(error);
+        }
+    }
     let wrapping = Wrapping::of(&start);
     // A terminal reports the end of input only once, so it must not be asked again.
     let rest: Stream<'_> = if start.len() < 4 { Box::new(io::empty()) } else { stream };
@@ -80,15 +87,16 @@ struct Explained<R>(R, &'static str);
 
 impl<R: Read> Read for Explained<R> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        self.0.read(buffer).map_err(|error| match error.raw_os_error() {
-            Some(_) => error,
-            None => {
-                let message = format!(
-                    "the {} data is damaged or cut off ({error}); copy the file again",
-                    self.1
-                );
-                io::Error::new(io::ErrorKind::InvalidData, message)
+        self.0.read(buffer).map_err(|error| {
+            let is_damage = error.raw_os_error().is_none()
+                && error.kind() != io::ErrorKind::OutOfMemory
+                && !is_stall(&error);
+            if !is_damage {
+                return error;
             }
+            let message =
+                format!("the {} data is damaged or cut off ({error}); copy the file again", self.1);
+            io::Error::new(io::ErrorKind::InvalidData, message)
         })
     }
 }

@@ -6,7 +6,7 @@
 use std::{
     cell::RefCell,
     collections::VecDeque,
-    io::{self, Cursor, Read},
+    io::{self, Read},
     sync::{Arc, Mutex, OnceLock},
 };
 
@@ -14,13 +14,15 @@ use bytes::{Buf, Bytes};
 use zstd::bulk::Decompressor;
 use zstd::zstd_safe::{find_frame_compressed_size, get_frame_content_size};
 
-use super::decode::Stream;
+use super::{
+    decode::Stream,
+    pipe::is_stall,
+    zstd_stream::{Stored, ZstdStream},
+};
 use crate::os::lock;
 
 /// From the first frame that is larger, or does not state its size, the file is one stream.
 const MAX_FRAME_BYTES: usize = 4 << 20;
-/// How much of the file is read at a time.
-const READ_BYTES: usize = 1 << 20;
 
 /// Work on an input that any worker can do before the reader comes to it.
 pub(crate) trait Lookahead: Send + Sync {
@@ -33,9 +35,8 @@ pub(super) struct Frames<'a>(Mutex<Queue<'a>>);
 
 struct Queue<'a> {
     ahead: VecDeque<Arc<Frame>>,
-    /// What has been read of the file after those, and the rest of it.
-    stored: Bytes,
-    file: Option<Stream<'a>>,
+    /// The file after those.
+    stored: Stored<'a>,
     has_no_more: bool,
     /// It is reported when the reader comes to it.
     error: Option<io::Error>,
@@ -69,14 +70,8 @@ thread_local! {
 
 impl<'a> Frames<'a> {
     pub(super) fn new(file: Stream<'a>) -> Self {
-        let ahead = VecDeque::new();
-        Self(Mutex::new(Queue {
-            ahead,
-            stored: Bytes::new(),
-            file: Some(file),
-            has_no_more: false,
-            error: None,
-        }))
+        let stored = Stored { bytes: Bytes::new(), file: Some(file) };
+        Self(Mutex::new(Queue { ahead: VecDeque::new(), stored, has_no_more: false, error: None }))
     }
 }
 
@@ -88,7 +83,15 @@ impl Lookahead for Frames<'_> {
             if queue.ahead.iter().map(|frame| frame.cost()).sum::<usize>() >= most_ahead {
                 return;
             }
-            let Some(frame) = queue.split_off() else { return };
+            let frame = match queue.split_off() {
+                Ok(Some(frame)) => frame,
+                Err(error) if !is_stall(&error) => {
+                    queue.has_no_more = true;
+                    queue.error = Some(error);
+                    return;
+                }
+                _ => return,
+            };
             queue.ahead.push_back(frame.clone());
             drop(queue);
             frame.text();
@@ -99,39 +102,24 @@ impl Lookahead for Frames<'_> {
 
 impl Queue<'_> {
     /// The next frame of the file, if it is whole and small.
-    fn split_off(&mut self) -> Option<Arc<Frame>> {
+    fn split_off(&mut self) -> io::Result<Option<Arc<Frame>>> {
         while !self.has_no_more {
-            let text_bytes = match get_frame_content_size(&self.stored) {
-                Ok(Some(bytes)) if bytes <= MAX_FRAME_BYTES as u64 => bytes as usize,
+            let bytes = &mut self.stored.bytes;
+            let text_bytes = match get_frame_content_size(bytes) {
+                Ok(Some(size)) if size <= MAX_FRAME_BYTES as u64 => size as usize,
                 Ok(_) => break,
                 Err(_) => 0,
             };
-            if let Ok(length) = find_frame_compressed_size(&self.stored) {
-                let stored = self.stored.split_to(length);
-                return Some(Arc::new(Frame { stored, text_bytes, text: OnceLock::new() }));
+            if let Ok(length) = find_frame_compressed_size(bytes) {
+                let stored = bytes.split_to(length);
+                return Ok(Some(Arc::new(Frame { stored, text_bytes, text: OnceLock::new() })));
             }
-            if self.stored.len() > MAX_FRAME_BYTES || !self.read_more() {
+            if bytes.len() > MAX_FRAME_BYTES || !self.stored.read_more()? {
                 break;
             }
         }
         self.has_no_more = true;
-        None
-    }
-
-    fn read_more(&mut self) -> bool {
-        let Some(file) = &mut self.file else { return false };
-        let mut stored = Vec::with_capacity(self.stored.len() + READ_BYTES);
-        stored.extend_from_slice(&self.stored);
-        match file.take(READ_BYTES as u64).read_to_end(&mut stored) {
-            Ok(READ_BYTES) => {}
-            Ok(_) => self.file = None,
-            Err(error) => {
-                self.error = Some(error);
-                return false;
-            }
-        }
-        self.stored = stored.into();
-        true
+        Ok(None)
     }
 }
 
@@ -140,27 +128,28 @@ pub(super) struct FrameReader<'a> {
     frames: Arc<Frames<'a>>,
     text: Bytes,
     /// All that comes after the small frames, once they have ended.
-    rest: Option<Stream<'a>>,
+    rest: Option<ZstdStream<'a>>,
+    max_memory: u64,
 }
 
 impl<'a> FrameReader<'a> {
-    pub(super) fn new(frames: Arc<Frames<'a>>) -> Self {
-        Self { frames, text: Bytes::new(), rest: None }
+    pub(super) fn new(frames: Arc<Frames<'a>>, max_memory: u64) -> Self {
+        Self { frames, text: Bytes::new(), rest: None, max_memory }
     }
 
     fn advance(&mut self) -> io::Result<()> {
         let mut queue = lock(&self.frames.0);
-        if let Some(frame) = queue.ahead.pop_front().or_else(|| queue.split_off()) {
+        let next = match queue.ahead.pop_front() {
+            None => queue.split_off()?,
+            waiting => waiting,
+        };
+        if let Some(frame) = next {
             drop(queue);
             self.text = frame.text().clone().map_err(io::Error::other)?;
         } else if let Some(error) = queue.error.take() {
             return Err(error);
-        } else if queue.stored.is_empty() && queue.file.is_none() {
-            self.rest = Some(Box::new(io::empty()));
         } else {
-            let file = queue.file.take().unwrap_or_else(|| Box::new(io::empty()));
-            let stored = Read::chain(Cursor::new(std::mem::take(&mut queue.stored)), file);
-            self.rest = Some(Box::new(zstd::Decoder::new(stored)?));
+            self.rest = Some(ZstdStream::new(std::mem::take(&mut queue.stored), self.max_memory)?);
         }
         Ok(())
     }

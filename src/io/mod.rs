@@ -3,9 +3,13 @@
 mod decode;
 mod encode;
 mod frames;
+mod gzip;
+mod pipe;
 mod sink;
 mod source;
+mod zstd_stream;
 
 pub(crate) use encode::Compression;
 pub(crate) use sink::Sink;
-pub(crate) use source::{Source, TextChunk};
+pub(crate) use source::{Access, CHANGED, Checksum, Onward, Source, TextChunk};
+pub(crate) use zstd_stream::WindowTooLarge;

@@ -10,16 +10,36 @@ use std::{
         Arc,
         atomic::{AtomicU64, Ordering::Relaxed},
     },
+    time::{Duration, Instant},
 };
 
 use bytes::{Buf, Bytes};
 
 use super::decode::{self, Stream, UTF_8_MARK, Unwrapped, Wrapping};
 use super::frames::Lookahead;
+use super::pipe::{self, Pipe, is_stall};
 use crate::os::{files, mapping::Mapping};
 
 /// Mapped pages are given back in runs of this size. Each run interrupts every other worker.
 const RELEASE_BYTES: usize = 4 << 20;
+
+/// How long a stream that may never end is read on after a fault, in search of its checksum.
+const CHECKSUM_PATIENCE: Duration = Duration::from_secs(1);
+
+pub(crate) const CHANGED: &str = "the file was cut short, or grew, while it was being read";
+
+/// How an input may be opened.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Access {
+    pub(crate) may_map: bool,
+    /// For a decompressor's window.
+    pub(crate) max_memory: u64,
+}
+
+impl Access {
+    /// Without mapping, and with the window that any decompressor allows.
+    pub(crate) const PLAIN: Self = Self { may_map: false, max_memory: 0 };
+}
 
 pub(crate) struct Source<'a> {
     /// Text not yet handed out: for a mapped file, all the rest.
@@ -30,6 +50,9 @@ pub(crate) struct Source<'a> {
     /// Whether the text is UTF-16 or opens with a byte-order mark.
     is_marked: bool,
     is_compressed: bool,
+    is_pipe: bool,
+    /// What is wrong with the compressed data, if that has come to light.
+    damage: Option<String>,
     stored_bytes_reported: u64,
 }
 
@@ -50,15 +73,40 @@ enum Supply<'a> {
 /// left, it returns the chunk's length, or `None` if it needs more text to tell.
 pub(crate) type Cutter = fn(&[u8], usize, bool) -> Option<usize>;
 
+/// What follows some text.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) enum Onward {
+    #[default]
+    More,
+    /// Nothing for now. The text is the whole lines, if any, that came before a pipe stalled.
+    Stall,
+    End,
+}
+
+/// What an archive's checksum says of the text.
+pub(crate) enum Checksum {
+    /// It is right, or the input is no archive.
+    Sound,
+    Damaged(io::Error),
+    /// It lies too far on in a stream.
+    Unreached,
+}
+
 /// Some text that can be read with no knowledge of the text before it.
 #[derive(Default)]
 pub(crate) struct TextChunk {
     pub(crate) text: Bytes,
-    pub(crate) is_last: bool,
+    pub(crate) onward: Onward,
     /// Its share of the file as stored, for showing progress.
     pub(crate) stored_bytes: u64,
     /// Pages well before it, to give back when it is dropped: by a worker, and under no lock.
     spent: Option<(Mapping, Range<usize>)>,
+}
+
+impl TextChunk {
+    pub(crate) fn is_last(&self) -> bool {
+        self.onward == Onward::End
+    }
 }
 
 impl Drop for TextChunk {
@@ -70,39 +118,39 @@ impl Drop for TextChunk {
 }
 
 impl Source<'static> {
-    pub(crate) fn open(path: &Path, may_map: bool) -> io::Result<Self> {
-        Self::from_file(File::open(path)?, may_map)
+    pub(crate) fn open(path: &Path, access: Access) -> io::Result<Self> {
+        Self::from_file(File::open(path)?, access)
     }
 
-    pub(crate) fn from_file(mut file: File, may_map: bool) -> io::Result<Self> {
+    pub(crate) fn from_file(mut file: File, access: Access) -> io::Result<Self> {
         let metadata = file.metadata()?;
         if metadata.is_dir() {
             let message = "this is a folder; name the files in it, as in FOLDER/*.in";
             return Err(io::Error::new(io::ErrorKind::IsADirectory, message));
         }
-        let is_unread = metadata.is_file() && metadata.len() > 0 && file.stream_position()? == 0;
-        let mapping = (may_map && is_unread).then(|| Mapping::new(&file).ok()).flatten();
-        let size = is_unread.then_some(metadata.len());
-        match mapping
-            .filter(|mapping| Wrapping::of(mapping.as_ref()) == Wrapping::Text(encoding_rs::UTF_8))
-        {
-            Some(mapping) => {
-                let text = Bytes::from_owner(mapping.clone());
-                Self::new(text, Supply::Mapped { mapping, released: 0 }, size, false)
-            }
-            None => {
-                files::widen_pipe(&file);
-                Ok(Self { size, ..Self::from_reader(file)? })
-            }
+        if !files::is_on_disk(&file) {
+            files::widen_pipe(&file);
+            return Ok(Self { is_pipe: true, ..Self::from_reader(Pipe(file), access)? });
         }
+        let is_unread = metadata.len() > 0 && file.stream_position()? == 0;
+        let size = is_unread.then_some(metadata.len());
+        if access.may_map
+            && is_unread
+            && let Ok(mapping) = Mapping::new(&file)
+            && Wrapping::of(mapping.as_ref()) == Wrapping::Text(encoding_rs::UTF_8)
+        {
+            let text = Bytes::from_owner(mapping.clone());
+            return Self::new(text, Supply::Mapped { mapping, released: 0 }, size, false);
+        }
+        Ok(Self { size, ..Self::from_reader(file, access)? })
     }
 }
 
 impl<'a> Source<'a> {
-    pub(crate) fn from_reader(reader: impl Read + Send + 'a) -> io::Result<Self> {
+    pub(crate) fn from_reader(reader: impl Read + Send + 'a, access: Access) -> io::Result<Self> {
         let stored_bytes = Arc::new(AtomicU64::new(0));
         let Unwrapped { text, is_utf_16, is_compressed, frames } =
-            decode::unwrap(Box::new(Counted(reader, stored_bytes.clone())))?;
+            decode::unwrap(Box::new(Counted(reader, stored_bytes.clone())), access.max_memory)?;
         let frames = frames.map(|frames| frames as Arc<dyn Lookahead>);
         let supply = Supply::Streamed { stream: Some(text), stored_bytes, frames };
         Ok(Self { is_compressed, ..Self::new(Bytes::new(), supply, None, is_utf_16)? })
@@ -120,9 +168,11 @@ impl<'a> Source<'a> {
             size,
             is_marked,
             is_compressed: false,
+            is_pipe: false,
+            damage: None,
             stored_bytes_reported: 0,
         };
-        source.fill(UTF_8_MARK.len())?;
+        while !source.fill(UTF_8_MARK.len())? {}
         if source.pending.starts_with(UTF_8_MARK) {
             source.skip(UTF_8_MARK.len());
             source.is_marked = true;
@@ -140,13 +190,6 @@ impl<'a> Source<'a> {
 
     pub(crate) fn is_compressed(&self) -> bool {
         self.is_compressed
-    }
-
-    pub(crate) fn mapping(&self) -> Option<Mapping> {
-        match &self.supply {
-            Supply::Mapped { mapping, .. } => Some(mapping.clone()),
-            Supply::Streamed { .. } => None,
-        }
     }
 
     /// The frames of a zstd file, for the workers to decode.
@@ -167,34 +210,77 @@ impl<'a> Source<'a> {
         self.is_whole() && self.pending.len() <= bytes
     }
 
-    /// Reads until `bytes` are pending, or the stream ends.
-    fn fill(&mut self, bytes: usize) -> io::Result<()> {
-        let Supply::Streamed { stream: slot @ Some(_), .. } = &mut self.supply else {
-            return Ok(());
-        };
-        if let (Some(stream), missing @ 1..) =
-            (slot.as_mut(), bytes.saturating_sub(self.pending.len()))
-        {
-            let mut buffer = Vec::with_capacity(bytes);
-            buffer.extend_from_slice(&self.pending);
-            if stream.take(missing as u64).read_to_end(&mut buffer)? < missing {
-                *slot = None;
+    /// Reads until `bytes` are pending or the stream ends. Returns false if a pipe stalled first.
+    fn fill(&mut self, bytes: usize) -> io::Result<bool> {
+        let Supply::Streamed { stream: slot, .. } = &mut self.supply else { return Ok(true) };
+        let mut filled = self.pending.len();
+        let Some(stream) = slot.as_mut().filter(|_| filled < bytes) else { return Ok(true) };
+        let started = Instant::now();
+        let mut buffer = vec![0; bytes];
+        buffer[..filled].copy_from_slice(&self.pending);
+        let is_done = loop {
+            match stream.read(&mut buffer[filled..]) {
+                Ok(0) => {
+                    *slot = None;
+                    break true;
+                }
+                Ok(length) => filled += length,
+                Err(error) if is_stall(&error) => break false,
+                Err(error) if error.kind() == io::ErrorKind::Interrupted => {}
+                Err(error) => {
+                    if error.kind() == io::ErrorKind::InvalidData {
+                        self.damage = Some(error.to_string());
+                    }
+                    return Err(error);
+                }
             }
-            self.pending = buffer.into();
-        }
-        Ok(())
+            // A pipe that only drips has stalled too.
+            if filled == bytes || self.is_pipe && started.elapsed() > pipe::PATIENCE {
+                break filled == bytes;
+            }
+        };
+        buffer.truncate(filled);
+        self.pending = buffer.into();
+        Ok(is_done)
     }
 
-    /// About `size` bytes up to where a chunk may end, and whether they are all that is left.
-    pub(crate) fn peek(&mut self, size: usize, cut: Cutter) -> io::Result<(Bytes, bool)> {
+    /// About `size` bytes up to where a chunk may end, and what follows them.
+    pub(crate) fn peek(&mut self, size: usize, cut: Cutter) -> io::Result<(Bytes, Onward)> {
         let mut wanted = size + 2;
         loop {
-            self.fill(wanted)?;
+            let has_stalled = !self.fill(wanted)?;
             if let Some(length) = cut(&self.pending, size, self.is_whole()) {
-                return Ok((self.pending.slice(..length), self.ends_within(length)));
+                let onward = if self.ends_within(length) { Onward::End } else { Onward::More };
+                return Ok((self.pending.slice(..length), onward));
+            }
+            if has_stalled {
+                let length = memchr::memrchr(b'\n', &self.pending).map_or(0, |at| at + 1);
+                return Ok((self.pending.slice(..length), Onward::Stall));
             }
             wanted = self.pending.len() + (self.pending.len() / 2).max(80 << 10);
         }
+    }
+
+    /// Reads an archive to its end, and drops the text. A flipped bit may garble a line long before
+    /// the checksum shows it.
+    pub(crate) fn checksum(&mut self) -> Checksum {
+        let started = Instant::now();
+        while self.is_compressed && self.damage.is_none() && !self.is_whole() {
+            self.pending.clear();
+            let is_overdue = self.size.is_none() && started.elapsed() > CHECKSUM_PATIENCE;
+            if is_overdue || self.fill(256 << 10).is_err() && self.damage.is_none() {
+                return Checksum::Unreached;
+            }
+        }
+        match self.damage.take() {
+            Some(damage) => Checksum::Damaged(io::Error::new(io::ErrorKind::InvalidData, damage)),
+            None => Checksum::Sound,
+        }
+    }
+
+    /// Whether the file is mapped, and no longer has the length that it had.
+    pub(crate) fn has_changed(&self) -> bool {
+        matches!(&self.supply, Supply::Mapped { mapping, .. } if mapping.has_changed())
     }
 
     pub(crate) fn skip(&mut self, bytes: usize) {
@@ -203,7 +289,11 @@ impl<'a> Source<'a> {
 
     /// The next chunk, of about `size` bytes. After the last there are only empty ones.
     pub(crate) fn next_chunk(&mut self, size: usize, cut: Cutter) -> io::Result<TextChunk> {
-        let (text, is_last) = self.peek(size, cut)?;
+        let (text, onward) = self.peek(size, cut)?;
+        // The last value of a file that has grown may be only the start of one.
+        if onward == Onward::End && self.has_changed() {
+            return Err(io::Error::other(CHANGED));
+        }
         self.skip(text.len());
         let (position, spent) = match &mut self.supply {
             Supply::Streamed { stored_bytes, .. } => (stored_bytes.load(Relaxed), None),
@@ -220,7 +310,7 @@ impl<'a> Source<'a> {
             }
         };
         let stored_bytes = position - std::mem::replace(&mut self.stored_bytes_reported, position);
-        Ok(TextChunk { text, is_last, stored_bytes, spent })
+        Ok(TextChunk { text, onward, stored_bytes, spent })
     }
 }
 
@@ -249,13 +339,14 @@ mod tests {
     fn mapped_pages_are_given_back_behind_the_reader() {
         let file = tempfile::NamedTempFile::new().unwrap();
         std::fs::write(&file, vec![b'1'; 12 * RELEASE_BYTES]).unwrap();
-        let mut source = Source::open(file.path(), true).unwrap();
+        let mut source =
+            Source::open(file.path(), Access { may_map: true, ..Access::PLAIN }).unwrap();
         loop {
             let chunk =
                 source.next_chunk(1 << 20, |text, size, _| Some(size.min(text.len()))).unwrap();
             assert!(chunk.text.iter().step_by(4096).all(|&byte| byte == b'1'));
             assert!(resident_bytes(file.path()) <= 4 * RELEASE_BYTES);
-            if chunk.is_last {
+            if chunk.is_last() {
                 break;
             }
         }

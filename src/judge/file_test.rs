@@ -65,7 +65,7 @@ impl<'a> FileTest<'a> {
             pipeline,
         };
         if let Some(path) = &test.files.answer {
-            let findings = test.findings(Source::open(path, false), path)?;
+            let findings = test.findings(Source::open(path, options.access), path)?;
             if let Some(fault) = findings.first_fault() {
                 return Err(Error::BadAnswer(path.clone(), fault));
             }
@@ -112,7 +112,7 @@ impl Test for FileTest<'_> {
 }
 
 fn open<'a>(path: &Path, options: &'a ReadOptions) -> Result<CaseFile<'a>, Error> {
-    let source = Source::open(path, false).map_err(pipeline::Error::Read);
+    let source = Source::open(path, options.access).map_err(pipeline::Error::Read);
     source
         .and_then(|source| options.open(source, &Silent))
         .map_err(|error| Error::BadTest(path.to_owned(), error))

@@ -9,7 +9,7 @@ use std::{
 use tempfile::SpooledTempFile;
 
 use super::{Error, NamedFiles, Program, Verdict, workplace::Workplace};
-use crate::io::Source;
+use crate::io::{Access, Source};
 use crate::os::process::{Bounds, Run};
 use crate::problem::Problem;
 use crate::testset::Findings;
@@ -135,7 +135,7 @@ impl<'a> Judge<'a> {
         let mut findings = Findings::default();
         if Verdict::of(run.ending).is_none() {
             spool.rewind().map_err(Error::Scratch)?;
-            findings = test.compare(Source::from_reader(&mut spool))?;
+            findings = test.compare(Source::from_reader(&mut spool, Access::PLAIN))?;
         }
         let by_output = if findings.is_right() { Verdict::Accepted } else { Verdict::WrongAnswer };
         let verdict = Verdict::of(run.ending).unwrap_or(by_output);

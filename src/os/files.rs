@@ -43,6 +43,20 @@ pub(crate) fn widen_pipe(pipe: &impl std::os::fd::AsRawFd) {
 #[cfg(not(target_os = "linux"))]
 pub(crate) fn widen_pipe<T>(_pipe: &T) {}
 
+/// Whether this is a regular file, and not a pipe or a device.
+pub(crate) fn is_on_disk(file: &File) -> bool {
+    file.metadata().is_ok_and(|metadata| metadata.is_file())
+}
+
+/// Waits until a read would not block. It says true wherever it cannot tell.
+#[cfg(unix)]
+pub(crate) fn is_readable_within(pipe: &File, patience: std::time::Duration) -> bool {
+    let fd = std::os::fd::AsRawFd::as_raw_fd(pipe);
+    let mut polled = libc::pollfd { fd, events: libc::POLLIN, revents: 0 };
+    // SAFETY: the pointer is to one local entry.
+    unsafe { libc::poll(&mut polled, 1, patience.as_millis() as i32) != 0 }
+}
+
 /// A maker of temporary files that get the permissions of any new file, not private ones.
 pub(crate) fn public_tempfiles() -> tempfile::Builder<'static, 'static> {
     let mut builder = tempfile::Builder::new();

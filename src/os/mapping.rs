@@ -15,10 +15,10 @@ impl Mapping {
         Ok(Self(Arc::new((map, file.try_clone()?))))
     }
 
-    /// Whether the file is now shorter than when it was mapped.
-    pub(crate) fn is_cut_short(&self) -> bool {
+    /// Whether the file is now shorter or longer than when it was mapped.
+    pub(crate) fn has_changed(&self) -> bool {
         let (map, file) = &*self.0;
-        file.metadata().is_ok_and(|metadata| metadata.len() < map.len() as u64)
+        file.metadata().is_ok_and(|metadata| metadata.len() != map.len() as u64)
     }
 
     /// Stops these bytes from counting as resident. They can still be read.

@@ -1,7 +1,7 @@
 //! The main job: a case file in, its answers out.
 
 use std::{
-    io::{Read, Write},
+    io::{self, Read, Write},
     num::NonZeroUsize,
     path::Path,
     sync::{Mutex, OnceLock},
@@ -9,7 +9,7 @@ use std::{
 
 use super::{ChunkWriter, Error, JobText, Pipeline, Progress, ReadOptions, answer};
 use crate::engine::{Engine, Solver};
-use crate::io::{Compression, Source};
+use crate::io::{Access, Compression, Onward, Source};
 use crate::os::lock;
 use crate::problem::{Format, Overrides, Problem};
 use crate::text::Note;
@@ -133,6 +133,7 @@ impl Batch {
     #[must_use]
     pub fn solver(mut self, solver: Solver) -> Self {
         self.options.overrides.map = solver.shared_map().cloned();
+        self.options.access.max_memory = solver.max_memory();
         Self { solver: Some(solver), pipeline: OnceLock::new(), ..self }
     }
 
@@ -151,7 +152,7 @@ impl Batch {
         path: impl AsRef<Path>,
         mut output: impl Write + Send,
     ) -> Result<Summary, Error> {
-        self.solve_noting(Source::open(path.as_ref(), false).map_err(Error::Read)?, &mut output)
+        self.solve_noting(Source::open(path.as_ref(), self.options.access), &mut output)
     }
 
     /// [`Self::solve_file`], but with the file mapped into memory, which saves copying it.
@@ -166,7 +167,8 @@ impl Batch {
         path: impl AsRef<Path>,
         mut output: impl Write + Send,
     ) -> Result<Summary, Error> {
-        self.solve_noting(Source::open(path.as_ref(), true).map_err(Error::Read)?, &mut output)
+        let access = Access { may_map: true, ..self.options.access };
+        self.solve_noting(Source::open(path.as_ref(), access), &mut output)
     }
 
     /// Answers a stream. Neither end needs a buffer of its own.
@@ -178,20 +180,21 @@ impl Batch {
         input: impl Read + Send,
         mut output: impl Write + Send,
     ) -> Result<Summary, Error> {
-        self.solve_noting(Source::from_reader(input).map_err(Error::Read)?, &mut output)
+        self.solve_noting(Source::from_reader(input, self.options.access), &mut output)
     }
 
     fn solve_noting(
         &self,
-        source: Source<'_>,
+        source: io::Result<Source<'_>>,
         output: &mut (dyn Write + Send),
     ) -> Result<Summary, Error> {
+        let source = source.map_err(Error::Read)?;
         let notes = Notes::default();
         let summary = self.solve_source(source, output, Compression::None, &notes)?;
         Ok(Summary { notes: notes.0.into_inner().unwrap_or_default(), ..summary })
     }
 
-    /// The notes go to `watcher`, not into the summary.
+    /// The notes go to `progress`, not into the summary.
     pub(crate) fn solve_source(
         &self,
         source: Source<'_>,
@@ -205,7 +208,11 @@ impl Batch {
             self.pipeline(),
             |worker, job, answers: &mut JobText| {
                 let answered = answer(worker, job, &mut answers.text);
-                answers.seal(job, compression).map_err(Error::Write)?;
+                // Each wait on a pipe would otherwise add an empty member to the archive.
+                let is_wait = job.chunk.text.onward == Onward::Stall && job.cases.is_empty();
+                answers
+                    .seal(job, if is_wait { Compression::None } else { compression })
+                    .map_err(Error::Write)?;
                 answered
             },
             |answers| writer.write(answers).map_err(Error::Write),

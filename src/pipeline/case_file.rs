@@ -11,18 +11,19 @@ use std::{
 use bytes::Bytes;
 
 use super::{
-    Buffer, CaseChunk, Chunk, Contents, Error, Input, Job, Pipeline, Progress, Worker,
+    Buffer, CaseChunk, Chunk, Contents, Error, Input, Job, Pipeline, Progress, Silent, Worker,
     spares::Spares,
 };
 use crate::board::Map;
-use crate::engine::formula;
-use crate::io::{Source, TextChunk};
+use crate::engine::{Solver, formula};
+use crate::io::{Access, Checksum, Onward, Source, TextChunk};
 use crate::os::lock;
 use crate::problem::{Overrides, Problem};
 use crate::simd::{Backend, Values};
+use crate::text::Note;
 use crate::text::read::{
-    Extent, Head, Lines, MAX_HEAD_BYTES, MapReader, RecordFinder, Sequencer, Tokenized, cut,
-    cut_at_line_end, tokenize,
+    ChunkEnd, Extent, Head, Lines, MAX_HEAD_BYTES, MapReader, RecordFinder, Sequencer, Tokenized,
+    cut, cut_at_line_end, tokenize,
 };
 use crate::text::write::ChessboardAnswers;
 
@@ -35,6 +36,7 @@ pub(crate) struct ReadOptions {
     pub(crate) overrides: Overrides,
     pub(crate) backend: Backend,
     pub(crate) chunk_bytes: usize,
+    pub(crate) access: Access,
 }
 
 impl ReadOptions {
@@ -43,7 +45,8 @@ impl ReadOptions {
 
     pub(crate) fn new(overrides: Overrides) -> Self {
         let backend = Backend::widest();
-        Self { overrides, backend, chunk_bytes: Self::DEFAULT_CHUNK_BYTES }
+        let access = Access { may_map: false, max_memory: Solver::DEFAULT_MAX_MEMORY };
+        Self { overrides, backend, chunk_bytes: Self::DEFAULT_CHUNK_BYTES, access }
     }
 
     /// Reads the top of a file, and so settles its format.
@@ -52,48 +55,75 @@ impl ReadOptions {
         mut source: Source<'a>,
         progress: &'a dyn Progress,
     ) -> Result<CaseFile<'a>, Error> {
+        let (head, head_text) = self
+            .read_head(&mut source)
+            .map_err(|error| root_cause(error, &mut source, progress))?;
+        for note in &head.notes {
+            progress.note(note);
+        }
+        Ok(CaseFile {
+            options: self,
+            head,
+            head_text,
+            is_marked: source.is_marked(),
+            source: Mutex::new(source),
+            values: Spares::default(),
+            chessboard: OnceLock::new(),
+            progress,
+        })
+    }
+
+    fn read_head(&self, source: &mut Source<'_>) -> Result<(Head, Bytes), Error> {
         let mut size = 16 << 10;
         loop {
-            let (text, is_whole) = source.peek(size, cut).map_err(Error::Read)?;
-            let extent = match size {
-                _ if is_whole => Extent::Whole,
-                ..MAX_HEAD_BYTES => Extent::Start,
-                _ => Extent::LongestStart,
+            let (text, onward) = source.peek(size, cut).map_err(Error::Read)?;
+            let extent = match onward {
+                Onward::End => Extent::Whole,
+                Onward::Stall => Extent::Stalled,
+                Onward::More if size < MAX_HEAD_BYTES => Extent::Start,
+                Onward::More => Extent::LongestStart,
             };
             if let Some(head) = Head::read(&text, extent, &self.overrides, formula::distance)? {
-                for note in &head.notes {
-                    progress.note(note);
-                }
                 source.skip(head.length);
                 let head_text = text.slice(..head.length);
-                let is_marked = source.is_marked();
-                let source = Mutex::new(source);
-                let values = Spares::default();
-                return Ok(CaseFile {
-                    options: self,
-                    head,
-                    head_text,
-                    is_marked,
-                    source,
-                    values,
-                    chessboard: OnceLock::new(),
-                    progress,
-                });
+                return Ok((head, head_text));
             }
-            size *= 4;
+            if extent == Extent::Start {
+                size *= 4;
+            }
         }
     }
 
     pub(crate) fn read_map(mut source: Source<'_>) -> Result<Map, Error> {
+        Self::parse_map(&mut source).map_err(|error| root_cause(error, &mut source, &Silent))
+    }
+
+    fn parse_map(source: &mut Source<'_>) -> Result<Map, Error> {
         let mut map = MapReader::default();
         loop {
             let chunk = source.next_chunk(Self::DEFAULT_CHUNK_BYTES, cut).map_err(Error::Read)?;
             map.read(&chunk.text)?;
-            if chunk.is_last {
+            if chunk.is_last() {
                 return Ok(map.finish()?);
             }
         }
     }
+}
+
+/// The error, unless it may have come of a file that changed under us or of a damaged archive.
+fn root_cause(error: Error, source: &mut Source<'_>, progress: &dyn Progress) -> Error {
+    // The rest of a shortened file's last page reads as zeros, with no signal.
+    if source.has_changed() {
+        return Error::Changed;
+    }
+    if matches!(error, Error::Input(_) | Error::Refused { .. }) {
+        match source.checksum() {
+            Checksum::Sound => {}
+            Checksum::Damaged(damage) => return Error::Read(damage),
+            Checksum::Unreached => progress.note(&Note::Unverified),
+        }
+    }
+    error
 }
 
 /// A file whose head has been read.
@@ -127,9 +157,8 @@ impl CaseFile<'_> {
         &'f self,
         pipeline: &Pipeline,
         work: impl Fn(Worker<'_>, &Job<CaseChunk<'f>>, &mut Output) -> Result<(), Error> + Sync,
-        write: impl FnMut(&mut Output) -> Result<(), E> + Send,
+        mut write: impl FnMut(&mut Output) -> Result<(), E> + Send,
     ) -> Result<Totals, E> {
-        let mapping = lock(&self.source).mapping();
         let frames = lock(&self.source).frames();
         let is_plain = self.problem().is_plain();
         let cut = if is_plain { cut } else { cut_at_line_end };
@@ -155,20 +184,37 @@ impl CaseFile<'_> {
         let work = |worker: Worker<'_>, job: &Job<CaseChunk<'f>>, output: &mut Output| {
             let worked = work(worker, job, output);
             self.progress.advance(job.stored_bytes());
-            match worked.err().or_else(|| job.error_after()) {
-                // The rest of a shortened file's last page reads as zeros, with no signal.
-                Some(_) if mapping.as_ref().is_some_and(|mapping| mapping.is_cut_short()) => {
-                    Err(Error::Changed.into())
-                }
-                Some(error) => Err(E::from(error)),
-                None => Ok(()),
-            }
+            let Some(error) = worked.err().or_else(|| job.error_after()) else { return Ok(()) };
+            reading.end();
+            Err(Stop::Input(error))
         };
-        pipeline.run(&reading, work, write)?;
+        let write = |output: &mut Output| {
+            write(output).inspect_err(|_| reading.end()).map_err(Stop::Output)
+        };
+        match pipeline.run(&reading, work, write) {
+            Ok(()) if lock(&self.source).has_changed() => return Err(Error::Changed.into()),
+            Ok(()) => {}
+            Err(Stop::Input(error)) => {
+                return Err(root_cause(error, &mut lock(&self.source), self.progress).into());
+            }
+            Err(Stop::Output(error)) => return Err(error),
+        }
         if let Some(note) = lock(&reading.sequencer).note() {
             self.progress.note(&note);
         }
         Ok(*lock(&reading.totals))
+    }
+}
+
+/// Which end of the pipeline stopped a run.
+enum Stop<E> {
+    Input(Error),
+    Output(E),
+}
+
+impl<E> From<Error> for Stop<E> {
+    fn from(error: Error) -> Self {
+        Self::Input(error)
     }
 }
 
@@ -186,6 +232,13 @@ struct Reading<'r, 'f> {
     finder: Mutex<RecordFinder<'f>>,
     totals: Mutex<Totals>,
     has_ended: AtomicBool,
+}
+
+impl Reading<'_, '_> {
+    /// Lets no more be read. After an error, workers would otherwise queue to wait on a stalled pipe.
+    fn end(&self) {
+        self.has_ended.store(true, Relaxed);
+    }
 }
 
 struct Scanned {
@@ -219,8 +272,8 @@ impl<'f> Input for Reading<'_, 'f> {
             return None;
         }
         let text = (self.read_text)();
-        if !text.as_ref().is_ok_and(|text| !text.is_last) {
-            self.has_ended.store(true, Relaxed);
+        if !text.as_ref().is_ok_and(|text| !text.is_last()) {
+            self.end();
         }
         Some(text)
     }
@@ -250,18 +303,23 @@ impl<'f> Input for Reading<'_, 'f> {
     fn join(&self, Scanned { text, error, found }: Scanned) -> CaseChunk<'f> {
         let (contents, fault) = match found {
             Found::Values(values, tokenized) => {
+                let end = match text.onward {
+                    Onward::More => ChunkEnd::More,
+                    Onward::Stall => ChunkEnd::Stall,
+                    Onward::End => ChunkEnd::EndOfFile,
+                };
                 let (cases, fault) =
-                    lock(&self.sequencer).admit(&text.text, text.is_last, tokenized, values);
+                    lock(&self.sequencer).admit(&text.text, end, tokenized, values);
                 (Contents::Plain(cases), fault)
             }
             Found::Lines(lines) => {
-                let (records, fault) = lock(&self.finder).admit(lines, text.is_last);
+                let (records, fault) = lock(&self.finder).admit(lines, text.is_last());
                 (Contents::Full(records), fault)
             }
         };
         let error = fault.map(Error::Input).or(error.map(Error::Read));
         if error.is_some() {
-            self.has_ended.store(true, Relaxed);
+            self.end();
         }
         let chunk = CaseChunk {
             contents,

@@ -4,6 +4,7 @@ use std::io;
 
 use crate::engine::Refusal;
 use crate::hint::{Hint, Setting, hint};
+use crate::io::{CHANGED, WindowTooLarge};
 use crate::text::Fault;
 
 /// Why a file was not answered to its end. It does not name the file, which the caller knows.
@@ -20,7 +21,7 @@ pub enum Error {
     #[error("cannot start the workers: {0}")]
     Threads(io::Error),
     /// Another program changed the length of a file while it was mapped.
-    #[error("the file was cut short while it was being read")]
+    #[error("{CHANGED}")]
     Changed,
     /// The input is not legal. This is its earliest fault.
     #[error(transparent)]
@@ -59,7 +60,13 @@ impl Error {
             }
             Self::Input(fault) => Some(fault.hint()),
             Self::Refused { reason, .. } => reason.hint(),
-            Self::Read(_) | Self::Write(_) | Self::Disagreement { .. } => None,
+            Self::Read(error) => {
+                let window = error.get_ref()?.downcast_ref::<WindowTooLarge>()?.window;
+                let size =
+                    format!(" to {}MiB, or decompress the file first", window.div_ceil(1 << 20));
+                Some(hint!["raise ", Setting::MaxMemory, size])
+            }
+            Self::Write(_) | Self::Disagreement { .. } => None,
         }
     }
 }

@@ -221,7 +221,7 @@ impl<'a> OutputReader<'a> {
             self.unless_damaged(source.next_chunk(ReadOptions::DEFAULT_CHUNK_BYTES, cut))?
         {
             self.pending = chunk.text.clone();
-            self.source = (!chunk.is_last).then_some(source);
+            self.source = (!chunk.is_last()).then_some(source);
         }
         Ok(true)
     }

@@ -9,6 +9,7 @@ pub(crate) enum Note {
     OddLine { line: u64, odd: OddLine },
     AlsoFits { chosen: String, rival: String },
     UnusualLines { chosen: String },
+    Unverified,
 }
 
 impl Note {
@@ -24,6 +25,9 @@ impl Note {
                 format!("read as `{chosen}`, though it fits `{rival}` too; "),
                 Setting::Format,
                 " settles it"
+            ],
+            Self::Unverified => hint![
+                "the archive's checksum was not reached, so the error may come of damaged data"
             ],
             Self::UnusualLines { chosen } => hint![
                 format!(

@@ -1,7 +1,5 @@
 //! Files as people really have them.
 
-use std::io::Write;
-
 use knight_moves::{Batch, Coordinates, Format};
 use proptest::{
     prelude::*,
@@ -9,20 +7,10 @@ use proptest::{
 };
 
 use crate::solve::FORMATS;
-use crate::support::{Folder, Random, cases, pipe};
+use crate::support::{Folder, Random, cases, gzip, pipe, zstd};
 
 fn seeded(cases: u32) -> Config {
     Config { cases, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() }
-}
-
-fn gzip(bytes: &[u8]) -> Vec<u8> {
-    let mut encoder = flate2::write::GzEncoder::new(Vec::new(), flate2::Compression::fast());
-    encoder.write_all(bytes).unwrap();
-    encoder.finish().unwrap()
-}
-
-fn zstd(bytes: &[u8]) -> Vec<u8> {
-    zstd::encode_all(bytes, 1).unwrap()
 }
 
 /// The same values on the same lines, dressed at random.
@@ -165,17 +153,6 @@ fn a_few_cases_before_long_comments_are_read_only_if_they_show_the_format() {
         "6\n1\n"
     );
     pipe("solve", format!("1\n{comments}8 8 0 0 7 7\n")).says(2, &["too few cases"]);
-}
-
-#[test]
-fn compression_is_known_by_content_and_damage_is_an_error() {
-    let (input, answers) = cases("square", 5000, 9, 11);
-    for (packed, name) in [(gzip(input.as_bytes()), "gzip"), (zstd(input.as_bytes()), "zstd")] {
-        let folder = Folder::new();
-        assert_eq!(folder.write("plain.txt", &packed).run("solve plain.txt").exits(0), answers);
-        assert_eq!(folder.pipe("solve", &packed).exits(0), answers);
-        folder.pipe("solve", &packed[..packed.len() - 2]).says(2, &[name, "cut off"]);
-    }
 }
 
 #[cfg(unix)]

@@ -1,5 +1,6 @@
 //! Tests of the library's public face and of the real binary.
 
+mod archives;
 mod bench;
 mod check;
 mod docs;
@@ -9,11 +10,13 @@ mod generate;
 mod grids;
 mod inputs;
 mod maps;
+mod misreads;
 mod naive;
 #[cfg(unix)]
 mod output;
 mod path;
 mod pipeline;
+mod pipes;
 mod problems;
 #[cfg(unix)]
 mod processes;

@@ -121,9 +121,13 @@ fn a_closed_pipe_is_quiet_and_any_other_write_error_is_not() {
 }
 
 #[test]
-fn an_input_cut_short_while_mapped_is_an_error() {
-    // The unread pipe holds the solver still until the file is cut.
-    let script = "set -o pipefail; knight gen -n 2e6 --seed 1 -o big.in
-        knight solve big.in | { head -c 1; : > big.in; cat; } > /dev/null";
-    Folder::new().shell(script).says(2, &["big.in", "cut short"]);
+fn an_input_that_shrinks_or_grows_while_mapped_is_an_error() {
+    for change in [": > big.in", "printf 9 >> big.in"] {
+        // The unread pipe holds the solver still until the file has changed.
+        let script = format!(
+            "set -o pipefail; knight gen -n 2e6 --seed 1 -o big.in
+            knight solve big.in | {{ head -c 1; {change}; cat; }} > /dev/null"
+        );
+        Folder::new().shell(&script).says(2, &["big.in", "cut short, or grew", "--no-mmap"]);
+    }
 }

@@ -114,7 +114,7 @@ pub(super) fn run(args: &Args) -> Result<Exit> {
     streams::refuse_overlap(&inputs, args.export.paths())?;
     let exports = args.export.create()?;
 
-    let mut reader = args.read.reader(&args.format)?;
+    let mut reader = args.read.reader(&args.format, Solver::DEFAULT_MAX_MEMORY)?;
     if args.file.is_none() {
         let problem =
             reader.overrides.problem.get_or_insert(problem_to_write(&Default::default())?);

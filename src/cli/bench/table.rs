@@ -34,7 +34,7 @@ pub(super) fn run(settings: &Settings<'_>) -> Result<BenchReport> {
 
     let input = args.file.as_ref().map_or("generated".to_owned(), InputPath::to_string);
     let mut report = BenchReport::new(workload, input, settings.reader.backend);
-    let timer = Engines { workload, may_map: args.read.may_map(), allowance };
+    let timer = Engines { workload, allowance };
     settings.show_progress(0, parts, "timing scan");
     report.add_engine("scan", &timer.ceiling()?);
     for (done, &engine) in (1..).zip(&engines) {

@@ -229,7 +229,7 @@ fn exit(ruling: Ruling) -> Exit {
 }
 
 fn settings(args: &Args) -> Result<(ReadOptions, Solver)> {
-    let mut reader = args.read.reader(&args.format)?;
+    let mut reader = args.read.reader(&args.format, args.piece.max_memory)?;
     let solver = args.piece.solver(&mut reader.overrides, Engine::Auto)?;
     Ok((reader, solver))
 }
@@ -253,14 +253,13 @@ fn judge(
     reader: &ReadOptions,
     solver: &Solver,
 ) -> Result<Checked, Failure> {
-    let may_map = args.read.may_map();
-    let source = files.input.open(may_map)?;
+    let source = files.input.open(reader.access)?;
     // A note would come before the verdict, where a testlib host does not look past it.
     let is_quiet = args.read.pool.quiet || args.testlib;
     let progress = Meter::new(&files.input, Unit::Bytes, source.size(), is_quiet);
     let input = reader.open(source, &progress)?;
     let open = |file: &InputPath, role| {
-        OutputReader::new(file.open_too(may_map), input.problem())
+        OutputReader::new(file.open_too(reader.access), input.problem())
             .map_err(|error| Failure(role, Error::Read(error)))
     };
     let matching = args.matching();

@@ -143,6 +143,7 @@ impl Settings<'_> {
 
 pub(super) fn run(args: &Args) -> Result<Exit> {
     let mut reader = ReadOptions::new(args.format.overrides()?);
+    reader.access.max_memory = args.piece.max_memory;
     let solver = args.piece.solver(&mut reader.overrides, Engine::Auto)?;
     let problem = reader.overrides.problem.as_ref();
     let settings = Settings {

@@ -23,6 +23,8 @@ pub(crate) enum Extent {
     Start,
     /// There is more, but this much has to do.
     LongestStart,
+    /// More may come, but a pipe has stalled.
+    Stalled,
 }
 
 #[derive(Clone, Debug)]
@@ -62,7 +64,7 @@ impl Head {
         let bad_token = tokens.iter().find_map(|token| Some((token, token.item.clone().err()?)));
         let is_scant =
             extent != Extent::Whole && bad_token.is_none() && tokens.len() < MIN_SAMPLE_VALUES;
-        if is_scant && extent == Extent::Start {
+        if is_scant && extent == Extent::Start || awaits_sample(extent, &tokens) {
             return Ok(None);
         }
         let is_whole = extent == Extent::Whole && is_all && bad_token.is_none();
@@ -136,13 +138,16 @@ impl Head {
         let data = &text[preamble.length..];
         if data.trim_ascii().is_empty() {
             return match extent {
-                Extent::Start => Ok(None),
+                Extent::Start | Extent::Stalled => Ok(None),
                 _ => Self::without_values(text, &preamble, extent == Extent::Whole, overrides)
                     .map(Some),
             };
         }
         let line = preamble.line_ends + 1;
         let (tokens, is_all) = first_tokens(data);
+        if awaits_sample(extent, &tokens) {
+            return Ok(None);
+        }
         if let Some(first) = tokens.first() {
             let sample = Sample::new(&tokens, extent == Extent::Whole && is_all);
             check_columns(&sample, input, data, first, line)?;
@@ -207,6 +212,14 @@ impl Head {
     pub(super) fn doubt(&self) -> Option<String> {
         self.is_guess.then(|| format!("the file was read as `{}`", self.problem.name))
     }
+}
+
+/// Whether more text would add to the sample. How a file is read must not depend on when its pipe
+/// happened to stall.
+fn awaits_sample(extent: Extent, tokens: &[Token]) -> bool {
+    extent == Extent::Stalled
+        && tokens.len() < SAMPLE_VALUES
+        && tokens.iter().all(|token| token.item.is_ok())
 }
 
 /// The sample's tokens, and whether the text has no more.

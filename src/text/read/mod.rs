@@ -27,7 +27,7 @@ pub(crate) use cut::cut;
 pub(crate) use head::{Extent, Head};
 pub(crate) use map::MapReader;
 pub(crate) use records::{Lines, RecordFinder, Records, cut_at_line_end};
-pub(crate) use sequencer::Sequencer;
+pub(crate) use sequencer::{ChunkEnd, Sequencer};
 pub(crate) use tokenize::{Tokenized, tokenize};
 
 /// The longest value, with its sign and leading zeros.

@@ -19,6 +19,15 @@ use crate::text::{Fault, FaultKind, Note, fault_kind::Tally};
 /// How many values past the count are counted for the message, so that an endless input ends too.
 const MAX_SURPLUS_VALUES: u64 = 200_000_000;
 
+/// What comes after a chunk.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum ChunkEnd {
+    More,
+    /// The end of a line, and then a wait. A fault that is certain is not kept for later.
+    Stall,
+    EndOfFile,
+}
+
 #[derive(Debug)]
 pub(crate) struct Sequencer<'a> {
     head: &'a Head,
@@ -62,7 +71,7 @@ impl<'a> Sequencer<'a> {
     pub(crate) fn admit(
         &mut self,
         text: &Bytes,
-        is_last: bool,
+        end: ChunkEnd,
         tokenized: Tokenized,
         values: Values,
     ) -> (Cases<'a>, Option<Fault>) {
@@ -74,7 +83,7 @@ impl<'a> Sequencer<'a> {
         let bad_token = self.take_in(text, tokenized, &mut cases.values);
         cases.origins = self.origins.clone();
         let stop = self.cut_at_closing_numbers(&mut cases.values).or(bad_token);
-        let fault = self.hand_out(&mut cases, is_last, stop);
+        let fault = self.hand_out(&mut cases, end, stop);
         self.has_failed = fault.is_some();
 
         let first_needed = self.values_seen.saturating_sub(self.held.len().max(1) as u64);
@@ -155,17 +164,19 @@ impl<'a> Sequencer<'a> {
     fn hand_out(
         &mut self,
         cases: &mut Cases<'a>,
-        is_last: bool,
+        end: ChunkEnd,
         stop: Option<Fault>,
     ) -> Option<Fault> {
         let arity = self.arity();
+        let is_last = end == ChunkEnd::EndOfFile;
         let is_final = is_last || stop.is_some();
         let values = &mut cases.values;
         if is_last && stop.is_none() {
             values.line_starts.set(values.end, true);
         }
         // A case waits for the value after it, which shows whether its last line has ended.
-        let whole = if is_final { values.len() } else { values.len().saturating_sub(1) } / arity;
+        let is_settled = is_final || end == ChunkEnd::Stall && values.line_starts.get(values.end);
+        let whole = values.len().saturating_sub(usize::from(!is_settled)) / arity;
         let begun = if is_final { values.len().div_ceil(arity) } else { whole };
         let room = self.head.count.map_or(u64::MAX, |count| count - self.cases_done);
         let has_surplus =
@@ -185,7 +196,8 @@ impl<'a> Sequencer<'a> {
         }
 
         let fault = if has_surplus {
-            self.too_many(is_last && stop.is_none(), is_final || self.odd_lines.open.is_some())?
+            let is_due = is_final || end == ChunkEnd::Stall || self.odd_lines.open.is_some();
+            self.too_many(is_last && stop.is_none(), is_due)?
         } else {
             let values = &cases.values;
             let rest = values.start + cases.len * arity..values.end;

@@ -82,7 +82,9 @@ impl<'a> RecordFinder<'a> {
     pub(crate) fn admit(&mut self, lines: Lines, is_last: bool) -> (Records<'a>, Option<Fault>) {
         let part = Part { lines: Arc::new(lines), first_line: self.end_line };
         self.end_line = part.end_line();
-        self.text.parts.push(part);
+        if part.lines.count() > 0 {
+            self.text.parts.push(part);
+        }
         let first = self.cases_done;
         let mut records = Vec::new();
         let mut fault = None;

@@ -1,0 +1,34 @@
+//! Reading a pipe without waiting for ever, so that what has come so far can be looked at.
+
+use std::{
+    fs::File,
+    io::{self, Read},
+    time::Duration,
+};
+
+use crate::os::files;
+
+/// A pipe has stalled once it keeps its reader waiting for this long.
+pub(super) const PATIENCE: Duration = Duration::from_millis(100);
+
+/// A pipe, a socket or a terminal. A read that would block fails as a stall, and may be tried again.
+pub(super) struct Pipe(pub(super) File);
+
+#[derive(Debug, thiserror::Error)]
+#[error("the pipe has stalled")]
+struct Stall;
+
+impl Read for Pipe {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        if files::is_readable_within(&self.0, PATIENCE) {
+            self.0.read(buffer)
+        } else {
+            // The decoders keep their state on an error of this kind.
+            Err(io::Error::new(io::ErrorKind::WouldBlock, Stall))
+        }
+    }
+}
+
+pub(super) fn is_stall(error: &io::Error) -> bool {
+    error.get_ref().is_some_and(|cause| cause.is::<Stall>())
+}
