@@ -16,7 +16,7 @@ use super::streams::InputPath;
 use crate::board::Piece;
 use crate::engine::{Engine, Solver};
 use crate::io::Access;
-use crate::os::escape;
+use crate::os::{escape, shown};
 use crate::pipeline::{Pipeline, ReadOptions};
 use crate::problem::{Format, Group, Overrides, Problem, Span, is_answer_text};
 use crate::simd::{Backend, Vectors};
@@ -95,7 +95,7 @@ pub(super) fn built_in(name: &str) -> Result<Format> {
 /// A word with a dot or a folder in it is a file, and any other the name of a built-in format.
 fn load_problem(word: &Path) -> Result<Problem> {
     const MAX_BYTES: u64 = 1 << 20;
-    let name = word.to_string_lossy().into_owned();
+    let name = shown(word);
     if !name.contains('.') && word.components().count() <= 1 {
         return built_in(&name)?.problem().cloned().context("this format has no description");
     }
@@ -109,7 +109,7 @@ fn load_problem(word: &Path) -> Result<Problem> {
         );
         Ok(text.parse()?)
     };
-    let problem = read().with_context(|| escape(name.as_bytes()))?;
+    let problem = read().with_context(|| name.clone())?;
     Ok(Problem { name, ..problem })
 }
 

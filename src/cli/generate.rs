@@ -19,6 +19,7 @@ use super::{
 };
 use crate::engine::Engine;
 use crate::io::Sink;
+use crate::os::shown;
 use crate::pipeline::{ChunkWriter, Pipeline};
 use crate::problem::{Group, Problem};
 use crate::testset::{
@@ -184,7 +185,7 @@ fn refuse_existing_set(folder: &Path) -> Result<()> {
         if part.read_dir().is_ok_and(|mut entries| entries.next().is_some()) {
             bail!(
                 "{}: there is a test set here already; remove it, or name another folder",
-                part.display()
+                shown(part)
             );
         }
     }
@@ -218,7 +219,7 @@ fn write_suite(
         let cases = counted(files.iter().map(|file| file.cases.len() as u64).sum(), "case");
         console::remark(format_args!(
             "{}: {} with {cases}",
-            folder.display(),
+            shown(folder),
             counted(files.len() as u64, "test")
         ));
     }

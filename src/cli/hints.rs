@@ -4,7 +4,11 @@ use crate::engine::Refusal;
 use crate::hint::{Hint, Setting};
 use crate::problem::Mismatch;
 use crate::text::Fault;
-use crate::{bench, judge, os::shell_word, pipeline, testset};
+use crate::{
+    bench, judge,
+    os::{escape, shell_word},
+    pipeline, testset,
+};
 
 pub(super) fn flag(setting: &Setting) -> String {
     let name = match setting {
@@ -38,8 +42,12 @@ pub(super) fn flag(setting: &Setting) -> String {
     name.to_owned()
 }
 
-/// An error with its causes, and its way out as a last line.
+/// An error with its causes, and its way out as a last line. It may quote any word of the user's.
 pub(super) fn message(error: &anyhow::Error) -> String {
+    escape(unescaped_message(error).as_bytes())
+}
+
+fn unescaped_message(error: &anyhow::Error) -> String {
     let text = format!("{error:#}");
     let Some(hint) = error.chain().find_map(hint_of) else { return text };
     // A public error ends with its hint already, in words that name no flags.

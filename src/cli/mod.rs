@@ -21,7 +21,7 @@ use std::process::ExitCode;
 use anyhow::{Result, anyhow};
 use clap::{Parser, Subcommand};
 
-use crate::os::signals;
+use crate::os::{escape, signals};
 use crate::pipeline;
 use crate::testset::Ruling;
 use check::testlib;
@@ -90,9 +90,18 @@ pub fn main() -> ExitCode {
     let exit = match Cli::try_parse_from(testlib::arguments()) {
         Ok(cli) => run(cli.command).unwrap_or_else(|error| fail(&error)),
         Err(error) if error.use_stderr() && testlib::is_wanted() => fail(&anyhow!("{error}")),
+        // A usage error quotes the word that it is about.
+        Err(error) if error.use_stderr() && has_control_characters() => {
+            console::remark(escape(error.to_string().trim_end().as_bytes()));
+            Exit::Error
+        }
         Err(error) => error.exit(),
     };
     ExitCode::from(exit as u8)
+}
+
+fn has_control_characters() -> bool {
+    std::env::args_os().any(|word| word.to_string_lossy().contains(char::is_control))
 }
 
 fn fail(error: &anyhow::Error) -> Exit {

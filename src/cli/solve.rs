@@ -18,6 +18,7 @@ use super::{
 };
 use crate::engine::Engine;
 use crate::io::{Access, Compression, Sink};
+use crate::os::shown;
 use crate::pipeline::{Batch, Error};
 
 /// Answer case files, a line for each case, in input order
@@ -188,7 +189,7 @@ fn outputs_in<'a>(folder: &Path, inputs: &'a [InputPath]) -> Result<Vec<OutputPa
         if let Some(other) = owners.insert(output.clone(), input) {
             bail!(
                 "{other} and {input} would both be answered in {}; solve them into separate folders",
-                output.display()
+                shown(&output)
             );
         }
         Ok(OutputPath::File(output))

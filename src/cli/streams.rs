@@ -15,7 +15,7 @@ use clap::builder::{OsStringValueParser, TypedValueParser};
 use super::console;
 use crate::board::Map;
 use crate::io::{Access, Compression, Sink, Source};
-use crate::os::files;
+use crate::os::{files, shown};
 use crate::pipeline::{Error, ReadOptions};
 
 /// The inputs opened last, to name if one is cut short while it is mapped.
@@ -41,7 +41,7 @@ impl fmt::Display for InputPath {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Stdin => f.write_str("standard input"),
-            Self::File(path) => path.display().fmt(f),
+            Self::File(path) => f.write_str(&shown(path)),
         }
     }
 }
@@ -50,6 +50,14 @@ impl InputPath {
     /// The files, or standard input if there are none.
     pub(super) fn or_stdin(files: Vec<Self>) -> Vec<Self> {
         if files.is_empty() { vec![Self::Stdin] } else { files }
+    }
+
+    /// For a report, which escapes it as its own form requires.
+    pub(super) fn name(&self) -> String {
+        match self {
+            Self::Stdin => self.to_string(),
+            Self::File(path) => path.to_string_lossy().into_owned(),
+        }
     }
 
     /// Opens the only input that is being read.
@@ -102,7 +110,7 @@ impl fmt::Display for OutputPath {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Stdout => f.write_str("standard output"),
-            Self::File(path) => path.display().fmt(f),
+            Self::File(path) => f.write_str(&shown(path)),
         }
     }
 }
@@ -178,7 +186,7 @@ pub(super) fn named_file() -> impl TypedValueParser<Value = OutputPath> {
 
 pub(super) fn create_folder(path: &Path) -> Result<()> {
     fs::create_dir_all(path)
-        .map_err(|error| anyhow!("{}: cannot make this folder: {error}", path.display()))
+        .map_err(|error| anyhow!("{}: cannot make this folder: {error}", shown(path)))
 }
 
 /// Refuses an output that is one of the inputs, under any name.

@@ -74,7 +74,7 @@ pub(super) fn run(args: &Args) -> Result<Exit> {
         let file = examine(input, args, &reader, &pipeline, &mut sets).unwrap_or_else(|error| {
             console::error(&error);
             is_all_read = false;
-            FileReport::unread(input.to_string(), hints::message(&error))
+            FileReport::unread(input.name(), hints::message(&error))
         });
         if !args.json {
             console::show(&file, false)?;
@@ -108,7 +108,7 @@ fn examine(
 ) -> Result<FileReport> {
     let rejected = |error| match error {
         Error::Input(fault) => {
-            Ok(FileReport::illegal(file.to_string(), &fault, hints::message(&fault.clone().into())))
+            Ok(FileReport::illegal(file.name(), &fault, hints::message(&fault.clone().into())))
         }
         _ => Err(file.blame(error)),
     };
@@ -140,7 +140,7 @@ fn examine(
         _ => {}
     }
     let report =
-        FileReport::legal(file.to_string(), limits.problem.name.clone(), validated.coverage.cases);
+        FileReport::legal(file.name(), limits.problem.name.clone(), validated.coverage.cases);
     TestSet::add_file(sets, limits, validated);
     Ok(report)
 }

@@ -42,7 +42,8 @@ pub(crate) fn shell_line(words: impl IntoIterator<Item = impl AsRef<std::ffi::Os
     Vec::from_iter(words.into_iter().map(shell_word)).join(" ")
 }
 
-/// A path as text for a terminal, on one line.
-pub(crate) fn shown(path: &std::path::Path) -> String {
-    escape(path.as_os_str().as_encoded_bytes()).replace('\n', "\\n")
+/// A file's name as text for a terminal, on one line.
+pub(crate) fn shown(path: impl AsRef<std::path::Path>) -> String {
+    let pieces = path.as_ref().as_os_str().as_encoded_bytes().split(|&byte| byte == b'\t');
+    Vec::from_iter(pieces.map(escape)).join("\\t").replace('\n', "\\n")
 }

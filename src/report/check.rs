@@ -9,6 +9,7 @@ use super::{
     mistakes::{self, MistakeEntry},
 };
 use crate::engine::Solver;
+use crate::os::shown;
 use crate::testset::{Checked, Ruling};
 use crate::units::{counted, grouped};
 
@@ -65,7 +66,7 @@ impl CheckReport {
         match self.verdict {
             Ruling::Accepted => cases,
             Ruling::WrongAnswer => tally,
-            Ruling::JuryFault => format!("{} is wrong: {tally}", self.file),
+            Ruling::JuryFault => format!("{} is wrong: {tally}", shown(&self.file)),
         }
     }
 

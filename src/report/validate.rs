@@ -8,6 +8,7 @@ use std::{
 use serde::Serialize;
 
 use super::{BAD, BOLD, GOOD, Report};
+use crate::os::shown;
 use crate::problem::Problem;
 use crate::testset::{EdgeCase, Strength, Survivor, TestSet};
 use crate::text::{Fault, write::CaseFileWriter};
@@ -73,7 +74,7 @@ impl FileReport {
 
 impl Report for FileReport {
     fn write_text(&self, to: &mut dyn Write) -> io::Result<()> {
-        let file = &self.file;
+        let file = shown(&self.file);
         match &self.finding {
             Finding::Legal { format, cases } => {
                 writeln!(to, "{GOOD}valid{GOOD:#}: {file}: {}, {format}", counted(*cases, "case"))

@@ -235,8 +235,8 @@ fn settings(args: &Args) -> Result<(ReadOptions, Solver)> {
 }
 
 fn save_and_report(mut checked: Checked, files: &Files, solver: &Solver) -> Result<CheckReport> {
-    let answer = files.answer.as_ref().map(InputPath::to_string).unwrap_or_default();
-    let mut report = CheckReport::new(&checked, files.output.to_string(), answer, solver);
+    let answer = files.answer.as_ref().map(InputPath::name).unwrap_or_default();
+    let mut report = CheckReport::new(&checked, files.output.name(), answer, solver);
     if let Some(saved) = &files.saved
         && report.verdict == Ruling::WrongAnswer
         && checked.output.wrong > 0

@@ -79,7 +79,7 @@ impl Builder<'_> {
                 .and_then(path::absolute)
                 .map(OsString::from)
                 .map_err(|error| Error::NoToolchain {
-                    tool: shown(command[0].as_ref()),
+                    tool: shown(&command[0]),
                     variable: runtime.tool.variable,
                     error,
                 })?;
