@@ -6,17 +6,17 @@ use crate::problem::Mismatch;
 use crate::text::Fault;
 use crate::{
     bench, judge,
-    os::{escape, shell_word},
+    os::{escape, shell},
     pipeline, testset,
 };
 
 pub(super) fn flag(setting: &Setting) -> String {
     let name = match setting {
-        Setting::FormatNamed(name) => return format!("--format {}", shell_word(name)),
+        Setting::FormatNamed(name) => return format!("--format {}", shell::word(name)),
         Setting::BaseOf(base) => return format!("--base {base}"),
         Setting::Engine(name) => return format!("--engine {name}"),
         Setting::Files(input, output) => {
-            return format!("--files {}", shell_word(format!("{input},{output}")));
+            return format!("--files {}", shell::word(format!("{input},{output}")));
         }
         Setting::Budget => "--budget",
         Setting::Format => "--format",

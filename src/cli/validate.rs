@@ -12,7 +12,7 @@ use super::{
     streams::InputPath,
 };
 use crate::engine::Engine;
-use crate::os::shell_line;
+use crate::os::shell;
 use crate::pipeline::{Error, Pipeline, ReadOptions};
 use crate::problem::Problem;
 use crate::report::validate::{FileReport, Remedies, StrengthReport, ValidateReport};
@@ -154,7 +154,7 @@ fn remedies(problem: &Problem, args: &Args) -> Remedies {
         args.side.words().into_iter().chain(group).chain(args.format.words()).map(OsString::from),
     );
     words.extend(args.piece.words());
-    let generate = shell_line(words);
+    let generate = shell::line(words);
     let suite = format!("{generate} --suite tricky");
     let is_limited = problem.is_single_case()
         || problem.format.problem().is_none()

@@ -3,8 +3,8 @@
 use std::{env, ffi::OsString, time::Duration};
 
 use super::Error;
-use crate::os::escape;
 use crate::os::process::{self, Bounds, Ending, Launch};
+use crate::os::{escape, shell};
 
 const COMPILER_BOUNDS: Bounds = Bounds {
     cpu_time: Duration::from_secs(300),
@@ -33,7 +33,7 @@ pub(super) struct Outcome {
 }
 
 pub(super) fn words_in(variable: &'static str) -> Result<Vec<String>, Error> {
-    shlex::split(&env::var(variable).unwrap_or_default()).ok_or(Error::BadVariable(variable))
+    shell::split(&env::var(variable).unwrap_or_default()).ok_or(Error::BadVariable(variable))
 }
 
 impl Tool {

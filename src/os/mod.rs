@@ -1,4 +1,4 @@
-//! What depends on the operating system. Each module has a plain fallback, or says that it has none.
+//! What depends on the operating system. Where Unix and Windows differ much, each has a file.
 
 pub(crate) mod cleanup;
 pub(crate) mod files;
@@ -6,13 +6,13 @@ pub(crate) mod machine;
 pub(crate) mod mapping;
 #[cfg(feature = "cli")]
 pub(crate) mod process;
+#[cfg(feature = "cli")]
+pub(crate) mod shell;
 pub(crate) mod signals;
 
 mod terminal;
 
 pub(crate) use terminal::{escape, shown};
-#[cfg(feature = "cli")]
-pub(crate) use terminal::{shell_line, shell_word};
 
 use std::sync::{Mutex, MutexGuard, PoisonError};
 

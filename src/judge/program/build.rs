@@ -10,7 +10,7 @@ use super::{BuildOptions, Built, Program};
 use crate::judge::tool::{Outcome, first_lines, words_in};
 use crate::judge::{Error, Language, java};
 use crate::os::cleanup::Scratch;
-use crate::os::{shell_line, shell_word, shown};
+use crate::os::{shell, shown};
 
 const BYTE_ORDER_MARK: &[u8] = b"\xef\xbb\xbf";
 
@@ -56,7 +56,7 @@ impl Builder<'_> {
             } else {
                 self.source.to_owned()
             },
-            binary: folder.join("solution"),
+            binary: folder.join("solution").with_extension(std::env::consts::EXE_EXTENSION),
             folder,
             class: String::new(),
         };
@@ -88,8 +88,8 @@ impl Builder<'_> {
         Ok(Program {
             command,
             build_lines: self.build_lines(&own_places, fallback)?,
-            run_line: shell_line(self.run_command(&own_places)?),
-            absolute_run_line: shell_line(self.run_command(&own_places.made_absolute()?)?),
+            run_line: shell::line(self.run_command(&own_places)?),
+            absolute_run_line: shell::line(self.run_command(&own_places.made_absolute()?)?),
             built: Some(Built {
                 source: self.source.to_owned(),
                 language: self.language,
@@ -177,7 +177,11 @@ impl Builder<'_> {
             Path::new(".").join(self.source.file_name().unwrap_or_default()).with_extension(end)
         };
         if !self.language.has_classes {
-            return Places { folder: ".".into(), binary: named("bin"), ..places.clone() };
+            return Places {
+                folder: ".".into(),
+                binary: named(shell::BINARY_EXTENSION),
+                ..places.clone()
+            };
         }
         let folder = named("classes");
         Places {
@@ -190,16 +194,13 @@ impl Builder<'_> {
     fn build_lines(&self, places: &Places, fallback: &[&str]) -> Result<Vec<String>, Error> {
         let mut lines = Vec::new();
         if self.language.has_classes {
-            let (source, copy) = (shell_word(self.source), shell_word(&places.source));
-            lines.push(format!("mkdir -p {}", shell_word(&places.folder)));
-            lines.push(if self.text.starts_with(BYTE_ORDER_MARK) {
-                format!("tail -c +4 {source} > {copy}")
-            } else {
-                format!("cp {source} {copy}")
-            });
+            let mark_bytes =
+                if self.text.starts_with(BYTE_ORDER_MARK) { BYTE_ORDER_MARK.len() } else { 0 };
+            lines.push(shell::make_folder(&places.folder));
+            lines.push(shell::copy(self.source, &places.source, mark_bytes));
         }
         if !self.language.is_interpreted() {
-            lines.push(shell_line(self.build_command(places, fallback)?));
+            lines.push(shell::line(self.build_command(places, fallback)?));
         }
         Ok(lines)
     }

@@ -12,7 +12,7 @@ use std::{
 use super::{Error, Language, PrecompiledHeader};
 use crate::os::cleanup::Scratch;
 use crate::os::process::{self, Bounds, Ending, Launch, Run};
-use crate::os::shell_line;
+use crate::os::shell;
 
 /// What the address sanitizer holds of freed memory, and for itself.
 const CHECKED_BYTES: u64 = 512 << 20;
@@ -58,7 +58,7 @@ struct Built {
 impl Program {
     /// `command` must not be empty.
     pub(crate) fn command(command: Vec<OsString>) -> Self {
-        let run_line = shell_line(&command);
+        let run_line = shell::line(&command);
         Self {
             command,
             built: None,

@@ -11,7 +11,7 @@ use super::{Context, write_sanitizer, write_warnings};
 use crate::engine::Solver;
 use crate::hint::{Setting, hint};
 use crate::judge::{NamedFiles, Program, SanitizerReport, Verdict};
-use crate::os::shell_word;
+use crate::os::shell::{self, Replay, ReplayInput};
 use crate::report::mistakes::{self, End};
 use crate::report::{BAD, BOLD, GOOD, Report};
 use crate::stress::{CaseTrial, Counterexample, Outcome, Tried};
@@ -191,25 +191,18 @@ fn replay(
     saved_input: Option<&Path>,
     files: &NamedFiles,
 ) -> Option<String> {
-    let feed = match saved_input {
-        Some(path) => format!("cat {}", shell_word(path)),
+    let input = match saved_input {
+        Some(path) => ReplayInput::File(path),
         None if input.len() > REPLAY_INPUT_BYTES => return None,
-        // A first value with a minus sign would pass for an option.
-        None if input.starts_with('-') => format!("printf -- '{}'", input.replace('\n', "\\n")),
-        None => format!("printf '{}'", input.replace('\n', "\\n")),
+        None => ReplayInput::Text(input),
     };
-    let run = match (&files.input, &files.output, saved_input) {
-        (None, None, Some(path)) => format!("{} < {}", program.run_line, shell_word(path)),
-        (None, None, None) => format!("{feed} | {}", program.run_line),
-        (input, output, _) => {
-            // In a folder of its own, a source's files replace none of the user's.
-            let mut steps =
-                Vec::from_iter(program.source().map(|_| "cd \"$(mktemp -d)\"".to_owned()));
-            steps.extend(input.as_ref().map(|name| format!("cat > {}", shell_word(name))));
-            steps.push(program.absolute_run_line.clone());
-            steps.extend(output.as_ref().map(|name| format!("cat ./{}", shell_word(name))));
-            format!("{feed} | ({})", steps.join(" && "))
-        }
-    };
+    let run = shell::replay(&Replay {
+        input,
+        run_line: &program.run_line,
+        absolute_run_line: &program.absolute_run_line,
+        input_file: files.input.as_deref(),
+        output_file: files.output.as_deref(),
+        has_own_folder: program.source().is_some(),
+    });
     Some([&program.build_lines[..], &[run]].concat().join(" && "))
 }

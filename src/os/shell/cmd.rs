@@ -1,0 +1,105 @@
+//! Commands in `cmd.exe`.
+
+use std::{
+    ffi::OsStr,
+    path::{self, Path, PathBuf},
+};
+
+use super::{Replay, ReplayInput};
+use crate::os::shown;
+
+/// The extension of a program that the user builds beside its source.
+pub(crate) const BINARY_EXTENSION: &str = "exe";
+
+/// An input goes through a file, because `echo` in a pipe adds a space to each line.
+const INPUT_FILE: &str = r#""%TEMP%\knight-replay.in""#;
+const OWN_FOLDER: &str = r#""%TEMP%\knight-replay""#;
+
+/// A word, quoted if it has to be, for both the shell and the program that splits its line.
+pub(crate) fn word(word: impl AsRef<OsStr>) -> String {
+    let text = shown(word.as_ref());
+    let is_plain = |character: char| character.is_alphanumeric() || r"-_./\+:".contains(character);
+    if !text.is_empty() && text.chars().all(is_plain) {
+        return text;
+    }
+    // Quotes do not keep `%NAME%` from being expanded, and within them `^` escapes nothing.
+    Vec::from_iter(text.split('%').map(quoted)).join("^%")
+}
+
+/// Backslashes are doubled before a quote, and nowhere else.
+fn quoted(text: &str) -> String {
+    let mut quoted = String::new();
+    for piece in text.split('"') {
+        let backslashes = &piece[piece.trim_end_matches('\\').len()..];
+        quoted += &format!("\"{piece}{backslashes}\"");
+    }
+    quoted
+}
+
+/// For the shell's own commands, to which `/` begins a switch.
+fn path_word(path: impl AsRef<Path>) -> String {
+    word(PathBuf::from_iter(path.as_ref().components()))
+}
+
+/// The words of a variable such as `CXXFLAGS`. `None` if a quote is left open.
+pub(crate) fn split(text: &str) -> Option<Vec<String>> {
+    shlex::split(&text.replace('\\', r"\\"))
+}
+
+pub(crate) fn make_folder(path: &Path) -> String {
+    format!("(if not exist {0} mkdir {0})", path_word(path))
+}
+
+/// Copies a file, less its first bytes.
+pub(crate) fn copy(from: &Path, to: &Path, skipped_bytes: usize) -> String {
+    if skipped_bytes == 0 {
+        return format!("copy /y {} {} >nul", path_word(from), path_word(to));
+    }
+    let [from, to] = [from, to].map(|path| shown(path).replace('\'', "''"));
+    let bytes = format!("[IO.File]::ReadAllBytes('{from}') | select -Skip {skipped_bytes}");
+    format!("powershell -c {}", word(format!("[IO.File]::WriteAllBytes('{to}', ({bytes}))")))
+}
+
+pub(crate) fn replay(run: &Replay<'_>) -> String {
+    let uses_streams = run.input_file.is_none() && run.output_file.is_none();
+    let mut steps = Vec::new();
+    let input = match run.input {
+        ReplayInput::File(path) if uses_streams => path_word(path),
+        ReplayInput::File(path) => path_word(path::absolute(path).as_deref().unwrap_or(path)),
+        ReplayInput::Text(text) => {
+            steps.push(format!(
+                "({})>{INPUT_FILE}",
+                Vec::from_iter(text.lines().map(echo)).join("&")
+            ));
+            INPUT_FILE.to_owned()
+        }
+    };
+    if uses_streams {
+        steps.push(format!("{} < {input}", run.run_line));
+        return steps.join(" && ");
+    }
+    let mut inner = match run.input_file {
+        Some(name) => format!("copy /y {input} {} >nul && {}", word(name), run.absolute_run_line),
+        None => format!("{} < {input}", run.absolute_run_line),
+    };
+    if let Some(name) = run.output_file {
+        inner += &format!(" && type {}", word(name));
+    }
+    if run.has_own_folder {
+        steps.push(format!("(if not exist {OWN_FOLDER} mkdir {OWN_FOLDER}) && pushd {OWN_FOLDER}"));
+        inner = format!("({inner} & popd)");
+    }
+    steps.push(inner);
+    steps.join(" && ")
+}
+
+fn echo(line: &str) -> String {
+    let mut command = String::from(if line.is_empty() { "echo." } else { "echo " });
+    for character in line.chars() {
+        if "^&|<>()%\"".contains(character) {
+            command.push('^');
+        }
+        command.push(character);
+    }
+    command
+}

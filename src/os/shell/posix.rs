@@ -1,0 +1,73 @@
+//! Commands in POSIX `sh`.
+
+use std::{ffi::OsStr, path::Path};
+
+use super::{Replay, ReplayInput};
+
+/// The extension of a program that the user builds beside its source.
+pub(crate) const BINARY_EXTENSION: &str = "bin";
+
+/// A word, quoted if it has to be. Control characters and bytes that are not UTF-8 are written as
+/// escapes, so that the word is safe to show and still names the same file.
+pub(crate) fn word(word: impl AsRef<OsStr>) -> String {
+    let word = word.as_ref();
+    let is_plain = |character: char| character.is_alphanumeric() || "-_=.,/+:".contains(character);
+    match word.to_str().filter(|text| !text.contains(char::is_control)) {
+        Some(text) if !text.is_empty() && text.chars().all(is_plain) => text.to_owned(),
+        Some(text) => shlex::try_quote(text).map_or_else(|_| text.to_owned(), Into::into),
+        None => {
+            let bytes = word.as_encoded_bytes();
+            let octal = String::from_iter(bytes.iter().map(|byte| format!("\\{byte:03o}")));
+            // `$(...)` drops the line feeds at its end.
+            let dropped = bytes.iter().rev().take_while(|&&byte| byte == b'\n').count();
+            format!("\"$(printf '{octal}'){}\"", "\n".repeat(dropped))
+        }
+    }
+}
+
+/// The words of a variable such as `CXXFLAGS`. `None` if a quote is left open.
+pub(crate) fn split(text: &str) -> Option<Vec<String>> {
+    shlex::split(text)
+}
+
+pub(crate) fn make_folder(path: &Path) -> String {
+    format!("mkdir -p {}", word(path))
+}
+
+/// Copies a file, less its first bytes.
+pub(crate) fn copy(from: &Path, to: &Path, skipped_bytes: usize) -> String {
+    match skipped_bytes {
+        0 => format!("cp {} {}", word(from), word(to)),
+        _ => format!("tail -c +{} {} > {}", skipped_bytes + 1, word(from), word(to)),
+    }
+}
+
+pub(crate) fn replay(run: &Replay<'_>) -> String {
+    let uses_streams = run.input_file.is_none() && run.output_file.is_none();
+    let feed = match run.input {
+        ReplayInput::File(path) if uses_streams => {
+            return format!("{} < {}", run.run_line, word(path));
+        }
+        ReplayInput::File(path) => format!("cat < {}", word(path)),
+        ReplayInput::Text(text) => print(text),
+    };
+    if uses_streams {
+        return format!("{feed} | {}", run.run_line);
+    }
+    let mut steps = Vec::new();
+    if run.has_own_folder {
+        steps.push("cd \"$(mktemp -d)\"".to_owned());
+    }
+    steps.extend(run.input_file.map(|name| format!("cat > {}", word(name))));
+    steps.push(run.absolute_run_line.to_owned());
+    steps.extend(run.output_file.map(|name| format!("cat ./{}", word(name))));
+    format!("{feed} | ({})", steps.join(" && "))
+}
+
+fn print(text: &str) -> String {
+    let format =
+        text.replace('\\', r"\\").replace('%', "%%").replace('\'', r"\047").replace('\n', r"\n");
+    // A first value with a minus sign would pass for an option.
+    let end_of_options = if text.starts_with('-') { "-- " } else { "" };
+    format!("printf {end_of_options}'{format}'")
+}
