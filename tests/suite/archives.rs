@@ -39,7 +39,7 @@ fn a_flipped_bit_is_damage_and_not_a_bad_line() {
         }
     }
     let folder = Folder::new();
-    folder.write("sound", gzip(input.replacen("\n", "\nx", 2).as_bytes()));
+    folder.write("sound", gzip(input.replacen("\n", "\nxx", 2).as_bytes()));
     folder.run("solve sound").says(2, &["line 2", "not a number"]);
 }
 
