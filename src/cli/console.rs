@@ -1,7 +1,7 @@
 //! Talking to the user: results on standard output; errors, notes and progress on standard error.
 
 use std::{
-    fmt::Display,
+    fmt::{self, Display},
     io::{self, BufWriter, IsTerminal, Write},
     sync::{
         OnceLock,
@@ -11,9 +11,10 @@ use std::{
 };
 
 use anstream::AutoStream;
-
 use anyhow::{Result, anyhow};
-use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
+use indicatif::{
+    DecimalBytes, HumanDuration, ProgressBar, ProgressFinish, ProgressState, ProgressStyle,
+};
 
 use super::hints;
 use crate::os::{files, signals};
@@ -35,10 +36,16 @@ pub(super) fn stdout_error(error: io::Error) -> anyhow::Error {
 
 /// Writes a report. If nobody reads it, the exit code must still carry its verdict.
 pub(super) fn report_with(write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<()> {
-    let written = files::stdout().and_then(|file| {
-        let mut stdout = BufWriter::new(AutoStream::auto(file));
+    let write_to = |stdout: &mut dyn Write| {
+        let mut stdout = BufWriter::new(stdout);
         write(&mut stdout).and_then(|()| stdout.flush())
-    });
+    };
+    // Only the standard library's stream can show UTF-8 on a Windows console.
+    let written = if io::stdout().is_terminal() || files::is_stdout_closed() {
+        write_to(&mut anstream::stdout())
+    } else {
+        files::stdout().and_then(|file| write_to(&mut AutoStream::auto(file)))
+    };
     match written.map_err(stdout_error) {
         Err(error) if error.is::<ClosedPipe>() => Ok(()),
         other => other,
@@ -131,24 +138,36 @@ impl Meter {
     fn new_bar(&self) -> ProgressBar {
         let template = match (self.unit, self.total) {
             (Unit::Bytes, Some(_)) => {
-                "{prefix} {wide_bar} {decimal_bytes}/{decimal_total_bytes}  {decimal_bytes_per_sec}  {eta} left"
+                "{prefix} {wide_bar} {decimal_bytes}/{decimal_total_bytes}  {rate}  {rest} left"
             }
-            (Unit::Bytes, None) => {
-                "{prefix} {spinner} {decimal_bytes}  {decimal_bytes_per_sec}  {elapsed}"
-            }
-            (Unit::Cases, _) => "{prefix} {wide_bar} {human_pos}/{human_len} cases  {eta} left",
+            (Unit::Bytes, None) => "{prefix} {spinner} {decimal_bytes}  {rate}  {elapsed}",
+            (Unit::Cases, _) => "{prefix} {wide_bar} {human_pos}/{human_len} cases  {rest} left",
             (Unit::Share, _) => "{prefix} {bar:30} {percent}%  {wide_msg}",
         };
         let style = ProgressStyle::with_template(template).expect("the templates are valid");
-        let bar =
-            self.total.map_or_else(ProgressBar::no_length, ProgressBar::new).with_style(style);
-        let bar = bar.with_prefix(self.name.clone()).with_finish(ProgressFinish::AndClear);
-        // Counting from here keeps the work before the bar appeared out of the rate.
-        let bar = bar.with_position(self.done.load(Relaxed));
-        bar.reset_eta();
-        bar.enable_steady_tick(Self::DELAY);
+        let style = style.with_key("rate", write_rate).with_key("rest", write_time_left);
+        let bar = self.total.map_or_else(ProgressBar::no_length, ProgressBar::new);
+        let bar = bar.with_style(style).with_prefix(self.name.clone());
+        let bar = bar.with_elapsed(self.started.elapsed()).with_finish(ProgressFinish::AndClear);
+        // Ticking takes a thread, so it is only for the work that reports seldom.
+        if matches!(self.unit, Unit::Share) {
+            bar.enable_steady_tick(Self::DELAY);
+        }
         bar
     }
+}
+
+/// The average since the work began. The bar's own estimate would take all that was done before it
+/// appeared for the work of its first moment.
+fn write_rate(state: &ProgressState, to: &mut dyn fmt::Write) {
+    let per_second = state.pos() as f64 / state.elapsed().as_secs_f64();
+    _ = write!(to, "{}/s", DecimalBytes(per_second as u64));
+}
+
+fn write_time_left(state: &ProgressState, to: &mut dyn fmt::Write) {
+    let left = state.len().unwrap_or(0).saturating_sub(state.pos());
+    let seconds = state.elapsed().as_secs_f64() * left as f64 / state.pos().max(1) as f64;
+    _ = write!(to, "{:#}", HumanDuration(Duration::from_secs(seconds.min(1e12) as u64)));
 }
 
 impl Progress for Meter {
