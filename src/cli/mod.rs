@@ -123,7 +123,7 @@ fn run(command: Command) -> Result<Exit> {
     signals::install(|| {
         let error = anyhow::Error::new(pipeline::Error::Changed).context(streams::mapped_names());
         std::process::exit(fail(&error) as i32)
-    })?;
+    });
     match command {
         Command::Solve(args) => solve::run(args),
         Command::Gen(args) => generate::run(&args),

@@ -6,12 +6,17 @@ use std::{
     sync::{Mutex, MutexGuard},
 };
 
-type Chores = BTreeMap<u64, Box<dyn FnOnce() + Send>>;
+use super::{lock, signals};
+
+type Chores = BTreeMap<u64, Box<dyn Fn() + Send>>;
 
 static CHORES: Mutex<Chores> = Mutex::new(BTreeMap::new());
 
-fn chores() -> MutexGuard<'static, Chores> {
-    super::lock(&CHORES)
+/// A signal that comes while the chores are being changed is acted on right afterwards.
+fn change_chores<T>(change: impl FnOnce(&mut Chores) -> T) -> T {
+    let result = change(&mut lock(&CHORES));
+    signals::halt_if_ending();
+    result
 }
 
 /// Withdraws its chore when dropped.
@@ -20,27 +25,37 @@ pub(crate) struct Registration(u64);
 
 impl Drop for Registration {
     fn drop(&mut self) {
-        chores().remove(&self.0);
+        change_chores(|chores| chores.remove(&self.0));
     }
 }
 
 /// Makes a thing and registers how to undo it, as one step that no cleanup can come between.
-pub(crate) fn guarded<T, Undo: FnOnce() + Send + 'static>(
+pub(crate) fn guarded<T, Undo: Fn() + Send + 'static>(
     make: impl FnOnce() -> io::Result<T>,
     undo: impl FnOnce(&T) -> Undo,
 ) -> io::Result<(T, Registration)> {
-    let mut chores = chores();
-    let thing = make()?;
-    let id = chores.last_key_value().map_or(0, |(id, _)| id + 1);
-    chores.insert(id, Box::new(undo(&thing)));
-    Ok((thing, Registration(id)))
+    change_chores(|chores| {
+        let thing = make()?;
+        let id = chores.last_key_value().map_or(0, |(id, _)| id + 1);
+        chores.insert(id, Box::new(undo(&thing)));
+        Ok((thing, Registration(id)))
+    })
 }
 
 /// Does every chore, the newest first. Nothing can be registered afterwards.
-#[cfg_attr(not(unix), allow(dead_code))]
 pub(super) fn run() {
-    let mut chores = chores();
-    std::mem::take(&mut *chores).into_values().rev().for_each(|chore| chore());
+    finish(lock(&CHORES));
+}
+
+/// [`run`] for a signal handler, which must not wait for the thread that it interrupted. Returns
+/// whether it ran.
+#[cfg(unix)]
+pub(super) fn run_unless_busy() -> bool {
+    CHORES.try_lock().map(finish).is_ok()
+}
+
+fn finish(chores: MutexGuard<'_, Chores>) {
+    chores.values().rev().for_each(|chore| chore());
     std::mem::forget(chores);
 }
 
@@ -53,10 +68,11 @@ pub(crate) struct Scratch {
 
 impl Scratch {
     pub(crate) fn new() -> io::Result<Self> {
+        signals::start_watcher();
         let make = || tempfile::TempDir::with_prefix("knight-");
         let (folder, _on_signal) = guarded(make, |folder| {
             let path = folder.path().to_owned();
-            move || _ = std::fs::remove_dir_all(path)
+            move || _ = std::fs::remove_dir_all(&path)
         })?;
         Ok(Self { folder, _on_signal })
     }

@@ -17,7 +17,7 @@ use std::{
 use libc::pid_t;
 
 use super::{Bounds, Ending, Launch, Run, excerpt::Excerpt, usage};
-use crate::os::{cleanup, files};
+use crate::os::{cleanup, files, signals};
 
 /// Deep enough for any recursive search, and less than the default memory limit, so that endless
 /// recursion is a crash.
@@ -93,6 +93,10 @@ pub(crate) fn run(launch: Launch<'_>, output: &mut dyn Write, bounds: Bounds) ->
 
 /// Runs in the child. A limit that cannot be set stays as it was.
 fn confine() -> io::Result<()> {
+    // A verdict must not depend on what our own parent ignored.
+    for signal in [libc::SIGHUP, libc::SIGINT, libc::SIGQUIT, libc::SIGTERM] {
+        signals::restore_default(signal);
+    }
     // SAFETY: the calls take plain numbers, and pointers to a local value.
     unsafe {
         let mut stack = libc::rlimit { rlim_cur: 0, rlim_max: 0 };

@@ -1,0 +1,141 @@
+//! Signals on Unix.
+//!
+//! The handler itself removes files and kills children, which takes only system calls, so that most
+//! commands need no second thread. Removing a folder allocates, which a handler must not, so whoever
+//! makes one first starts a watcher thread, and the handler leaves the cleanup to that.
+
+use std::{
+    io::{self, PipeWriter, Read, Write},
+    sync::{
+        OnceLock,
+        atomic::{AtomicI32, Ordering::SeqCst},
+    },
+};
+
+use libc::c_int;
+
+use crate::os::cleanup;
+
+/// The signal that is ending the process, or 0.
+static ENDING: AtomicI32 = AtomicI32::new(0);
+static ON_LOST_PAGE: OnceLock<fn() -> !> = OnceLock::new();
+/// The way to wake the watcher. `None` if it could not be started.
+static WATCHER: OnceLock<Option<PipeWriter>> = OnceLock::new();
+
+/// The signals that another program or the terminal sends, and that end a process.
+fn requests() -> Vec<c_int> {
+    use libc::*;
+    let mut signals = vec![SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGUSR1, SIGUSR2];
+    signals.extend([SIGALRM, SIGVTALRM, SIGPROF, SIGXCPU]);
+    #[cfg(target_os = "linux")]
+    signals.extend([SIGIO, SIGPWR, SIGSTKFLT].into_iter().chain(SIGRTMIN()..=SIGRTMAX()));
+    signals
+}
+
+/// The signals of a crash, after which the thread cannot go on.
+const FAULTS: [c_int; 6] =
+    [libc::SIGABRT, libc::SIGFPE, libc::SIGILL, libc::SIGSEGV, libc::SIGSYS, libc::SIGTRAP];
+
+/// From now on, a fatal signal first runs the [`cleanup`] chores. If it means that a page of a mapped
+/// file is gone, `on_lost_page` is called after them.
+pub(crate) fn install(on_lost_page: fn() -> !) {
+    ON_LOST_PAGE.get_or_init(|| on_lost_page);
+    for signal in requests() {
+        // `nohup` and background jobs start with signals ignored, and they should stay so.
+        if !is_ignored(signal) {
+            handle(signal, on_request, libc::SA_RESTART);
+        }
+    }
+    for signal in FAULTS {
+        handle(signal, on_fault, libc::SA_ONSTACK);
+    }
+    handle(libc::SIGBUS, on_bus_error, 0);
+    // Once handled, exceeding the file size limit is an ordinary write error.
+    handle(libc::SIGXFSZ, do_nothing, libc::SA_RESTART);
+    // If our parent ignored this, our children would vanish before we learnt how they ended.
+    restore_default(libc::SIGCHLD);
+}
+
+/// Never returns if a signal is ending the process. Ctrl-C also ends whatever feeds a pipe, and
+/// the early end of input that follows must not pass for a finished job.
+pub(crate) fn halt_if_ending() {
+    if let signal @ 1.. = ENDING.load(SeqCst) {
+        cleanup::run();
+        die_of(signal);
+    }
+}
+
+/// Call before registering a chore that a handler cannot do.
+pub(crate) fn start_watcher() {
+    WATCHER.get_or_init(|| {
+        let (mut alarm, trigger) = io::pipe().ok()?;
+        let watch = move || {
+            while alarm.read_exact(&mut [0]).is_ok() {
+                halt_if_ending();
+            }
+        };
+        std::thread::Builder::new().spawn(watch).ok().map(|_| trigger)
+    });
+}
+
+extern "C" fn on_request(signal: c_int) {
+    ENDING.store(signal, SeqCst);
+    if let Some(mut trigger) = WATCHER.get().and_then(Option::as_ref) {
+        _ = trigger.write(&[0]);
+    } else if cleanup::run_unless_busy() {
+        die_of(signal);
+    }
+}
+
+extern "C" fn on_fault(signal: c_int) {
+    cleanup::run_unless_busy();
+    die_of(signal);
+}
+
+/// This interrupts a read of the file, and so neither the allocator nor the holder of the chores.
+extern "C" fn on_bus_error(signal: c_int) {
+    cleanup::run();
+    match ON_LOST_PAGE.get() {
+        Some(on_lost_page) => on_lost_page(),
+        None => die_of(signal),
+    }
+}
+
+extern "C" fn do_nothing(_: c_int) {}
+
+fn is_ignored(signal: c_int) -> bool {
+    // SAFETY: with no new action this only reads the current one, into a zeroed C struct.
+    unsafe {
+        let mut action: libc::sigaction = std::mem::zeroed();
+        libc::sigaction(signal, std::ptr::null(), &mut action);
+        action.sa_sigaction == libc::SIG_IGN
+    }
+}
+
+fn handle(signal: c_int, handler: extern "C" fn(c_int), flags: c_int) {
+    // SAFETY: the C struct is zeroed, and the module's opening says what the handlers may do.
+    unsafe {
+        let mut action: libc::sigaction = std::mem::zeroed();
+        action.sa_sigaction = handler as libc::sighandler_t;
+        action.sa_flags = flags;
+        libc::sigaction(signal, &action, std::ptr::null_mut());
+    }
+}
+
+pub(crate) fn restore_default(signal: c_int) {
+    // SAFETY: the call takes plain numbers.
+    unsafe { libc::signal(signal, libc::SIG_DFL) };
+}
+
+/// Ends the process so that its parent sees the signal.
+fn die_of(signal: c_int) -> ! {
+    restore_default(signal);
+    // SAFETY: the calls take plain numbers and a zeroed C struct, and may be made in a handler.
+    unsafe {
+        let mut none: libc::sigset_t = std::mem::zeroed();
+        libc::sigemptyset(&mut none);
+        libc::pthread_sigmask(libc::SIG_SETMASK, &none, std::ptr::null_mut());
+        libc::raise(signal);
+        libc::_exit(128 + signal)
+    }
+}
