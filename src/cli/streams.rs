@@ -15,7 +15,10 @@ use clap::builder::{OsStringValueParser, TypedValueParser};
 use super::console;
 use crate::board::Map;
 use crate::io::{Access, Compression, Sink, Source};
-use crate::os::{files, shown};
+use crate::os::{
+    files::{self, Identity},
+    shown,
+};
 use crate::pipeline::{Error, ReadOptions};
 
 /// The inputs opened last, to name if one is cut short while it is mapped.
@@ -84,12 +87,11 @@ impl InputPath {
         anyhow::Error::new(error).context(self.to_string())
     }
 
-    fn identity(&self) -> Option<(u64, u64)> {
-        let metadata = match self {
-            Self::Stdin => files::stdin().and_then(|file| file.metadata()),
-            Self::File(path) => fs::metadata(path),
-        };
-        files::identity(&metadata.ok()?)
+    fn identity(&self) -> Option<Identity> {
+        match self {
+            Self::Stdin => files::identity(&files::stdin().ok()?),
+            Self::File(path) => files::identity_at(path),
+        }
     }
 }
 
@@ -152,10 +154,10 @@ impl OutputPath {
         }
     }
 
-    fn identity(&self) -> Option<(u64, u64)> {
+    fn identity(&self) -> Option<Identity> {
         match self {
             Self::Stdout => files::stdout_identity(),
-            Self::File(path) => files::identity(&fs::metadata(path).ok()?),
+            Self::File(path) => files::identity_at(path),
         }
     }
 

@@ -25,20 +25,21 @@ pub(crate) enum Sink {
 
 impl Sink {
     pub(crate) fn stdout() -> io::Result<Self> {
+        if files::is_stdout_closed() {
+            return Err(io::Error::other("it is closed; name a file to write to"));
+        }
         files::stdout().inspect(files::widen_pipe).map(Self::Stdout)
     }
 
     pub(crate) fn create(path: &Path) -> io::Result<Self> {
         // Opening it also refuses what we may not write, which a rename would not.
         let old = match File::options().write(true).open(path) {
-            Ok(file) => match file.metadata()? {
-                old if !old.is_file() => return Ok(Self::Direct(file)),
-                old if files::identity(&old)
-                    .is_some_and(|id| Some(id) == files::stdout_identity()) =>
-                {
+            Ok(file) if !files::is_on_disk(&file) => return Ok(Self::Direct(file)),
+            Ok(file) => match files::identity(&file) {
+                Some(identity) if Some(identity) == files::stdout_identity() => {
                     return Self::stdout();
                 }
-                old => Some(old),
+                _ => Some(file.metadata()?),
             },
             Err(error) if error.kind() == io::ErrorKind::NotFound => None,
             Err(error) => return Err(error),
@@ -52,17 +53,24 @@ impl Sink {
             let Ok(link) = fs::read_link(&target) else { break };
             target = folder_of(&target).join(link);
         }
+        let folder = folder_of(&target);
+        if old.as_ref().is_some_and(|old| !files::may_replace(old, folder)) {
+            return Err(irreplaceable());
+        }
         // Its own error would name the temporary file, which means nothing to the user.
         let explain = |error: io::Error| match error.kind() {
             kind @ io::ErrorKind::NotFound => {
                 io::Error::new(kind, "its folder does not exist; make it first")
             }
+            io::ErrorKind::PermissionDenied if old.is_some() => irreplaceable(),
             kind => kind.into(),
         };
-        let make = || files::public_tempfiles().tempfile_in(folder_of(&target)).map_err(explain);
+        let mut tempfiles = tempfile::Builder::new();
+        files::make_public(tempfiles.prefix(".knight-"));
+        let make = || tempfiles.tempfile_in(folder).map_err(explain);
         let (temporary, _on_signal) = cleanup::guarded(make, |temporary| {
             let path = temporary.path().to_owned();
-            move || _ = fs::remove_file(path)
+            move || _ = fs::remove_file(&path)
         })?;
         if let Some(old) = old {
             files::inherit(temporary.as_file(), &old)?;
@@ -102,6 +110,12 @@ impl Written {
         let Some((temporary, target, _on_signal)) = self.0 else { return Ok(()) };
         temporary.persist(target).map_err(|error| error.error)
     }
+}
+
+fn irreplaceable() -> io::Error {
+    let message =
+        "its folder does not let us replace it; write to another folder, or redirect with >";
+    io::Error::new(io::ErrorKind::PermissionDenied, message)
 }
 
 fn folder_of(path: &Path) -> &Path {

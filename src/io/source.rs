@@ -119,21 +119,23 @@ impl Drop for TextChunk {
 
 impl Source<'static> {
     pub(crate) fn open(path: &Path, access: Access) -> io::Result<Self> {
-        Self::from_file(File::open(path)?, access)
+        // Windows will not open a folder, and says that access is denied.
+        let file =
+            File::open(path).map_err(|error| if path.is_dir() { folder_error() } else { error })?;
+        Self::from_file(file, access)
     }
 
     pub(crate) fn from_file(mut file: File, access: Access) -> io::Result<Self> {
-        let metadata = file.metadata()?;
-        if metadata.is_dir() {
-            let message = "this is a folder; name the files in it, as in FOLDER/*.in";
-            return Err(io::Error::new(io::ErrorKind::IsADirectory, message));
+        if file.metadata().is_ok_and(|metadata| metadata.is_dir()) {
+            return Err(folder_error());
         }
         if !files::is_on_disk(&file) {
             files::widen_pipe(&file);
             return Ok(Self { is_pipe: true, ..Self::from_reader(Pipe(file), access)? });
         }
-        let is_unread = metadata.len() > 0 && file.stream_position()? == 0;
-        let size = is_unread.then_some(metadata.len());
+        let length = file.metadata()?.len();
+        let is_unread = length > 0 && file.stream_position()? == 0;
+        let size = is_unread.then_some(length);
         if access.may_map
             && is_unread
             && let Ok(mapping) = Mapping::new(&file)
@@ -312,6 +314,11 @@ impl<'a> Source<'a> {
         let stored_bytes = position - std::mem::replace(&mut self.stored_bytes_reported, position);
         Ok(TextChunk { text, onward, stored_bytes, spent })
     }
+}
+
+fn folder_error() -> io::Error {
+    let message = "this is a folder; name the files in it, as in FOLDER/*.in";
+    io::Error::new(io::ErrorKind::IsADirectory, message)
 }
 
 /// A reader that counts its bytes.

@@ -35,6 +35,15 @@ impl Mapping {
                 bytes.len(),
             );
         }
+        #[cfg(windows)]
+        // SAFETY: the range is inside the map. Unlocking pages that were never locked only takes them
+        // out of the working set.
+        unsafe {
+            windows_sys::Win32::System::Memory::VirtualUnlock(
+                map[bytes.clone()].as_ptr().cast(),
+                bytes.len(),
+            );
+        }
     }
 }
 

@@ -1,0 +1,35 @@
+//! Files, pipes and their permissions.
+
+#[cfg(unix)]
+mod unix;
+#[cfg(windows)]
+mod windows;
+
+use std::{fs::File, io};
+
+#[cfg(unix)]
+pub(crate) use unix::*;
+#[cfg(windows)]
+pub(crate) use windows::*;
+
+/// What tells a regular file from every other, under whatever name.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct Identity {
+    device: u64,
+    number: u64,
+}
+
+/// Standard input as a file, so that a redirected one can be mapped.
+pub(crate) fn stdin() -> io::Result<File> {
+    duplicate(io::stdin())
+}
+
+/// Standard output as a file, because [`io::stdout`] hides a descriptor that is not for writing.
+pub(crate) fn stdout() -> io::Result<File> {
+    duplicate(io::stdout())
+}
+
+/// The identity of standard output, if that is a regular file.
+pub(crate) fn stdout_identity() -> Option<Identity> {
+    identity(&stdout().ok()?)
+}
