@@ -36,6 +36,19 @@ pub(super) struct Runtime {
     pub(super) own_bytes: u64,
 }
 
+/// On Windows the linker sets the size of the stack, and GCC has no sanitizer's library, so that an
+/// undefined operation can only stop the program.
+const C_FLAGS: &[&str] = if cfg!(windows) {
+    &["-O2", "-DONLINE_JUDGE", "-Wl,--stack,536870912"]
+} else {
+    &["-O2", "-DONLINE_JUDGE"]
+};
+const SANITIZERS: [&str; 2] = if cfg!(windows) {
+    ["-fsanitize=undefined", "-fsanitize-undefined-trap-on-error"]
+} else {
+    ["-fsanitize=address,undefined", "-fno-sanitize-recover=all"]
+};
+
 const C: Language = Language {
     name: "C",
     extensions: &["c"],
@@ -43,15 +56,15 @@ const C: Language = Language {
         variable: "CC",
         names: &["gcc", "cc"],
         flags_variable: "CFLAGS",
-        flags: &["-O2", "-DONLINE_JUDGE"],
+        flags: C_FLAGS,
     },
     build: &["{source}", "-o", "{binary}", "-lm"],
     link_variables: &["CPPFLAGS", "LDFLAGS", "LDLIBS"],
     fallbacks: &[&["-std=gnu99"], &["-std=gnu89"]],
     checks: &[
         "-g",
-        "-fsanitize=address,undefined",
-        "-fno-sanitize-recover=all",
+        SANITIZERS[0],
+        SANITIZERS[1],
         "-D_GLIBCXX_ASSERTIONS",
         "-Wall",
         "-Wextra",
@@ -93,7 +106,8 @@ const JVM: Runtime = Runtime {
 };
 const PYTHON: Tool = Tool {
     variable: "PYTHON",
-    names: &["python3", "python"],
+    // On Windows, `python3` is often only a link to the store.
+    names: if cfg!(windows) { &["py", "python"] } else { &["python3", "python"] },
     flags_variable: "PYTHONFLAGS",
     flags: &[],
 };

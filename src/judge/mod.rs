@@ -32,6 +32,8 @@ use crate::hint::{Hint, Setting, hint};
 use crate::os::{escape, shown};
 use crate::{pipeline, testset};
 
+const TEMPORARY_VARIABLE: &str = if cfg!(windows) { "TMP" } else { "TMPDIR" };
+
 /// Why there is no verdict.
 #[derive(Debug, thiserror::Error)]
 pub(crate) enum Error {
@@ -47,7 +49,7 @@ pub(crate) enum Error {
     Compile(PathBuf, String),
     #[error("cannot run `{}`: {}; {}", escape(.0.as_bytes()), .1, way_to_start(.1))]
     Start(String, io::Error),
-    #[error("cannot use a temporary file: {0}; set TMPDIR to a folder with room")]
+    #[error("cannot use a temporary file: {0}; set {TEMPORARY_VARIABLE} to a folder with room")]
     Scratch(io::Error),
     #[error("{}: the solution's file would replace this one; move it, or run in another folder", shown(.0))]
     FileInTheWay(PathBuf),
