@@ -1,6 +1,8 @@
 //! The two ends of a stream that may be too long to keep. A compiler or a sanitizer names the cause
 //! first, and a program that crashes says why last.
 
+use std::io::{self, Write};
+
 /// How much is kept of each end.
 const KEPT_BYTES: usize = 16 << 10;
 
@@ -10,15 +12,22 @@ pub(super) struct Excerpt {
     has_gap: bool,
 }
 
-impl Excerpt {
-    pub(super) fn push(&mut self, bytes: &[u8]) {
+impl Write for Excerpt {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
         self.kept.extend_from_slice(bytes);
         if self.kept.len() > 2 * KEPT_BYTES {
             self.kept.drain(KEPT_BYTES..self.kept.len() - KEPT_BYTES);
             self.has_gap = true;
         }
+        Ok(bytes.len())
     }
 
+    fn flush(&mut self) -> io::Result<()> {
+        Ok(())
+    }
+}
+
+impl Excerpt {
     pub(super) fn into_bytes(mut self) -> Vec<u8> {
         if self.has_gap {
             self.kept.splice(KEPT_BYTES..KEPT_BYTES, *b"\n...\n");

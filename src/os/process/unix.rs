@@ -10,37 +10,26 @@ use std::{
         fd::{AsRawFd, OwnedFd},
         unix::process::CommandExt,
     },
-    process::{Command, Stdio},
+    process::Stdio,
     time::{Duration, Instant},
 };
 
 use libc::pid_t;
 
-use super::{Bounds, Ending, Launch, Run, excerpt::Excerpt, usage};
+use super::{Bounds, Ending, LONGEST_TICK, Launch, Run, TICK, Used, excerpt::Excerpt, usage};
 use crate::os::{cleanup, files, signals};
 
 /// Deep enough for any recursive search, and less than the default memory limit, so that endless
 /// recursion is a crash.
 const STACK_BYTES: libc::rlim_t = 512 << 20;
-/// How much of standard error is read before the run counts as a flood.
-const MAX_ERROR_BYTES: u64 = 256 << 20;
-/// How often the child's size is read. Its whole group is measured less often, being dearer.
-const TICK: Duration = Duration::from_millis(2);
+/// The child's size is read at every tick. Its whole group is measured less often, being dearer.
 const GROUP_TICK: Duration = Duration::from_millis(10);
-/// A longer gap between two looks means that we were stopped or kept waiting ourselves.
-const LONGEST_TICK: Duration = Duration::from_millis(50);
 
 /// Runs a program to its end or its bounds, copying its standard output to `output`.
 pub(crate) fn run(launch: Launch<'_>, output: &mut dyn Write, bounds: Bounds) -> io::Result<Run> {
-    let mut builder = Command::new(&launch.command[0]);
-    builder.args(&launch.command[1..]).stdout(Stdio::piped()).stderr(Stdio::piped());
-    builder.stdin(launch.input.map_or_else(Stdio::null, Stdio::from));
-    builder.envs(
-        launch.environment.iter().copied().filter(|(name, _)| std::env::var_os(name).is_none()),
-    );
-    if let Some(folder) = launch.folder {
-        builder.current_dir(folder);
-    }
+    let program = &launch.command[0];
+    let mut builder = launch.into_command(program);
+    builder.stdout(Stdio::piped()).stderr(Stdio::piped());
     // SAFETY: `confine` makes only system calls that are safe between `fork` and `exec`.
     unsafe { builder.process_group(0).pre_exec(confine) };
     let started = Instant::now();
@@ -55,12 +44,9 @@ pub(crate) fn run(launch: Launch<'_>, output: &mut dyn Write, bounds: Bounds) ->
     let pipes = [child.stdout.take().map(OwnedFd::from), child.stderr.take().map(OwnedFd::from)];
     let mut watch = Watch {
         pipes: pipes.map(|pipe| pipe.map(File::from).inspect(files::widen_pipe)),
-        bytes: [0; 2],
         output,
         errors: Excerpt::default(),
-        cpu_time: Duration::ZERO,
-        idle_time: Duration::ZERO,
-        peak_bytes: 0,
+        used: Used::default(),
         last_group_bytes: 0,
         bounds,
     };
@@ -78,17 +64,10 @@ pub(crate) fn run(launch: Launch<'_>, output: &mut dyn Write, bounds: Bounds) ->
     // program's own, or is too small to matter; otherwise our samples stand.
     let is_own = reaped.peak_bytes > usage::most_inherited_bytes();
     if is_own || reaped.peak_bytes <= bounds.memory_bytes.min(4 << 20) {
-        watch.peak_bytes = watch.peak_bytes.max(reaped.peak_bytes);
+        watch.used.peak_bytes = watch.used.peak_bytes.max(reaped.peak_bytes);
     }
-    watch.cpu_time = watch.cpu_time.max(reaped.cpu_time);
-    Ok(Run {
-        ending: watch.exceeded().unwrap_or(reaped.ending),
-        cpu_time: watch.cpu_time,
-        idle_time: watch.idle_time,
-        wall_time,
-        peak_bytes: watch.peak_bytes,
-        errors: watch.errors.into_bytes(),
-    })
+    watch.used.cpu_time = watch.used.cpu_time.max(reaped.cpu_time);
+    Ok(watch.used.into_run(bounds, reaped.ending, wall_time, watch.errors))
 }
 
 /// Runs in the child. A limit that cannot be set stays as it was.
@@ -169,14 +148,11 @@ pub(crate) fn signal_name(signal: i32) -> String {
 }
 
 struct Watch<'a> {
-    /// Standard output and standard error, while they are open; and what has come from each.
+    /// Standard output and standard error, while they are open.
     pipes: [Option<File>; 2],
-    bytes: [u64; 2],
     output: &'a mut dyn Write,
     errors: Excerpt,
-    cpu_time: Duration,
-    idle_time: Duration,
-    peak_bytes: u64,
+    used: Used,
     last_group_bytes: u64,
     bounds: Bounds,
 }
@@ -191,7 +167,7 @@ impl Watch<'_> {
             let now = Instant::now();
             if now >= next_tick {
                 next_tick = now + TICK;
-                self.peak_bytes = self.peak_bytes.max(usage::peak_bytes(child));
+                self.used.peak_bytes = self.used.peak_bytes.max(usage::peak_bytes(child));
             }
             if now >= last_group_tick + GROUP_TICK {
                 self.measure_group(child, now - last_group_tick);
@@ -210,27 +186,18 @@ impl Watch<'_> {
 
     fn measure_group(&mut self, group: pid_t, since_last: Duration) {
         let usage = usage::of_group(group);
-        self.cpu_time = self.cpu_time.max(usage.cpu_time);
+        self.used.cpu_time = self.used.cpu_time.max(usage.cpu_time);
         if !usage.is_runnable {
-            self.idle_time += since_last.min(LONGEST_TICK);
+            self.used.idle_time += since_last.min(LONGEST_TICK);
         }
         // A fork or an exit while the members are read can count shared pages twice, but not twice running.
-        self.peak_bytes = self.peak_bytes.max(usage.resident_bytes.min(self.last_group_bytes));
+        self.used.peak_bytes =
+            self.used.peak_bytes.max(usage.resident_bytes.min(self.last_group_bytes));
         self.last_group_bytes = usage.resident_bytes;
     }
 
     fn exceeded(&self) -> Option<Ending> {
-        if self.peak_bytes > self.bounds.memory_bytes {
-            Some(Ending::OutOfMemory)
-        } else if self.bytes[0] > self.bounds.output_bytes || self.bytes[1] > MAX_ERROR_BYTES {
-            Some(Ending::TooMuchOutput)
-        } else if self.cpu_time > self.bounds.cpu_time {
-            Some(Ending::OutOfTime)
-        } else if self.idle_time > self.bounds.idle_time {
-            Some(Ending::IdleTooLong)
-        } else {
-            None
-        }
+        self.used.exceeded(self.bounds)
     }
 
     /// Reads once from each pipe that is ready within `patience`. Returns whether one was.
@@ -246,11 +213,14 @@ impl Watch<'_> {
         for index in (0..2).filter(|&index| polled[index].revents != 0) {
             let Some(pipe) = &mut self.pipes[index] else { continue };
             let length = pipe.read(&mut buffer)?;
-            self.bytes[index] += length as u64;
-            match (length, index) {
-                (0, _) => self.pipes[index] = None,
-                (_, 0) => self.output.write_all(&buffer[..length])?,
-                _ => self.errors.push(&buffer[..length]),
+            if length == 0 {
+                self.pipes[index] = None;
+            } else if index == 0 {
+                self.used.output_bytes += length as u64;
+                self.output.write_all(&buffer[..length])?;
+            } else {
+                self.used.error_bytes += length as u64;
+                self.errors.write_all(&buffer[..length])?;
             }
         }
         Ok(ready != 0)

@@ -3,6 +3,8 @@
 
 use std::{fmt::Display, fs, path::Path, time::Duration};
 
+use super::GroupUsage;
+
 fn status_bytes(process: impl Display, key: &str) -> u64 {
     bytes_in(Path::new(&format!("/proc/{process}/status")), key).unwrap_or(0)
 }
@@ -16,28 +18,17 @@ fn bytes_in(file: &Path, key: &str) -> Option<u64> {
 }
 
 /// The most that a process has held since it last started a program.
-pub(super) fn peak_bytes(process: libc::pid_t) -> u64 {
+pub(crate) fn peak_bytes(process: libc::pid_t) -> u64 {
     status_bytes(process, "VmHWM:")
 }
 
 /// The most that a child of ours can have held between the fork and starting its program: all that
 /// we ever held, and any of our code that it ran. The system may map code a megabyte at a time.
-pub(super) fn most_inherited_bytes() -> u64 {
+pub(crate) fn most_inherited_bytes() -> u64 {
     ["VmHWM:", "VmExe:", "VmLib:"].into_iter().map(|key| status_bytes("self", key)).sum()
 }
 
-/// All the members of a process group together, at one moment.
-#[derive(Default)]
-pub(super) struct GroupUsage {
-    /// With that of the children that they have waited for.
-    pub(super) cpu_time: Duration,
-    /// A page that several of them share counts once. It is 0 for a group of one.
-    pub(super) resident_bytes: u64,
-    /// Whether any thread is running, or waiting only for a processor.
-    pub(super) is_runnable: bool,
-}
-
-pub(super) fn of_group(group: libc::pid_t) -> GroupUsage {
+pub(crate) fn of_group(group: libc::pid_t) -> GroupUsage {
     let is_member = |entry: &fs::DirEntry| {
         let process = entry.file_name().to_str().and_then(|name| name.parse().ok());
         // SAFETY: `getpgid` takes any number, and changes nothing.

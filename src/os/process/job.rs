@@ -1,0 +1,166 @@
+//! A Windows job object: a program and all that it starts, to measure and to end as one.
+
+use std::{
+    io,
+    os::windows::io::{AsRawHandle, HandleOrNull, OwnedHandle, RawHandle},
+    process::Child,
+    ptr::{null, null_mut},
+    time::Duration,
+};
+
+use windows_sys::Win32::{
+    Foundation::FILETIME,
+    System::{
+        JobObjects::*,
+        ProcessStatus::{GetProcessMemoryInfo, PROCESS_MEMORY_COUNTERS},
+        Threading::{
+            GetProcessTimes, OpenProcess, PROCESS_QUERY_LIMITED_INFORMATION, PROCESS_SYNCHRONIZE,
+            WaitForSingleObject,
+        },
+    },
+};
+
+use super::Bounds;
+
+const MAX_MEMBERS: usize = 256;
+/// The job's own limits are set beyond ours by this much. They hold even if we are not looking, but
+/// would end a program without telling us why, and they count memory that it never touched.
+const SPARE_TIME: Duration = Duration::from_secs(1);
+const SPARE_BYTES: u64 = 4 << 30;
+/// The unit of processor time.
+const NANOSECONDS_PER_TICK: u64 = 100;
+
+/// Its members are ended when the last handle to it closes, even if we are killed outright.
+pub(super) struct Job(OwnedHandle);
+
+/// `JOBOBJECT_BASIC_PROCESS_ID_LIST`, with room for more than one.
+#[repr(C)]
+struct MemberList {
+    assigned: u32,
+    listed: u32,
+    ids: [usize; MAX_MEMBERS],
+}
+
+/// The use of one process, or the sum for several.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Usage {
+    pub(super) cpu_time: Duration,
+    pub(super) resident_bytes: u64,
+    /// The greatest of any one process.
+    pub(super) peak_bytes: u64,
+}
+
+fn check(result: i32) -> io::Result<()> {
+    if result == 0 { Err(io::Error::last_os_error()) } else { Ok(()) }
+}
+
+/// # Safety
+/// The handle is null, or is open and has no other owner.
+unsafe fn own(handle: RawHandle) -> io::Result<OwnedHandle> {
+    // SAFETY: the caller's promise.
+    let handle = unsafe { HandleOrNull::from_raw_handle(handle) };
+    handle.try_into().map_err(|_| io::Error::last_os_error())
+}
+
+impl Job {
+    pub(super) fn new(bounds: Bounds) -> io::Result<Self> {
+        let mut limits = JOBOBJECT_EXTENDED_LIMIT_INFORMATION::default();
+        limits.BasicLimitInformation.LimitFlags = JOB_OBJECT_LIMIT_KILL_ON_JOB_CLOSE
+            | JOB_OBJECT_LIMIT_DIE_ON_UNHANDLED_EXCEPTION
+            | JOB_OBJECT_LIMIT_JOB_TIME
+            | JOB_OBJECT_LIMIT_JOB_MEMORY;
+        let ticks = (bounds.cpu_time + SPARE_TIME).as_nanos() / u128::from(NANOSECONDS_PER_TICK);
+        limits.BasicLimitInformation.PerJobUserTimeLimit = ticks.try_into().unwrap_or(i64::MAX);
+        let bytes = bounds.memory_bytes.saturating_add(SPARE_BYTES);
+        limits.JobMemoryLimit = bytes.min(isize::MAX as u64) as usize;
+        // SAFETY: the new handle is ours, and the pointer is to a local value of the size given.
+        unsafe {
+            let job = own(CreateJobObjectW(null(), null()))?;
+            check(SetInformationJobObject(
+                job.as_raw_handle(),
+                JobObjectExtendedLimitInformation,
+                (&raw const limits).cast(),
+                size_of_val(&limits) as u32,
+            ))?;
+            Ok(Self(job))
+        }
+    }
+
+    pub(super) fn add(&self, child: &Child) -> io::Result<()> {
+        // SAFETY: both handles are open.
+        check(unsafe { AssignProcessToJobObject(self.0.as_raw_handle(), child.as_raw_handle()) })
+    }
+
+    /// Ends every member, and waits until they have let go of their files.
+    pub(super) fn kill(&self) {
+        let members = self.members();
+        // SAFETY: the handle is open.
+        unsafe { TerminateJobObject(self.0.as_raw_handle(), 1) };
+        for member in members {
+            has_ended_within(&member, Duration::from_secs(5));
+        }
+    }
+
+    pub(super) fn usage(&self) -> Usage {
+        let mut total = Usage::default();
+        for usage in self.members().iter().map(usage_of) {
+            total.cpu_time += usage.cpu_time;
+            total.resident_bytes += usage.resident_bytes;
+            total.peak_bytes = total.peak_bytes.max(usage.peak_bytes);
+        }
+        // The job's own account has the members that have ended too.
+        let mut account = JOBOBJECT_BASIC_ACCOUNTING_INFORMATION::default();
+        // SAFETY: that is the struct of this class.
+        unsafe { self.query(JobObjectBasicAccountingInformation, &mut account) };
+        let ticks = (account.TotalUserTime + account.TotalKernelTime) as u64;
+        total.cpu_time = total.cpu_time.max(Duration::from_nanos(ticks * NANOSECONDS_PER_TICK));
+        total
+    }
+
+    fn members(&self) -> Vec<OwnedHandle> {
+        let mut list = MemberList { assigned: 0, listed: 0, ids: [0; MAX_MEMBERS] };
+        // SAFETY: that is the struct of this class.
+        unsafe { self.query(JobObjectBasicProcessIdList, &mut list) };
+        let rights = PROCESS_QUERY_LIMITED_INFORMATION | PROCESS_SYNCHRONIZE;
+        // SAFETY: the call takes plain numbers, and the new handle is ours.
+        let open = |&id: &usize| unsafe { own(OpenProcess(rights, 0, id as u32)).ok() };
+        list.ids.iter().take(list.listed as usize).filter_map(open).collect()
+    }
+
+    /// # Safety
+    /// `T` is the C struct that the class is about.
+    unsafe fn query<T>(&self, class: JOBOBJECTINFOCLASS, answer: &mut T) {
+        let size = size_of::<T>() as u32;
+        let answer = std::ptr::from_mut(answer).cast();
+        // SAFETY: the handle is open, and the pointer is to as many bytes as the call is told.
+        unsafe {
+            QueryInformationJobObject(self.0.as_raw_handle(), class, answer, size, null_mut())
+        };
+    }
+}
+
+/// It can be asked of a process that has ended too.
+pub(super) fn usage_of(process: &impl AsRawHandle) -> Usage {
+    let [mut created, mut ended, mut kernel, mut user] = [FILETIME::default(); 4];
+    let mut memory = PROCESS_MEMORY_COUNTERS::default();
+    // SAFETY: the handle is open, and the pointers are to local values.
+    unsafe {
+        GetProcessTimes(process.as_raw_handle(), &mut created, &mut ended, &mut kernel, &mut user);
+        GetProcessMemoryInfo(process.as_raw_handle(), &mut memory, size_of_val(&memory) as u32);
+    }
+    let ticks =
+        |time: FILETIME| u64::from(time.dwHighDateTime) << 32 | u64::from(time.dwLowDateTime);
+    Usage {
+        cpu_time: Duration::from_nanos((ticks(kernel) + ticks(user)) * NANOSECONDS_PER_TICK),
+        resident_bytes: memory.WorkingSetSize as u64,
+        peak_bytes: memory.PeakWorkingSetSize as u64,
+    }
+}
+
+pub(super) fn has_ended_within(process: &impl AsRawHandle, patience: Duration) -> bool {
+    const TIMED_OUT: u32 = 0x102;
+    // SAFETY: the handle is open.
+    unsafe {
+        WaitForSingleObject(process.as_raw_handle(), patience.as_millis() as u32) != TIMED_OUT
+    }
+}
