@@ -2,6 +2,7 @@
 
 mod svg;
 mod text;
+mod window;
 
 pub(crate) use svg::svg;
 pub(crate) use text::{table, text};

@@ -2,7 +2,7 @@
 
 use std::fmt::{self, Write};
 
-use super::Labels;
+use super::{Labels, window::Window};
 use crate::board::Square;
 use crate::engine::DistanceMap;
 
@@ -28,19 +28,27 @@ const RAMP: [[f64; 3]; 4] =
 
 /// `None` if the board has no sides, or the route more than ten million moves.
 pub(crate) fn svg(distance_map: &DistanceMap<'_>, labels: Labels) -> Option<String> {
-    let (width, height) = distance_map.case.board.sides()?;
+    let case = distance_map.case;
+    let (width, height) = case.board.sides()?;
+    if distance_map.distance().is_some_and(|moves| moves > MAX_MOVES) {
+        return None;
+    }
+    let whole = Window::whole(width, height);
+    let part = whole.around(distance_map.route().chain([case.start, case.target]));
+    let window @ Window { width, height, .. } = part.unwrap_or(whole);
     let stride = (width.max(height) + MAX_CELLS - 1) / MAX_CELLS;
     let (columns, rows) = ((width + stride - 1) / stride, (height + stride - 1) / stride);
     let cell = (BOARD / columns.max(rows)).min(LARGEST_CELL);
     let mut picture =
-        Picture { distance_map, labels, stride, columns, rows, cell, text: String::new() };
-    (distance_map.distance().unwrap_or(0) <= MAX_MOVES && picture.draw().is_ok())
-        .then_some(picture.text)
+        Picture { distance_map, labels, window, stride, columns, rows, cell, text: String::new() };
+    picture.draw(part.is_some()).ok()?;
+    Some(picture.text)
 }
 
 struct Picture<'a> {
     distance_map: &'a DistanceMap<'a>,
     labels: Labels,
+    window: Window,
     /// Squares to a cell, each way.
     stride: i64,
     columns: i64,
@@ -60,15 +68,18 @@ fn heat(share: f64) -> String {
 }
 
 impl Picture<'_> {
-    fn draw(&mut self) -> fmt::Result {
+    fn draw(&mut self, is_cropped: bool) -> fmt::Result {
         let (case, labels) = (self.distance_map.case, self.labels);
         let result = match self.distance_map.distance() {
             None => "no path".to_owned(),
             Some(moves) => format!("{moves} move{}", if moves == 1 { "" } else { "s" }),
         };
         let (from, to) = (labels.square(case.start), labels.square(case.target));
-        let title =
-            format!("{from} to {to} on {} ({}): {result}", case.board, self.distance_map.piece);
+        let part = if is_cropped { "part of " } else { "" };
+        let title = format!(
+            "{from} to {to} on {part}{} ({}): {result}",
+            case.board, self.distance_map.piece
+        );
         let width =
             (self.columns * self.cell).max(KEY_WIDTH).max(9 * title.len() as i64) + 2 * MARGIN;
         let height = self.rows * self.cell + 3 * MARGIN + 16;
@@ -95,7 +106,11 @@ impl Picture<'_> {
     /// The middle of a square, in pixels.
     fn centre(&self, square: Square) -> (f64, f64) {
         let pixels = |at: i64| (at as f64 + 0.5) / self.stride as f64 * self.cell as f64;
-        (pixels(square.x), pixels(self.labels.row_at(square.y, self.rows * self.stride)))
+        let corner = self.window.corner;
+        (
+            pixels(square.x - corner.x),
+            pixels(self.labels.row_at(square.y - corner.y, self.rows * self.stride)),
+        )
     }
 
     fn label(
@@ -115,8 +130,11 @@ impl Picture<'_> {
     /// Returns the greatest distance shown.
     fn heat_map(&mut self) -> Result<u64, fmt::Error> {
         let (distance_map, cell, stride) = (self.distance_map, self.cell, self.stride);
-        let row =
-            |row| (0..self.columns).map(move |column| Square::new(column * stride, row * stride));
+        let corner = self.window.corner;
+        let row = |row| {
+            (0..self.columns)
+                .map(move |column| Square::new(corner.x + column * stride, corner.y + row * stride))
+        };
         let squares: Vec<_> =
             (0..self.rows).flat_map(row).map(|at| (at, distance_map.distance_to(at))).collect();
         let farthest = squares.iter().filter_map(|&(_, distance)| distance).max().unwrap_or(0);
@@ -128,8 +146,8 @@ impl Picture<'_> {
                 None if distance_map.obstacles.blocks(square) => BLOCKED.to_owned(),
                 None => UNREACHED.to_owned(),
             };
-            let (x, y) =
-                (square.x / stride * cell, self.labels.row_at(square.y / stride, self.rows) * cell);
+            let x = (square.x - corner.x) / stride * cell;
+            let y = self.labels.row_at((square.y - corner.y) / stride, self.rows) * cell;
             writeln!(
                 self.text,
                 r#"<rect x="{x}" y="{y}" width="{cell}" height="{cell}" fill="{fill}"/>"#
@@ -150,29 +168,37 @@ impl Picture<'_> {
 
     /// Every row and column is named where there is room, and otherwise the first and the last.
     fn axes(&mut self) -> fmt::Result {
-        let (width, height) = self.distance_map.case.spread();
-        let named = |side: i64| match self.is_legible() {
-            true => (0..side).collect(),
-            false if side < 8 * self.stride => vec![0],
-            false => vec![0, side - 1],
-        };
-        let (xs, ys): (Vec<_>, Vec<_>) = (named(width), named(height));
-        for x in xs {
-            let anchor = if x > 999 { r#" text-anchor="end""# } else { "" };
-            self.label(
-                (self.centre(Square::new(x, 0)).0, -11.0),
-                12,
-                anchor,
-                self.labels.column(x),
-            )?;
+        let Window { corner, width, height } = self.window;
+        for x in self.named(corner.x, width) {
+            let anchor = match x {
+                ..=9999 => "",
+                _ if x == corner.x => r#" text-anchor="start""#,
+                _ => r#" text-anchor="end""#,
+            };
+            let middle = self.centre(Square::new(x, corner.y)).0;
+            self.label((middle, -11.0), 12, anchor, self.labels.column(x))?;
         }
-        for y in ys {
-            let (middle, is_long) = (self.centre(Square::new(0, y)).1, y > 9999);
+        for y in self.named(corner.y, height) {
+            let middle = self.centre(Square::new(corner.x, y)).1;
             let (at, anchor) =
-                if is_long { ((0.0, middle + 12.0), "start") } else { ((-7.0, middle), "end") };
+                if y > 9999 { ((0.0, middle + 12.0), "start") } else { ((-7.0, middle), "end") };
             self.label(at, 12, &format!(r#" text-anchor="{anchor}""#), self.labels.row(y))?;
         }
         Ok(())
+    }
+
+    /// The rows or columns to name, of `count` from `first` on.
+    fn named(&self, first: i64, count: i64) -> Vec<i64> {
+        const DIGIT_WIDTH: i64 = 8;
+        let last = first + count - 1;
+        let name_width = DIGIT_WIDTH * last.to_string().len() as i64;
+        if self.is_legible() && name_width <= self.cell && last <= 9999 {
+            (first..=last).collect()
+        } else if count / self.stride * self.cell < 2 * name_width + LEGIBLE_CELL {
+            vec![first]
+        } else {
+            vec![first, last]
+        }
     }
 
     fn route(&mut self) -> fmt::Result {

@@ -77,3 +77,14 @@ fn the_picture_has_a_cell_for_each_square_and_stays_small() {
     assert!(folder.read("large.svg").len() < 3 << 20);
     folder.run("path 1e18 0,0 1e17,9 --svg never.svg").says(2, &["too long to draw"]);
 }
+
+#[test]
+fn the_picture_is_cropped_to_a_route_that_would_be_a_dot() {
+    let folder = Folder::new();
+    folder.run("path 1000 500,500 502,502 --svg near.svg").exits(0);
+    let near = folder.read("near.svg");
+    assert!(near.contains("part of 1000x1000") && near.contains(">501<"), "{near}");
+    assert_eq!(near.matches("<circle").count(), 5);
+    folder.run("path 1000 0,0 502,502 --svg far.svg").exits(0);
+    assert!(!folder.read("far.svg").contains("part of"));
+}
