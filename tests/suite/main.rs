@@ -13,6 +13,8 @@ mod maps;
 mod misreads;
 mod naive;
 #[cfg(unix)]
+mod names;
+#[cfg(unix)]
 mod output;
 mod path;
 mod pipeline;
@@ -29,3 +31,5 @@ mod validate;
 mod vectors;
 #[cfg(unix)]
 mod verdicts;
+#[cfg(windows)]
+mod windows;

@@ -18,7 +18,7 @@ fn a_failed_run_leaves_the_old_output_and_no_temporary_file() {
     // Without job control, a shell starts background jobs deaf to Ctrl-C.
     let interrupt = |signal| {
         format!(
-            "set -m; mkfifo f; exec 3<> f; rm f; knight solve -o out <&3 & {UNTIL_STAGED}; kill -{signal} $!; wait $!"
+            "set -m; ulimit -c 0; mkfifo f; exec 3<> f; rm f; knight solve -o out <&3 & {UNTIL_STAGED}; kill -{signal} $!; wait $!"
         )
     };
     let runs = [
@@ -26,6 +26,10 @@ fn a_failed_run_leaves_the_old_output_and_no_temporary_file() {
         ("knight gen -n 1e5 --seed 1 | (ulimit -f 8; knight solve -o out)".to_owned(), 2),
         (interrupt("INT"), 130),
         (interrupt("TERM"), 143),
+        (interrupt("USR1"), 128 + libc::SIGUSR1),
+        (interrupt("ALRM"), 128 + libc::SIGALRM),
+        (interrupt("XCPU"), 128 + libc::SIGXCPU),
+        (interrupt("ABRT"), 128 + libc::SIGABRT),
     ];
     for (script, code) in runs {
         let folder = folder_with_old_output();
@@ -129,5 +133,67 @@ fn an_input_that_shrinks_or_grows_while_mapped_is_an_error() {
             knight solve big.in | {{ head -c 1; {change}; cat; }} > /dev/null"
         );
         Folder::new().shell(&script).says(2, &["big.in", "cut short, or grew", "--no-mmap"]);
+    }
+}
+
+#[test]
+fn answers_to_a_closed_output_are_an_error_and_a_verdict_is_still_its_exit_code() {
+    let folder = folder_with_old_output();
+    for command in ["solve good.in", "gen -n 5 --seed 1"] {
+        folder.shell(&format!("knight {command} >&-")).says(2, &["standard output", "closed"]);
+    }
+    folder.shell("knight check good.in out >&-").exits(1);
+    folder.shell("knight solve good.in -o out >&- && knight check good.in out >&-").exits(0);
+}
+
+/// Only root can set the stage, and act as somebody else.
+#[cfg(target_os = "linux")]
+fn as_another_user(folder: &Folder, stage: &str, script: &str) -> Option<crate::support::Outcome> {
+    let become_other = "setpriv --reuid=4242 --regid=4242 --groups=4343";
+    if folder.shell(&format!("{become_other} true")).code != Some(0) {
+        eprintln!("skipped: this test needs root");
+        return None;
+    }
+    let copy = "cp \"$(command -v knight)\" .; chmod 755 . knight; chmod 644 good.in";
+    Some(folder.shell(&format!("{copy}; {stage}; {become_other} bash -c '{script}'")))
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn the_group_is_kept_where_the_owner_cannot_be() {
+    let stage = "chmod 777 .; chown 0:4343 out; chmod 664 out";
+    let script = "./knight solve good.in -o out && stat -c %g:%a out";
+    if let Some(outcome) = as_another_user(&folder_with_old_output(), stage, script) {
+        assert_eq!(outcome.exits(0), "4343:664\n");
+    }
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_file_that_its_folder_protects_is_refused_before_the_input_is_read() {
+    for mode in ["755", "1777"] {
+        let folder = folder_with_old_output();
+        let stage = format!("chmod {mode} .; chmod 666 out");
+        if let Some(outcome) = as_another_user(&folder, &stage, "echo x | ./knight solve -o out") {
+            outcome.says(2, &["out: cannot write", "redirect with >"]);
+            assert_eq!(folder.read("out"), "old");
+        }
+    }
+}
+
+/// An emulator needs threads of its own.
+#[cfg(target_os = "linux")]
+#[test]
+fn one_job_needs_no_second_thread() {
+    let folder = folder_with_old_output();
+    if std::env::var_os("QEMU_LD_PREFIX").is_some() {
+        return eprintln!("skipped: under emulation");
+    }
+    folder.write("six", "6\n");
+    for command in ["check -j1 good.in six", "path 8 a1 h8 --svg route.svg"] {
+        let script = &format!("ulimit -u 1; exec ./knight {command}");
+        if let Some(outcome) = as_another_user(&folder, "chmod 777 .; chmod 644 six", script) {
+            outcome.exits(0);
+        }
     }
 }

@@ -7,9 +7,10 @@ use std::{
     time::Duration,
 };
 
-use crate::support::{KNIGHT, cases, gzip, zstd};
+use crate::support::{KNIGHT, cases, gzip, heed_signals, zstd};
 
 fn start(words: &str) -> Child {
+    heed_signals();
     let mut command = Command::new(KNIGHT);
     command.args(words.split(' ')).stdin(Stdio::piped()).stdout(Stdio::piped());
     command.stderr(Stdio::piped()).spawn().unwrap()

@@ -72,3 +72,13 @@ fn output_is_shown_with_control_bytes_escaped() {
         .run("stress -- sh run.sh");
     assert!(!outcome.says(1, &[r"\x1b[2J\xff", r"oops\x07"]).contains(['\x1b', '\x07']));
 }
+
+#[test]
+fn signals_that_our_parent_ignored_change_no_verdict() {
+    let folder = Folder::new();
+    folder.write("set/1.in", "1\n8\n0 0\n1 2\n");
+    let stress =
+        "exec perl -e '$SIG{CHLD} = $SIG{INT} = \"IGNORE\"; exec @ARGV' knight stress --tests set";
+    folder.shell(&format!("{stress} -- echo 1")).says(0, &["AC"]);
+    folder.shell(&format!("{stress} -- sh -c 'kill -INT $$; echo 1'")).says(1, &["SIGINT"]);
+}

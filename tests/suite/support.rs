@@ -14,7 +14,8 @@ use crate::naive::{Naive, Point};
 pub(crate) const KNIGHT: &str = env!("CARGO_BIN_EXE_knight");
 
 pub(crate) fn testdata(name: &str) -> String {
-    format!("{}/testdata/{name}", env!("CARGO_MANIFEST_DIR"))
+    // A backslash would be lost when a command is split into words.
+    format!("{}/testdata/{name}", env!("CARGO_MANIFEST_DIR").replace('\\', "/"))
 }
 
 #[derive(Debug)]
@@ -48,10 +49,20 @@ impl Outcome {
     }
 }
 
+/// Whoever started the tests may have had signals ignored, and our children would inherit that.
+pub(crate) fn heed_signals() {
+    #[cfg(unix)]
+    for signal in [libc::SIGCHLD, libc::SIGHUP, libc::SIGINT, libc::SIGQUIT] {
+        // SAFETY: the call takes plain numbers.
+        unsafe { libc::signal(signal, libc::SIG_DFL) };
+    }
+}
+
 pub(crate) struct Folder(tempfile::TempDir);
 
 impl Folder {
     pub(crate) fn new() -> Self {
+        heed_signals();
         Self(tempfile::tempdir().unwrap())
     }
 
