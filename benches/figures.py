@@ -1,24 +1,32 @@
 #!/usr/bin/env python3
 """Measures every figure in docs/performance.md, prints the tables, and redraws docs/speed.svg.
 
-Usage: benches/figures.py [SECTION...]     sections: lead inputs scaling memory tools map
+Usage: benches/figures.py [SECTION...]
+Sections: lead inputs grids scaling serial memory tools map
 
-Needs Linux, g++, GNU time and zstd, a quiet machine, about 15 minutes, and 10 GB in the
+Needs Linux, g++, GNU time and zstd, a quiet machine, about 15 minutes, and 12 GB in the
 temporary folder, where the inputs are kept for the next run.
 """
+
 import json
 import os
+import re
 import shutil
 import statistics
 import subprocess
 import sys
 import tempfile
 import time
+from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
+from typing import Any
 
 ROOT = Path(__file__).resolve().parent.parent
 WORK = Path(tempfile.gettempdir()) / "knight-figures"
 ROUNDS = 11
+
+Times = Sequence[float]
+Row = list[str]
 
 # Each input, and the command that prints it.
 INPUTS = {
@@ -27,20 +35,58 @@ INPUTS = {
     "search.in": "./cases square 5000 4 300",
     "crlf.in": r"sed 's/$/ \r/' rect.in",
     "csv.in": "tr ' ' , < rect.in",
-    "ten.in": "./cases rect 8000000 1000000000 9999999999",
     "tiny.in": "./cases rect 20000000 1 8",
+    "long.in": "knight gen -f rect -n 3M --side 1..1e18 --seed 1",
+    "dressed.in": "head -n 4000001 rect.in | sed '1s/.*/4000000/; 2,$s/.*/(&)/'",
     "rect.zst": "zstd -qc rect.in",
+    "rect.gz": "gzip -1c rect.in",
     "5gb.in": "knight gen -f rect -n 180M --seed 1",
     "huge.in": "knight gen -n 10 --profile far --side 10000 --seed 1",
     "rect.ans": "knight solve rect.in",
 }
 
+# The formats of many plain cases a file, and how many make a few hundred megabytes.
+FORMATS = {
+    "grasshopper": "20M",
+    "marathon": "5M",
+    "nakanj": "20M",
+    "uva439": "20M",
+    "trip": "10M",
+    "cses": "10M",
+    "kamacoder127": "20M",
+}
 
-def shell(command, **options):
-    return subprocess.run(command, shell=True, check=True, cwd=WORK, executable="bash", **options)
+# The other built-in problems, and how many of their cases go into one file.
+PROBLEMS = {
+    "ccc10j5": "10M",
+    "eolymp997": "10M",
+    "t1330": "1M",
+    "boj16948": "20k",
+    "boj18404": "10k",
+    "route": "500k",
+    "p1443": "4k",
+    "cses3217": "500",
+    "knightjump": "60k",
+    "acwing188": "30k",
+    "lilypad": "100k",
+}
+
+# Drops what keeps a problem file from having any number of cases.
+WITHOUT_COUNT = """sed '/^cases =/d; /^sample =/,/^\"\"\"/d'"""
 
 
-def prepare():
+def shell(command: str) -> str:
+    """Runs a command in the work folder, and returns what it printed."""
+    words = ["bash", "-c", command]
+    return subprocess.run(words, check=True, cwd=WORK, stdout=subprocess.PIPE, text=True).stdout
+
+
+def make(name: str, command: str) -> None:
+    if not (WORK / name).exists():
+        shell(f"{command} > partial && mv partial {name} && sync")
+
+
+def prepare() -> None:
     subprocess.run(["cargo", "build", "--release", "--quiet"], check=True, cwd=ROOT)
     os.environ["PATH"] = f"{ROOT / 'target/release'}:{os.environ['PATH']}"
     WORK.mkdir(exist_ok=True)
@@ -48,46 +94,45 @@ def prepare():
         shell(f"g++ -O3 -march=native -o {source.stem} '{source}'")
     shutil.copy(ROOT / "testdata/square.in", WORK / "sample.in")
     for name, command in INPUTS.items():
-        if not (WORK / name).exists():
-            shell(f"{command} > partial && mv partial {name}")
-    os.sync()
+        make(name, command)
 
 
-def seconds(command):
+def seconds(command: str) -> float:
     words = ["bash", "-c", command] if set(command) & set("|*&") else command.split()
     start = time.perf_counter()
     subprocess.run(words, check=True, cwd=WORK, stdout=subprocess.DEVNULL)
     return time.perf_counter() - start
 
 
-def race(*commands, rounds=ROUNDS):
+def race(*commands: str, rounds: int = ROUNDS) -> list[Times]:
     """The times of commands that take turns, after a round that warms the page cache."""
     return list(zip(*[[seconds(command) for command in commands] for _ in range(rounds + 1)][1:]))
 
 
-def ratio(slow, fast):
+def ratio(slow: Times, fast: Times) -> float:
     return statistics.median(a / b for a, b in zip(slow, fast))
 
 
-def shown(times):
+def shown(times: Times) -> str:
     median = statistics.median(times)
     return f"{median:.2f} s" if median >= 1 else f"{median * 1e3:.{0 if median >= 0.01 else 1}f} ms"
 
 
-def table(heading, rows):
+def table(heading: Row, rows: Iterable[Row]) -> None:
     print(f"\n| {' | '.join(heading)} |\n{'|---' * len(heading)}|")
     for row in rows:
         print(f"| {' | '.join(row)} |", flush=True)
 
 
-def lead():
+def lead() -> None:
     work = [
         ("20M rect cases", "rect.in", "scalar rect"),
         ("20M square cases", "square.in", "scalar square"),
         ("5,000 cases, bfs", "search.in --engine bfs", "textbook square"),
         ("5,000 cases, bidirectional", "search.in --engine bidirectional", "textbook square"),
     ]
-    rows, bars = [], []
+    rows = []
+    bars = []
     for name, arguments, baseline in work:
         ours, theirs = f"knight solve {arguments}", f"./{baseline} {arguments.split()[0]}"
         shell(f"cmp <({ours}) <({theirs})")
@@ -98,7 +143,7 @@ def lead():
     chart(bars)
 
 
-def chart(bars):
+def chart(bars: list[tuple[str, str, float]]) -> None:
     left, unit = 210, 380 / max(lead for *_, lead in bars)
     parts = ['<text x="16" y="28" font-weight="bold">Speed on two cores, as a multiple of a C++ baseline on one</text>']
     for index, (name, baseline, lead) in enumerate(bars):
@@ -112,32 +157,80 @@ def chart(bars):
     (ROOT / "docs/speed.svg").write_text("\n".join(lines))
 
 
-def inputs():
-    work = [
-        ("`rect`", "knight solve rect.in", "rect.in"),
-        ("`square`", "knight solve square.in", "square.in"),
+def inputs() -> None:
+    def row(name: str, command: str, text: str) -> Row:
+        own, scan = race(command, f"wc -l {text}", rounds=7)
+        size = (WORK / text).stat().st_size
+        rate = size / statistics.median(own) / 1e9
+        return [name, f"{size / 1e6:,.0f} MB", shown(own), f"{rate:.1f}", f"{ratio(own, scan):.1f}×"]
+
+    work = [(f"`{name}`", f"knight solve {name}.in", f"{name}.in") for name in ("rect", "square")]
+    for name, count in FORMATS.items():
+        make(f"{name}.in", f"knight gen -f {name} -n {count} --seed 1")
+        work.append((f"`{name}`", f"knight solve -f {name} {name}.in", f"{name}.in"))
+    make("frames.in", "knight gen -f rect -n 20M --seed 1")
+    shell("test -e frames.zst || knight gen -f rect -n 20M --seed 1 -o frames.zst")
+    work += [
         ("`rect`, 180M cases", "knight solve 5gb.in", "5gb.in"),
-        ("`rect`, trailing spaces and CRLF", "knight solve crlf.in", "crlf.in"),
-        ("Ten-digit values", "knight solve ten.in", "ten.in"),
+        ("Trailing spaces and CRLF", "knight solve crlf.in", "crlf.in"),
+        ("Commas for spaces", "knight solve csv.in", "csv.in"),
         ("Boards of 1 to 8 a side", "knight solve tiny.in", "tiny.in"),
-        ("`rect`, commas for spaces", "knight solve csv.in", "csv.in"),
-        ("`rect`, `--vectors portable`", "knight solve rect.in --vectors portable", "rect.in"),
-        ("`rect`, `--no-mmap`", "knight solve rect.in --no-mmap", "rect.in"),
-        ("`rect`, from `cat`", "cat rect.in | knight solve", "rect.in"),
-        ("`rect`, zstd", "knight solve rect.zst", "rect.in"),
+        ("18-digit values", "knight solve long.in", "long.in"),
+        ("Brackets on every line", "knight solve dressed.in", "dressed.in"),
+        ("`--vectors avx2`", "knight solve rect.in --vectors avx2", "rect.in"),
+        ("`--vectors sse4.2`", "knight solve rect.in --vectors sse4.2", "rect.in"),
+        ("`--vectors portable`", "knight solve rect.in --vectors portable", "rect.in"),
+        ("`--no-mmap`", "knight solve rect.in --no-mmap", "rect.in"),
+        ("From `cat`", "cat rect.in | knight solve", "rect.in"),
+        ("zstd, as `gen` writes it", "knight solve frames.zst", "frames.in"),
+        ("zstd, one frame", "knight solve rect.zst", "rect.in"),
+        ("gzip", "knight solve rect.gz", "rect.in"),
+        ("`validate --strict`", "knight validate --strict rect.in", "rect.in"),
     ]
-
-    def row(name, command, text):
-        (own, scan), size = race(command, f"wc -l {text}", rounds=7), (WORK / text).stat().st_size
-        return [name, f"{size / 1e6:,.0f} MB", shown(own), f"{size / statistics.median(own) / 1e9:.1f}", f"{ratio(own, scan):.1f}×"]
-
     table(["Input", "Text", "Time", "GB/s", "Time of `wc -l`"], (row(*entry) for entry in work))
 
 
-def scaling():
-    def row(name, arguments):
+def grids() -> None:
+    def row(name: str, count: str) -> Row:
+        make(f"{name}.toml", f"knight formats {name} | {WITHOUT_COUNT}")
+        make(f"{name}.in", f"knight gen -f {name}.toml -n {count} --seed 1")
+        solve = f"knight solve -f {name}.toml {name}.in"
+        (times,) = race(solve, rounds=5)
+        read = (WORK / f"{name}.in").stat().st_size
+        written = int(shell(f"{solve} | wc -c"))
+        return [f"`{name}`", count, f"{read / 1e6:,.1f} MB", f"{written / 1e6:,.1f} MB", shown(times)]
+
+    table(["Problem", "Cases", "Read", "Written", "Time"], (row(*entry) for entry in PROBLEMS.items()))
+
+
+def serial() -> None:
+    """The steps that one worker does at a time, as shares of a run with one job."""
+
+    def shares(arguments: str) -> list[float]:
+        line = shell(f"rm -f out; knight solve -j 1 --stats {arguments} 2>&1 > /dev/null")
+        whole, *steps = map(float, re.findall(r"([\d.]+) s(?:econds| \w+ing)", line))
+        return [step / whole for step in steps]
+
+    def row(name: str, arguments: str) -> Row:
+        runs = [shares(arguments) for _ in range(ROUNDS)]
+        steps = [statistics.median(step) for step in zip(*runs)]
+        gains = [1 / (sum(steps) + (1 - sum(steps)) / cores) for cores in (16, 64)]
+        return [name, *(f"{step:.1%}" for step in steps), *(f"{gain:.0f}×" for gain in gains)]
+
+    work = [
+        ("`rect` to `/dev/null`", "rect.in"),
+        ("`rect` to a file", "rect.in -o out"),
+        ("`bfs` to a file", "search.in --engine bfs -o out"),
+    ]
+    table(["Work", "Reading", "Joining", "Writing", "16 cores", "64 cores"], (row(*entry) for entry in work))
+    plain, to_file, crowded = race("knight solve rect.in", "knight solve rect.in -o out", "knight solve rect.in -j 1024")
+    print(f"\nTwo jobs: {shown(plain)}; with -o, {shown(to_file)}; with -j 1024, {shown(crowded)}")
+
+
+def scaling() -> None:
+    def row(name: str, arguments: str) -> Row:
         alone, pooled = (f"knight solve {arguments} -j {jobs}" for jobs in (1, 2))
-        one, two, apart = race(alone, pooled, f"{alone} & {alone}; wait", rounds=31)
+        one, two, apart = race(alone, pooled, f"{alone} & {alone}; wait", rounds=21)
         return [name, shown(one), shown(two), f"{ratio(one, two):.2f}×", f"{2 * ratio(one, apart):.2f}×"]
 
     work = [
@@ -148,12 +241,12 @@ def scaling():
     table(["Work", "One job", "Two jobs", "Speed-up", "Two processes"], (row(*entry) for entry in work))
 
 
-def memory():
-    def row(name, arguments, reader=""):
+def memory() -> None:
+    def row(name: str, arguments: str, reader: str = "") -> Row:
         shell(f"command time -f %M -o peak knight {arguments} {reader} > /dev/null")
         return [name, f"{int((WORK / 'peak').read_text()) / 1024:.0f} MiB"]
 
-    work = [
+    work: list[tuple[str, ...]] = [
         ("`solve`, 0.5 GB", "solve rect.in"),
         ("`solve`, 5 GB", "solve 5gb.in"),
         ("`solve`, 5 GB, behind a slow reader", "solve 5gb.in", "| { sleep 2; sha256sum; }"),
@@ -165,10 +258,10 @@ def memory():
     table(["Work", "Peak resident"], (row(*entry) for entry in work))
 
 
-def tools():
-    def stress(command):
+def tools() -> None:
+    def stress(command: str) -> tuple[dict[str, Any], float]:
         start = time.perf_counter()
-        done = subprocess.run(f"knight stress --seed 1 --json -- {command}".split(), cwd=WORK, capture_output=True)
+        done = subprocess.run(f"knight stress --seed 1 --json -- {command}".split(), cwd=WORK, capture_output=True, check=False)
         return json.loads(done.stdout), time.perf_counter() - start
 
     shell("mkdir -p many && for n in {1..1000}; do cp sample.in many/$n.in; done")
@@ -187,12 +280,21 @@ def tools():
     table(["Work", "Result"], rows)
 
 
-def maps():
+def maps() -> None:
     print(flush=True)
     subprocess.run(["cargo", "bench", "--quiet", "--bench", "map"], check=True, cwd=ROOT)
 
 
-SECTIONS = {"lead": lead, "inputs": inputs, "scaling": scaling, "memory": memory, "tools": tools, "map": maps}
+SECTIONS: dict[str, Callable[[], None]] = {
+    "lead": lead,
+    "inputs": inputs,
+    "grids": grids,
+    "scaling": scaling,
+    "serial": serial,
+    "memory": memory,
+    "tools": tools,
+    "map": maps,
+}
 
 if __name__ == "__main__":
     if not set(sys.argv[1:]) <= set(SECTIONS):
