@@ -33,7 +33,6 @@ fn boards_too_large_to_search_are_said_to_be() {
         .says(0, &["vector path: portable", "ceiling", "too large to search: bfs"]);
 }
 
-#[cfg(unix)]
 #[test]
 fn a_solution_is_timed_only_if_it_is_right() {
     let folder = Folder::new();
@@ -46,7 +45,7 @@ fn a_solution_is_timed_only_if_it_is_right() {
     );
     assert!(
         !folder
-            .run("bench in --budget 50ms -- echo 99")
+            .run(&format!("bench in --budget 50ms -- '{KNIGHT}' --version"))
             .says(1, &["WA", "case 1"])
             .contains("\ncommand")
     );
@@ -71,7 +70,6 @@ fn a_solution_is_checked_on_every_case_and_set_beside_our_whole_process() {
     assert_eq!(report["failure"]["mistakes"][0]["case"], 1_000_001);
 }
 
-#[cfg(unix)]
 #[test]
 fn one_slow_solution_puts_all_on_the_same_sample() {
     let folder = Folder::new();

@@ -9,7 +9,7 @@ use crate::engines::{SEARCHES, assert_all_say, case};
 use crate::maps::{PIECES, map_text, random_map};
 use crate::naive::{Naive, Point};
 use crate::pipeline::statistic;
-use crate::support::{Folder, Random, answer_line, numbers, pipe, run};
+use crate::support::{Folder, KNIGHT, Random, answer_line, numbers, pipe, run};
 
 const GRID: &str =
     "input = 'height width / grid'\nunreachable = '-1'\n[grid]\nstart = 'K'\ntarget = 'T'";
@@ -328,7 +328,6 @@ fn the_profiles_of_grids_live_up_to_their_names() {
     assert_eq!(answers("same"), [0; 40]);
 }
 
-#[cfg(unix)]
 #[test]
 fn gen_check_and_stress_take_a_map() {
     let folder = Folder::new();
@@ -337,11 +336,11 @@ fn gen_check_and_stress_take_a_map() {
     assert_eq!(folder.run("solve --map map in").exits(0), folder.read("ans"));
     folder.run("check --map map in ans").exits(0);
     folder
-        .shell("knight stress --map map -- knight solve --map map")
+        .run(&format!("stress --map map -- '{KNIGHT}' solve --map map"))
         .says(0, &["every possible case"]);
     let report = folder
         .write("open", ".....\n".repeat(4))
-        .shell("knight stress --map map --json -- knight solve --map open")
+        .run(&format!("stress --map map --json -- '{KNIGHT}' solve --map open"))
         .json(1);
     assert_eq!((&report["verdict"], &report["format"]), (&json!("WA"), &json!("pairs")));
 }

@@ -3,7 +3,6 @@
 use std::fmt::Write;
 
 use knight_moves::{Batch, Format, Problem};
-use serde_json::json;
 
 use crate::naive::{Naive, Point};
 use crate::pipeline::{has_vectors, statistic};
@@ -308,6 +307,9 @@ fn a_counterexample_comes_in_the_problems_own_spelling() {
         output = 'Case #{case}: {moves}'\n[limits]\nwidth = '4..60'\nheight = '5..9'";
     let script = "knight stress -f p.toml --seed 1 --budget 60s --json -- sh -c 'knight solve -f p.toml | sed s/\\ 5$/\\ 3/'";
     let report = folder.write("p.toml", problem).shell(script).json(1);
-    let expected = json!(["5 4\n1 4\n0 0\n", "Case #1: 5\n", "Case #1: 3\n"]);
-    assert_eq!(json!([report["input"], report["expected"], report["actual"]]), expected);
+    let expected = serde_json::json!(["5 4\n1 4\n0 0\n", "Case #1: 5\n", "Case #1: 3\n"]);
+    assert_eq!(
+        serde_json::json!([report["input"], report["expected"], report["actual"]]),
+        expected
+    );
 }

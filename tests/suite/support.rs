@@ -53,8 +53,14 @@ impl Outcome {
 pub(crate) fn heed_signals() {
     #[cfg(unix)]
     for signal in [libc::SIGCHLD, libc::SIGHUP, libc::SIGINT, libc::SIGQUIT] {
-        // SAFETY: the call takes plain numbers.
-        unsafe { libc::signal(signal, libc::SIG_DFL) };
+        // SAFETY: the calls take plain numbers, and a pointer to a zeroed C struct.
+        unsafe {
+            let mut action: libc::sigaction = std::mem::zeroed();
+            libc::sigaction(signal, std::ptr::null(), &mut action);
+            if action.sa_sigaction == libc::SIG_IGN {
+                libc::signal(signal, libc::SIG_DFL);
+            }
+        }
     }
 }
 
@@ -102,6 +108,7 @@ impl Folder {
     }
 
     /// Runs a script in which `knight` is the binary under test.
+    #[cfg(unix)]
     pub(crate) fn shell(&self, script: &str) -> Outcome {
         let folder = Path::new(KNIGHT).parent().unwrap().display();
         let path = format!("{folder}:{}", std::env::var("PATH").unwrap());

@@ -133,6 +133,7 @@ fn zstd_frames_of_any_size_are_joined_in_order() {
 
 #[test]
 fn an_empty_variable_is_one_that_is_not_set() {
+    crate::support::heed_signals();
     let scanner = |value: &str| {
         let mut command = assert_cmd::Command::new(crate::support::KNIGHT);
         command.args(["solve", "--stats"]).env("KNIGHT_VECTORS", value).write_stdin("1 8 0 0 1 2");
