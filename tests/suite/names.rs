@@ -59,7 +59,7 @@ fn a_replay_finds_its_files_whatever_their_bytes() {
     stress.current_dir(folder.path("")).args(["stress", "--json", "--seed=1", "--save=a\n"]);
     let output = stress.arg(std::path::Path::new(".").join(source)).output().unwrap();
     let report: serde_json::Value = serde_json::from_slice(&output.stdout).unwrap();
-    let replay = report["counterexample"]["replay"].as_str().unwrap();
+    let replay = report["replay"].as_str().unwrap();
     assert!(!replay.contains(char::is_control), "{replay}");
     assert_eq!(folder.shell(replay).exits(0), folder.read("a\n/fail.out"));
 }

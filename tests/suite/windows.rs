@@ -81,10 +81,9 @@ fn a_replay_builds_an_exe_and_repeats_the_failure() {
         let folder = Folder::new();
         folder.write("my (1) &.cpp", including(solution));
         let report = folder.run(&format!("stress 'my (1) &.cpp' --seed 1 --json {flags}")).json(1);
-        let failure = &report["counterexample"];
-        let replay = failure["replay"].as_str().unwrap();
+        let replay = report["replay"].as_str().unwrap();
         let printed = typed(&folder, replay);
-        assert_eq!(printed.trim(), failure["output"].as_str().unwrap().trim(), "{replay}");
+        assert_eq!(printed.trim(), report["actual"].as_str().unwrap().trim(), "{replay}");
         assert!(folder.path("my (1) &.exe").exists());
     }
 }
