@@ -18,6 +18,15 @@ fn columns_that_make_no_whole_cases_are_an_error_where_there_is_no_count() {
 }
 
 #[test]
+fn a_short_last_line_tells_wrapped_text_from_a_wide_table() {
+    let squares = Vec::from_iter(["a1", "b3"].into_iter().cycle().take(7000));
+    let in_lines_of =
+        |length| String::from_iter(squares.chunks(length).map(|line| line.join(" ") + "\n"));
+    assert_eq!(pipe("solve -f nakanj --no-count", in_lines_of(23)).exits(0), "1\n".repeat(3500));
+    pipe("solve -f nakanj --no-count", in_lines_of(7)).says(2, &["line 1", "7 values"]);
+}
+
+#[test]
 fn decimal_commas_are_an_error() {
     let outcome = pipe("solve -f trip --no-count", "1,0;2,0\n".repeat(20));
     assert_eq!(outcome.says(2, &["line 1", "decimal"]), "");

@@ -27,6 +27,14 @@ pub(crate) enum Extent {
     Stalled,
 }
 
+/// First lines that are long, equal, and not whole cases. They are a table with the wrong columns
+/// if the file fills its last line too, and otherwise text that was wrapped.
+#[derive(Clone, Debug)]
+pub(super) struct PossibleTable {
+    pub(super) line_values: u64,
+    pub(super) fault: Fault,
+}
+
 #[derive(Clone, Debug)]
 pub(crate) struct Head {
     pub(crate) problem: Problem,
@@ -41,6 +49,7 @@ pub(crate) struct Head {
     pub(super) opening: Vec<u8>,
     /// The lengths of a case's lines, if most of the first lines have a usual layout.
     pub(super) shape: Option<Vec<usize>>,
+    pub(super) possible_table: Option<PossibleTable>,
     /// Whether the file gave little ground for choosing its format.
     is_guess: bool,
 }
@@ -101,7 +110,14 @@ impl Head {
         {
             return Err(title.fault(text));
         }
-        check_columns(&sample, input, data, first, line)?;
+        let mut possible_table = None;
+        if let Err(fault) = check_columns(&sample, input, data, first, line) {
+            let line_values = sample.lines[0];
+            if is_whole || line_values < 2 * input.arity() {
+                return Err(fault);
+            }
+            possible_table = Some(PossibleTable { line_values: line_values as u64, fault });
+        }
         let (count, count_bytes) = match input.framing {
             Framing::Count => {
                 let count =
@@ -118,6 +134,7 @@ impl Head {
             line,
             opening: data[..count_bytes].to_vec(),
             shape: (reading.line_fit >= LineFit::Most).then_some(reading.shape),
+            possible_table,
             is_guess: overrides.problem.is_none() && !is_clean && reading.line_fit == LineFit::Few,
             problem: reading.problem,
         }))
@@ -172,6 +189,7 @@ impl Head {
             line,
             opening,
             shape: None,
+            possible_table: None,
             is_guess: false,
         }))
     }
@@ -199,6 +217,7 @@ impl Head {
             line: preamble.line_ends + 1,
             opening: Vec::new(),
             shape: None,
+            possible_table: None,
             is_guess: false,
         })
     }

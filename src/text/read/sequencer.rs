@@ -169,6 +169,11 @@ impl<'a> Sequencer<'a> {
     ) -> Option<Fault> {
         let arity = self.arity();
         let is_last = end == ChunkEnd::EndOfFile;
+        if let Some(table) = self.head.possible_table.as_ref().filter(|_| is_last)
+            && self.values_seen.is_multiple_of(table.line_values)
+        {
+            return Some(table.fault.clone());
+        }
         let is_final = is_last || stop.is_some();
         let values = &mut cases.values;
         if is_last && stop.is_none() {
