@@ -86,10 +86,15 @@ pub(super) fn named_files(judge: &Judge<'_>, trial: &Trial) -> Option<Hint> {
             && !name.starts_with(['.', 'o'])
     };
     let read = quoted.clone().filter(is_input).find(|&name| Some(name) != written.as_deref());
+    // A name in the source may be in code that is switched off, so it does not explain a crash.
+    let explains = |name: &str| {
+        trial.verdict == Verdict::WrongAnswer
+            || String::from_utf8_lossy(&trial.run.errors).contains(name)
+    };
     let deed = match (&written, read) {
         (Some(name), _) => format!("wrote the file {name}"),
-        (None, Some(name)) => format!("opens the file {name}"),
-        (None, None) => return None,
+        (None, Some(name)) if explains(name) => format!("opens the file {name}"),
+        (None, _) => return None,
     };
     let output = written.or_else(|| {
         quoted
@@ -156,9 +161,14 @@ fn number_of_cases(limits: &Limits, shrunk: &Shrunk) -> Option<Hint> {
             " 1, or write cases = \"one\" in a problem file."
         ]);
     }
-    if shrunk.needs_every_case {
-        let passing = grouped(cases.len() as u64 - 1);
-        let cause = format!("The number of cases is the cause: it fails only past {passing}. ");
+    if shrunk.needs_every_case || shrunk.needs_many_cases() {
+        let cause = if shrunk.needs_every_case {
+            let passing = grouped(cases.len() as u64 - 1);
+            format!("The number of cases is the cause: it fails only past {passing}. ")
+        } else {
+            let fewest = grouped(cases.len() as u64);
+            format!("The number of cases is probably the cause: it took {fewest} to fail. ")
+        };
         return Some(match limits.problem.limits.cases {
             Some(stated) if cases.len() as i64 <= stated.max => {
                 hint![cause, format!("A file may have {}.", grouped(stated.max as u64))]

@@ -141,7 +141,10 @@ impl StressRun<'_> {
             Shrinker::new(runner, &search.sizer, failure.clone(), self.plan.shrink_budget).run()?;
         let CaseTrial { cases, trial } = &shrunk.best;
         let mut sanitizer = None;
-        if trial.verdict == Verdict::RuntimeError || !shrunk.is_deterministic {
+        if trial.verdict == Verdict::RuntimeError
+            || !shrunk.is_deterministic
+            || shrunk.needs_many_cases()
+        {
             (self.on_progress)(Stage::Compiling);
             sanitizer = self.judge.sanitize(&runner.test(cases)?, trial)?;
         }

@@ -54,6 +54,7 @@ fn each_habit_gets_its_verdict_and_its_explanation() {
             header("Says: ").map(|phrase| phrase.replace("\\n", "\n")).chain([opening]),
         );
         let report = outcome.says(code, &Vec::from_iter(phrases.iter().map(String::as_str)));
+        assert!(header("Never says: ").all(|phrase| !report.contains(phrase)), "{report}");
         assert_eq!(
             (folder.names("."), folder.read("knight.out")),
             (vec!["knight.out".into()], "mine".into())
