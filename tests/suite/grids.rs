@@ -348,6 +348,9 @@ fn gen_check_and_stress_take_a_map() {
 #[cfg(target_os = "linux")]
 #[test]
 fn a_map_that_memory_cannot_hold_is_refused() {
+    if crate::support::is_emulated() {
+        return;
+    }
     let folder = Folder::new();
     folder.write("map", format!("{}\n", ".".repeat(4000)).repeat(4000)).write("in", "1\n0 0 1 2\n");
     folder.shell("ulimit -v 90000; knight solve -j1 --map map in").says(2, &["memory"]);

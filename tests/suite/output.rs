@@ -186,8 +186,8 @@ fn a_file_that_its_folder_protects_is_refused_before_the_input_is_read() {
 #[test]
 fn one_job_needs_no_second_thread() {
     let folder = folder_with_old_output();
-    if std::env::var_os("QEMU_LD_PREFIX").is_some() {
-        return eprintln!("skipped: under emulation");
+    if crate::support::is_emulated() {
+        return;
     }
     folder.write("six", "6\n");
     for command in ["check -j1 good.in six", "path 8 a1 h8 --svg route.svg"] {

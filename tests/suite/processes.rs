@@ -61,6 +61,9 @@ fn a_program_need_not_read_and_is_not_charged_for_our_memory() {
     // A million cases make us far larger than the limit.
     let script = "knight stress --cases 1e6 --side 4..30 --budget 1s --time-limit 60s --memory-limit 20MiB -- sh -c 'sed 1q > n; exit 5'";
     Folder::new().shell(script).says(1, &["RE", "exit code 5"]);
+    if crate::support::is_emulated() {
+        return;
+    }
     let right = "knight stress --cases 5e5 --side 4..30 --budget 1s --time-limit 60s --memory-limit 40MiB -- knight solve -j1";
     Folder::new().shell(right).says(0, &["AC"]);
 }

@@ -49,6 +49,16 @@ impl Outcome {
     }
 }
 
+/// QEMU has threads and memory of its own, which a tight limit on ours would count.
+#[cfg(unix)]
+pub(crate) fn is_emulated() -> bool {
+    let is_emulated = std::env::var_os("QEMU_LD_PREFIX").is_some();
+    if is_emulated {
+        eprintln!("skipped: under emulation");
+    }
+    is_emulated
+}
+
 /// Whoever started the tests may have had signals ignored, and our children would inherit that.
 pub(crate) fn heed_signals() {
     #[cfg(unix)]
