@@ -10,6 +10,7 @@ temporary folder, where the inputs are kept for the next run.
 
 import json
 import os
+import random
 import re
 import shutil
 import statistics
@@ -42,6 +43,7 @@ INPUTS = {
     "rect.gz": "gzip -1c rect.in",
     "5gb.in": "knight gen -f rect -n 180M --seed 1",
     "huge.in": "knight gen -n 10 --profile far --side 10000 --seed 1",
+    "worded.toml": """printf 'input = "width height sx sy tx ty"\\noutput = "Case #{case}: {moves}"'""",
     "rect.ans": "knight solve rect.in",
 }
 
@@ -95,6 +97,9 @@ def prepare() -> None:
     shutil.copy(ROOT / "testdata/square.in", WORK / "sample.in")
     for name, command in INPUTS.items():
         make(name, command)
+    for name, count in PROBLEMS.items():
+        make(f"{name}.toml", f"knight formats {name} | {WITHOUT_COUNT}")
+        make(f"{name}.in", f"knight gen -f {name}.toml -n {count} --seed 1")
 
 
 def seconds(command: str) -> float:
@@ -185,6 +190,7 @@ def inputs() -> None:
         ("zstd, as `gen` writes it", "knight solve frames.zst", "frames.in"),
         ("zstd, one frame", "knight solve rect.zst", "rect.in"),
         ("gzip", "knight solve rect.gz", "rect.in"),
+        ("`Case #1: 6` for each answer", "knight solve -f worded.toml rect.in", "rect.in"),
         ("`validate --strict`", "knight validate --strict rect.in", "rect.in"),
     ]
     table(["Input", "Text", "Time", "GB/s", "Time of `wc -l`"], (row(*entry) for entry in work))
@@ -192,8 +198,6 @@ def inputs() -> None:
 
 def grids() -> None:
     def row(name: str, count: str) -> Row:
-        make(f"{name}.toml", f"knight formats {name} | {WITHOUT_COUNT}")
-        make(f"{name}.in", f"knight gen -f {name}.toml -n {count} --seed 1")
         solve = f"knight solve -f {name}.toml {name}.in"
         (times,) = race(solve, rounds=5)
         read = (WORK / f"{name}.in").stat().st_size
@@ -251,6 +255,8 @@ def memory() -> None:
         ("`solve`, 5 GB", "solve 5gb.in"),
         ("`solve`, 5 GB, behind a slow reader", "solve 5gb.in", "| { sleep 2; sha256sum; }"),
         ("`bfs` across 10000×10000, one worker", "solve huge.in --engine bfs -j 1"),
+        ("`solve`, 60,000 grids", "solve -f knightjump.toml knightjump.in"),
+        ("`solve`, 500 tables up to 1000×1000", "solve -f cses3217.toml cses3217.in"),
         ("`gen`, 5 GB", "gen -f rect -n 180M --seed 1"),
         ("`validate --strict`, 5 GB", "validate --strict 5gb.in"),
         ("`check`, 0.5 GB", "check rect.in rect.ans rect.ans"),
@@ -281,8 +287,23 @@ def tools() -> None:
 
 
 def maps() -> None:
-    print(flush=True)
-    subprocess.run(["cargo", "bench", "--quiet", "--bench", "map"], check=True, cwd=ROOT)
+    def row(name: str, side: int, count: int, is_start_shared: bool) -> Row:
+        draw = random.Random(1)
+        rows = ["".join(draw.choices(".#", [4, 1], k=side)) for _ in range(side)]
+        free = [f"{x} {y}" for y in range(side) for x in range(side) if rows[y][x] == "."]
+        starts = [draw.choice(free)] if is_start_shared else free
+        queries = [f"{draw.choice(starts)} {draw.choice(free)}" for _ in range(count)]
+        (WORK / "board.map").write_text("\n".join([*rows, ""]))
+        (WORK / "queries.in").write_text("\n".join([str(count), *queries, ""]))
+        (times,) = race("knight solve --map board.map queries.in", rounds=3)
+        return [f"{side}×{side}", f"{count:,} {name}", shown(times)]
+
+    work = [
+        ("at random", 1000, 10_000, False),
+        ("from one start", 1000, 30_000, True),
+        ("at random", 30, 2_000_000, False),
+    ]
+    table(["Map", "Queries", "Time"], (row(*entry) for entry in work))
 
 
 SECTIONS: dict[str, Callable[[], None]] = {
