@@ -199,6 +199,18 @@ fn tables_and_lists_equal_the_naive_search() {
 }
 
 #[test]
+fn a_table_is_tested_on_squares_with_no_path_though_its_file_does_not_word_them() {
+    let problem = "input = 'height width / grid'\nanswer = 'table'\n[grid]\nstart = 'K'";
+    let folder = Folder::new();
+    folder.write("p.toml", problem);
+    let wrong = format!("'{KNIGHT}' solve -f p.toml --unreachable 0");
+    let report = folder.run(&format!("stress -f p.toml --seed 1 --json -- {wrong}")).json(1);
+    assert_eq!(report["verdict"], "WA");
+    assert!(report["expected"].as_str().unwrap().contains("-1"), "{report}");
+    assert!(folder.run("gen -f p.toml --profile dense --seed 1 -n 3").exits(0).contains('#'));
+}
+
+#[test]
 fn check_takes_any_shortest_route_and_names_the_first_wrong_step_or_square() {
     let folder = Folder::new();
     folder.write("route", "5\n1 1\n4 4\n").write("table", "3 3 1 1\n");

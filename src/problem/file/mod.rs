@@ -117,9 +117,11 @@ impl Keys {
             toml::Value::String(text) if is_answer_text(text) => Ok(text.clone()),
             _ => Err(key.wrong("this is not an answer", "write one line of 1 to 100 bytes")),
         });
+        // A table has a value for every square, whether or not a path leads there.
+        let default = (question == Question::Table).then(|| "-1".to_owned());
         Ok(OutputSpec {
             line,
-            unreachable: unreachable.transpose()?,
+            unreachable: unreachable.transpose()?.or(default),
             unreachable_line: unreachable_line.map(|key| template(key, input)).transpose()?,
         })
     }
