@@ -130,6 +130,8 @@ pub(crate) enum FaultKind {
     NoMark(char),
     #[error("the file is cut off: this case's grid has {found} of {height} rows")]
     TooFewRows { found: usize, height: usize },
+    #[error("this row is extra: it is not one of those that the sides allow")]
+    ExtraRow,
     #[error("the file is cut off: this case has {found} of {count} targets")]
     TooFewTargets { found: usize, count: i64 },
     #[error("this value is extra: the grid should come next, on a new line")]
@@ -272,7 +274,10 @@ impl FaultKind {
             Self::SecondMark { mark, .. } | Self::NoMark(mark) => {
                 hint![format!("a grid has exactly one `{mark}`")]
             }
-            Self::RaggedRow { .. } | Self::TooFewRows { .. } | Self::BeforeGrid => {
+            Self::RaggedRow { .. }
+            | Self::TooFewRows { .. }
+            | Self::ExtraRow
+            | Self::BeforeGrid => {
                 hint!["correct the rows, or the sides before them; a grid has a line for each row"]
             }
             Self::LineTooLong => hint!["break it into lines"],

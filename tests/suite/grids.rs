@@ -144,6 +144,26 @@ fn a_bad_grid_is_an_error_with_its_line_and_column() {
 }
 
 #[test]
+fn a_row_that_opens_with_a_block_is_never_a_comment() {
+    let folder = Folder::new();
+    folder.write("marked.toml", GRID);
+    folder.write("after.toml", "input = 'height width / grid / sx sy tx ty'");
+    let first = "input = 'grid'\nboard = '2x1'\nstart = '0,0'\ntarget = '1,0'\ncases = 'until END'";
+    folder.write("first.toml", first);
+    for (problem, input) in [
+        ("marked", "1\n2 3\nK..\n..T\n#..\n"),
+        ("marked", "2\n2 3\nK..\n..T\n # #\n1 2\nKT\n"),
+        ("after", "1\n2 3\n...\n...\n#..\n0 0 2 1\n"),
+    ] {
+        for size in ["1", "1M"] {
+            let words = format!("solve -f {problem}.toml --chunk-size {size}");
+            folder.pipe(&words, input).says(2, &["line 5", "this row is extra"]);
+        }
+    }
+    assert_eq!(folder.pipe("solve -f first.toml", "..\n#.\nEND\n").exits(0), "-1\n-1\n");
+}
+
+#[test]
 fn tables_and_lists_equal_the_naive_search() {
     let mut random = Random::new(32);
     for (piece, leap) in [PIECES[0], PIECES[3]] {

@@ -150,13 +150,27 @@ impl<'a> RecordFinder<'a> {
             let is_empty = match rest.iter().find(|byte| !is_blank(byte)) {
                 None => true,
                 Some(byte) if byte.is_ascii_digit() || opens_with_grid => false,
-                Some(_) => Lexer::new(rest).next().is_none(),
+                Some(_) => Lexer::new(rest).next().is_none() && self.extra_row().is_none(),
             };
             if !is_empty || line.len() > MAX_LINE_BYTES {
                 return;
             }
             self.cursor = Cursor { line: self.cursor.line + 1, byte: 0 };
         }
+    }
+
+    /// The cursor's line, if it is a row of a grid that would pass for a comment, such as `#..`.
+    fn extra_row(&self) -> Option<Found> {
+        let legend = self.input().legend.as_ref()?;
+        let Cursor { line, byte: 0 } = self.cursor else { return None };
+        let text = self.text.line(line)?;
+        let mut squares = text.iter().filter(|byte| !is_blank(byte)).peekable();
+        let is_row = squares.peek().is_some() && squares.all(|&byte| legend.mark(byte).is_some());
+        (is_row && Lexer::new(text).next().is_none()).then(|| Found {
+            item: Err(FaultKind::ExtraRow),
+            line,
+            span: 0..text.trim_ascii_end().len(),
+        })
     }
 
     /// `None` for the closing line.
@@ -177,6 +191,7 @@ impl<'a> RecordFinder<'a> {
             None => None,
         };
         if let Some(cause) = surplus {
+            let cause = self.extra_row().map_or(cause, |_| FaultKind::ExtraRow);
             return Err(Stop::Fault(self.text.fault_at_line(line, cause)));
         }
         if self.takes_closing_line()? {
@@ -326,6 +341,9 @@ impl<'a> RecordFinder<'a> {
             let Some(token) =
                 Lexer::new(&text[byte..]).find(|token| token.item != Ok(Item::ControlZ))
             else {
+                if let Some(row) = self.extra_row() {
+                    return Some(row);
+                }
                 self.cursor = Cursor { line: line + 1, byte: 0 };
                 continue;
             };
