@@ -83,6 +83,19 @@ fn runs_keep_to_the_problems_limits_and_reach_them() {
 }
 
 #[test]
+fn a_solution_is_judged_within_one_group() {
+    let problem = "input = 'side / sx sy / tx ty'\n[limits]\nside = '4..6'\n\
+        [[groups]]\nname = 'five'\nlimits = { side = '5..5' }";
+    let folder = Folder::new();
+    let source = testdata("solutions/no-side-of-4.cpp");
+    folder.write("p.toml", problem);
+    let stress = |flags| folder.run(&format!("stress -f p.toml --seed 1 {flags} '{source}'"));
+    stress("").says(1, &["WA: "]);
+    stress("--group five").says(0, &["every possible case"]);
+    stress("--group six").says(2, &["its groups are five"]);
+}
+
+#[test]
 fn the_problem_file_gives_the_time_and_the_memory() {
     let folder = Folder::new();
     folder.write(

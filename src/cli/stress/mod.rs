@@ -11,7 +11,9 @@ use anyhow::{Result, ensure};
 
 use super::{
     Exit, console,
-    flags::{FormatFlags, PieceFlags, PoolFlags, SeedFlags, SideFlags, problem_to_write},
+    flags::{
+        FormatFlags, GroupFlags, PieceFlags, PoolFlags, SeedFlags, SideFlags, problem_to_write,
+    },
     hints,
     streams::{self, OutputPath},
 };
@@ -54,6 +56,8 @@ pub(super) struct Args {
 
     #[command(flatten)]
     side: SideFlags,
+    #[command(flatten)]
+    group: GroupFlags,
     #[command(flatten)]
     seed: SeedFlags,
 
@@ -145,6 +149,9 @@ pub(super) fn run(args: &Args) -> Result<Exit> {
     let mut reader = ReadOptions::new(args.format.overrides()?);
     reader.access.max_memory = args.piece.max_memory;
     let solver = args.piece.solver(&mut reader.overrides, Engine::Auto)?;
+    if args.group.name().is_some() {
+        reader.overrides.problem = Some(args.group.narrow(&problem_to_write(&reader.overrides)?)?);
+    }
     let problem = reader.overrides.problem.as_ref();
     let settings = Settings {
         args,
