@@ -21,6 +21,11 @@ impl OutputSpec {
         self.unreachable.as_deref().unwrap_or("-1")
     }
 
+    /// Whether a missing path is written as anything but the usual line with -1.
+    pub(crate) fn words_no_path(&self) -> bool {
+        self.unreachable_text() != "-1" || self.unreachable_line.is_some()
+    }
+
     /// Whether every answer is `{moves}` and nothing else.
     #[inline]
     pub(crate) fn is_bare(&self) -> bool {

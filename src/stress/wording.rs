@@ -1,7 +1,7 @@
 //! Recognising the right numbers in other words.
 
 use super::runner::CaseTrial;
-use crate::hint::{Hint, hint};
+use crate::hint::{Hint, Setting, hint};
 use crate::os::escape;
 use crate::problem::Problem;
 use crate::testset::Solved;
@@ -31,6 +31,13 @@ pub(super) fn diagnose(problem: &Problem, failure: &CaseTrial) -> Option<Hint> {
     const FINDING: &str = "The numbers are right, and the wording is not.";
     let output = String::from_utf8_lossy(&failure.trial.output);
     if let Some(template) = template(problem, &failure.cases, &output) {
+        let is_no_path =
+            |index: usize| failure.cases.get(index).is_some_and(|case| case.distance.is_none());
+        if failure.first_wrong().is_some_and(is_no_path) && problem.output.words_no_path() {
+            const CAUSE: &str =
+                "It prints -1 where there is no path. If your judge wants it so, pass ";
+            return Some(hint![CAUSE, Setting::Unreachable, " -1."]);
+        }
         let line = escape(toml_string(&template).as_bytes());
         return Some(hint![format!(
             "{FINDING} If your judge wants it so, put this line in a problem file (`knight formats NAME` prints one):\n  output = {line}"

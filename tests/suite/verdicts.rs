@@ -6,7 +6,7 @@ use rayon::prelude::*;
 use serde_json::{Value, json};
 
 use crate::stress::has;
-use crate::support::{Folder, testdata};
+use crate::support::{Folder, KNIGHT, testdata};
 
 /// Each solution in `testdata/solutions/habits` opens with the verdict that it must get, its flags,
 /// and phrases of its report.
@@ -93,6 +93,13 @@ fn a_solution_is_judged_within_one_group() {
     stress("").says(1, &["WA: "]);
     stress("--group five").says(0, &["every possible case"]);
     stress("--group six").says(2, &["its groups are five"]);
+}
+
+#[test]
+fn minus_one_for_a_missing_path_is_not_blamed_on_the_output_line() {
+    let solution = format!("'{KNIGHT}' solve -f grasshopper --unreachable -1");
+    let outcome = Folder::new().run(&format!("stress -f grasshopper --seed 1 -- {solution}"));
+    assert!(!outcome.says(1, &["pass --unreachable -1"]).contains("output ="));
 }
 
 #[test]
