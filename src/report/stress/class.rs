@@ -110,9 +110,12 @@ impl SolutionReport {
             }
             GradeReport::Set(report) => {
                 remarks.extend(report.warnings.iter().map(|warning| format!("warning: {warning}")));
-                remarks.extend(
-                    report.failure.as_ref().map(|(file, _)| format!("the first to fail is {file}")),
-                );
+                if let Some((file, _)) = &report.failure {
+                    let case =
+                        report.mistake.as_ref().map(|first| format!(", at case {}", first.number));
+                    remarks
+                        .push(format!("the first to fail is {file}{}", case.unwrap_or_default()));
+                }
                 remarks.extend_from_slice(&report.hints);
                 &report.sanitizer
             }

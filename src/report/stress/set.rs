@@ -41,6 +41,9 @@ pub(super) struct FirstMistake {
     pub(super) input: String,
     pub(super) expected: String,
     pub(super) actual: String,
+    /// Its place in its test, counted from 1.
+    #[serde(skip)]
+    pub(super) number: u64,
 }
 
 #[derive(Clone, Serialize)]
@@ -158,6 +161,7 @@ impl FirstMistake {
                 .to_string(),
             expected: format!("{}\n", mistake.expected),
             actual: mistake.got.as_ref().map_or(String::new(), |got| format!("{got}\n")),
+            number: mistake.number,
         })
     }
 }
