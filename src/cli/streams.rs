@@ -84,6 +84,11 @@ impl InputPath {
 
     /// An error, under this file's name.
     pub(super) fn blame(&self, error: Error) -> anyhow::Error {
+        if matches!(error, Error::Input(_)) && self.name().ends_with(".toml") {
+            return anyhow!(
+                "{self}: this is no file of cases\nhelp: a problem file goes after --format"
+            );
+        }
         anyhow::Error::new(error).context(self.to_string())
     }
 

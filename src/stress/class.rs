@@ -69,7 +69,11 @@ pub(crate) fn find_sources(paths: &[PathBuf]) -> Result<Listing<PathBuf>, Error>
     let mut sources = Listing { found: Vec::new(), skipped: Vec::new() };
     for path in paths {
         if !path.is_dir() {
-            path.metadata().map_err(|error| Error::Read(path.clone(), error))?;
+            path.metadata().map_err(|error| match which::which(path) {
+                // As in `stress python3 a.py`.
+                Ok(_) => Error::UnknownLanguage(path.clone()),
+                Err(_) => Error::Read(path.clone(), error),
+            })?;
             sources.found.push(path.clone());
             continue;
         }

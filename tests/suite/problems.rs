@@ -313,3 +313,15 @@ fn a_counterexample_comes_in_the_problems_own_spelling() {
         expected
     );
 }
+
+#[test]
+fn a_word_in_the_wrong_place_is_told_where_it_goes() {
+    let folder = Folder::new();
+    folder.write("late.toml", "input = 'side sx sy tx ty'\n[limits]\nbase = 1");
+    folder.write("unmarked.toml", "input = 'side / grid'\ntarget = '0,0'");
+    folder.write("in", "1\n8 0 0 1 2\n");
+    folder.run("solve -f late.toml in").says(2, &["line 3", "move it above"]);
+    folder.run("solve -f unmarked.toml in").says(2, &["no start", "under [grid]"]);
+    folder.run("solve late.toml in").says(2, &["goes after --format"]);
+    folder.run("stress cargo in").says(2, &["put -- before it"]);
+}

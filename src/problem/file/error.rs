@@ -28,7 +28,11 @@ impl ProblemError {
     }
 
     /// The parser's message says what it found and, after a comma, what it expected.
-    pub(super) fn of_toml(error: &toml::de::Error, text: &str) -> Self {
+    pub(super) fn of_toml(
+        error: &toml::de::Error,
+        text: &str,
+        is_top_level: fn(&str) -> bool,
+    ) -> Self {
         let message = error.message().replace("unknown field", "unknown key");
         let (cause, help) = match message.split_once(", expected ") {
             Some((cause, expected)) => (cause, format!("expected {expected}")),
@@ -37,7 +41,10 @@ impl ProblemError {
             }
         };
         let at = error.span().map_or(0, |span| span.start);
-        let error = Wrong { at, key: None, cause: cause.to_owned(), help }.in_file(text);
+        let mut error = Wrong { at, key: None, cause: cause.to_owned(), help }.in_file(text);
+        if cause.starts_with("unknown key") && is_top_level(&error.line_text) {
+            error.help = "this key belongs to no table; move it above the first [table]".to_owned();
+        }
         let key = error.line_text.split_once('=').map(|(key, _)| key.trim().to_owned());
         Self { key, ..error }
     }

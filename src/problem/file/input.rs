@@ -39,6 +39,7 @@ pub(super) fn parse(keys: &Keys) -> Result<(InputSpec, Question), Wrong> {
         words: "sx sy",
         fields: [Field::StartX, Field::StartY, Field::StartName],
         key: Key::of("start", &keys.start),
+        has_grid: legend.is_some(),
         is_in_grid: legend.as_ref().is_some_and(|legend| legend.start.is_some()),
     };
     let target = End {
@@ -46,6 +47,7 @@ pub(super) fn parse(keys: &Keys) -> Result<(InputSpec, Question), Wrong> {
         words: "tx ty",
         fields: [Field::TargetX, Field::TargetY, Field::TargetName],
         key: Key::of("target", &keys.target),
+        has_grid: legend.is_some(),
         is_in_grid: legend.as_ref().is_some_and(|legend| legend.target.is_some()),
     };
     let (framing, closing) =
@@ -160,6 +162,7 @@ struct End<'a> {
     /// Its x, its y and its name.
     fields: [Field; 3],
     key: Option<Key<'a, String>>,
+    has_grid: bool,
     is_in_grid: bool,
 }
 
@@ -189,9 +192,12 @@ impl End<'_> {
             ([true, true, false] | [false, false, true], None) => return Ok(None),
             ([false, false, false], Some(key)) => key,
             ([false, false, false], None) => {
-                let help = format!(
+                let mut help = format!(
                     "add `{words}` or `{name}`, or a key such as {name} = \"{base},{base}\""
                 );
+                if self.has_grid {
+                    help += &format!(", or its mark under [grid], as in {name} = \"K\"");
+                }
                 return Err(input.wrong(format!("there is no {name}"), help));
             }
             (_, Some(key)) => {
