@@ -1,11 +1,6 @@
 //! Running the binary in a folder of its own, and making seeded cases with their answers.
 
-use std::{
-    fmt::Write,
-    fs,
-    path::{Path, PathBuf},
-    time::Duration,
-};
+use std::{fmt::Write, fs, path::PathBuf, time::Duration};
 
 use rand_pcg::{Pcg64Mcg, rand_core::Rng};
 
@@ -120,7 +115,7 @@ impl Folder {
     /// Runs a script in which `knight` is the binary under test.
     #[cfg(unix)]
     pub(crate) fn shell(&self, script: &str) -> Outcome {
-        let folder = Path::new(KNIGHT).parent().unwrap().display();
+        let folder = std::path::Path::new(KNIGHT).parent().unwrap().display();
         let path = format!("{folder}:{}", std::env::var("PATH").unwrap());
         self.finish(assert_cmd::Command::new("bash").args(["-c", script]).env("PATH", path))
     }
