@@ -164,8 +164,8 @@ pub(super) fn problem_to_write(overrides: &Overrides) -> Result<Problem> {
 
 #[derive(clap::Args)]
 pub(super) struct SideFlags {
-    /// The least and the greatest side; on an endless board, size of a coordinate [default: the
-    /// statement's]
+    /// The least and the greatest side; on an endless board, it bounds each coordinate instead
+    /// [default: the statement's]
     #[arg(long, value_name = "MIN..MAX", value_parser = units::side_range)]
     side: Option<(i64, i64)>,
 }
