@@ -65,6 +65,8 @@ pub(crate) struct StatedLimits {
     pub(crate) leaps_differ: bool,
     /// The targets of one case.
     pub(crate) queries: Option<Span>,
+    /// Whether a case with no path is illegal.
+    pub(crate) always_a_path: bool,
     /// In one file.
     pub(crate) cases: Option<Span>,
     /// Of all the boards of one file.
@@ -84,6 +86,7 @@ impl StatedLimits {
             leap: self.leap.or(outer.leap),
             leaps_differ: self.leaps_differ || outer.leaps_differ,
             queries: self.queries.or(outer.queries),
+            always_a_path: self.always_a_path || outer.always_a_path,
             cases: self.cases.or(outer.cases),
             total_area: self.total_area.or(outer.total_area),
             time: self.time.or(outer.time),

@@ -81,6 +81,11 @@ impl Problem {
         Self { limits: group.limits.clone(), groups: Vec::new(), ..self.clone() }
     }
 
+    /// Whether a case with no path may be asked.
+    pub(crate) fn allows_no_path(&self) -> bool {
+        self.output.answers_no_path() && !self.limits.always_a_path
+    }
+
     /// Whether each case brings its own grid or piece.
     pub(crate) fn has_own_rules(&self) -> bool {
         self.input.legend.is_some() || self.input.has(Word::Leap(0))

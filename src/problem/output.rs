@@ -12,8 +12,8 @@ pub(crate) struct OutputSpec {
 }
 
 impl OutputSpec {
-    /// Whether a case with no path has an answer, and so may be asked.
-    pub(crate) fn allows_no_path(&self) -> bool {
+    /// Whether the statement or the user gives a case with no path an answer.
+    pub(crate) fn answers_no_path(&self) -> bool {
         self.unreachable.is_some() || self.unreachable_line.is_some()
     }
 

@@ -81,6 +81,7 @@ impl Overrides {
         if self.unreachable.is_some() {
             problem.output.unreachable = self.unreachable.clone();
             problem.output.unreachable_line = None;
+            problem.limits.always_a_path = false;
         }
         Problem { input: problem.input.with_tables(), ..problem }
     }

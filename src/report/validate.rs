@@ -198,7 +198,7 @@ impl Report for StrengthReport {
         }
         if self.no_path > 0 {
             write!(to, "; {} with no path", grouped(self.no_path))?;
-            if !limits.problem.output.allows_no_path() {
+            if !limits.problem.allows_no_path() {
                 write!(to, ", for which the statement gives no answer")?;
             }
         }

@@ -81,7 +81,7 @@ fn scattered(
         let is_target = has_target && rng.flip();
         let mut walls = piece.moves().into_owned();
         // Where there must be a path, one way out is left.
-        if !limits.problem.output.allows_no_path() {
+        if !limits.problem.allows_no_path() {
             walls.remove(rng.roll(0..=walls.len() as i64 - 1) as usize);
         }
         for leap in walls {

@@ -211,6 +211,13 @@ impl Limits {
         matches!(self.problem.question, Question::Moves | Question::Route)
     }
 
+    /// What the statement has against a case with this answer.
+    pub(super) fn objection_to_answer(&self, distance: Option<u64>) -> Option<FaultKind> {
+        (distance.is_none() && self.problem.limits.always_a_path).then_some(
+            FaultKind::AgainstStatement("this case has no path, and the problem promises one"),
+        )
+    }
+
     /// What the statement has against a case's leap, grid or targets.
     pub(super) fn objection_to_rest(&self, full: &FullCase) -> Option<FaultKind> {
         let Problem { input, limits: stated, .. } = &self.problem;

@@ -76,7 +76,7 @@ impl Oracle<'_> {
 
     /// Without an answer for no path, a case that has none would be unfair.
     pub(super) fn accepts(&self, distance: Option<u64>) -> bool {
-        distance.is_some() || self.limits.problem.output.allows_no_path()
+        distance.is_some() || self.limits.problem.allows_no_path()
     }
 
     pub(super) fn answer(&self, worker: Worker<'_>, cases: &[Case]) -> Result<Vec<Solved>, Error> {

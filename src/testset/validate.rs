@@ -212,6 +212,9 @@ impl Validator<'_> {
             };
             answer.map_err(refused)?.longest()
         };
+        if let Some(cause) = self.limits.objection_to_answer(distance) {
+            return Err(cases.fault(index, 0, cause).into());
+        }
         coverage.add(&case, distance, self.limits);
         Ok(())
     }
@@ -230,8 +233,12 @@ impl Validator<'_> {
             }
             let mut objection = None;
             answer_each(worker, records, index..index + 1, |_, full, answer| {
-                objection = self.limits.objection_to_rest(full);
-                part.coverage.add(&full.case, answer.longest(), self.limits);
+                let distance = answer.longest();
+                objection = self
+                    .limits
+                    .objection_to_rest(full)
+                    .or(self.limits.objection_to_answer(distance));
+                part.coverage.add(&full.case, distance, self.limits);
                 if part.leading.wants(records.number(index)) {
                     part.leading.push(full.clone());
                 }

@@ -94,3 +94,21 @@ fn a_limit_on_a_whole_file_is_a_note_unless_a_judge_is_to_get_it() {
     folder.run("validate in.gz").exits(0);
     folder.run("validate --kattis in.gz").says(43, &["compressed"]);
 }
+
+#[test]
+fn a_case_with_no_path_is_illegal_where_one_is_promised() {
+    let folder = Folder::new();
+    folder.pipe("validate -f acwing188", "2 1\nKH\n").says(1, &["line 1", "promises one"]);
+    folder.pipe("validate -f acwing188 --unreachable -1", "2 1\nKH\n").exits(0);
+
+    let group = "[[groups]]\nname = 'easy'\nlimits = { side = '3..9', always_a_path = true }";
+    folder.write("p.toml", format!("input = 'side sx sy tx ty'\nunreachable = '-1'\n{group}"));
+    let cases =
+        format!("500\n{}3 0 0 1 1\n{}", "9 0 0 8 8\n".repeat(299), "9 0 0 8 8\n".repeat(200));
+    folder.pipe("validate -f p.toml", &cases).exits(0);
+    folder.pipe("validate -f p.toml --group easy", &cases).says(1, &["line 301", "promises one"]);
+    folder
+        .run("gen -f p.toml --group easy --side 3 --profile exhaustive -o in --answers ans")
+        .exits(0);
+    assert_eq!(folder.read("ans").lines().count(), 8 * 8 + 1);
+}

@@ -24,6 +24,8 @@ pub(super) struct LimitKeys {
     leap: Entry<Value>,
     leaps_differ: Entry<bool>,
     queries: Entry<Value>,
+    #[serde(default)]
+    always_a_path: bool,
     total_area: Entry<Value>,
     time: Entry<Value>,
     memory: Entry<Value>,
@@ -49,6 +51,7 @@ impl LimitKeys {
             leap: of_word(Key::of("leap", &self.leap), input, Word::Leap(0), u32::MAX.into())?,
             leaps_differ: false,
             queries: of_word(Key::of("queries", &self.queries), input, Word::Queries, MAX_TARGETS)?,
+            always_a_path: self.always_a_path,
             total_area: None,
             time: time.transpose()?,
             memory_bytes: memory.transpose()?,

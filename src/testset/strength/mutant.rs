@@ -87,7 +87,7 @@ impl Mutant {
             (Self::Overestimates { divisor: 1 }, limits.has_target()),
             (Self::Overestimates { divisor: 2 }, limits.has_target()),
             (Self::MissesSameSquare, problem.question != Question::Table),
-            (Self::MissesNoPath, problem.output.allows_no_path()),
+            (Self::MissesNoPath, problem.allows_no_path()),
             (Self::KeepsVisited, has_many_cases),
             (Self::KeepsBlocks, has_many_cases && problem.input.legend.is_some()),
             (Self::IgnoresBlocks, has_blocks),
