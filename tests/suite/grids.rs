@@ -164,6 +164,22 @@ fn a_row_that_opens_with_a_block_is_never_a_comment() {
 }
 
 #[test]
+fn a_case_may_have_no_side_and_no_coordinate() {
+    for (keys, input, answers) in [
+        ("input = 'grid'\n[grid]\nstart = 'K'\ntarget = 'T'", "K#.\n..T\n", "1\n"),
+        ("input = 'queries / targets'\nstart = '0,0'", "2\n2 1\n0 0\n", "1 0\n"),
+        ("input = 'leap_a leap_b'\nstart = '0,0'\ntarget = '2,0'", "1 0\n", "2\n"),
+    ] {
+        let folder = Folder::new();
+        folder.write("p.toml", format!("board = '3x2'\ncases = 'eof'\n{keys}"));
+        assert_eq!(folder.pipe("solve -f p.toml", input).exits(0), answers);
+        folder.run("gen -f p.toml --seed 1 -o in --answers ans").exits(0);
+        folder.run("validate -f p.toml --strict in").exits(0);
+        folder.run("check -f p.toml in ans").exits(0);
+    }
+}
+
+#[test]
 fn tables_and_lists_equal_the_naive_search() {
     let mut random = Random::new(32);
     for (piece, leap) in [PIECES[0], PIECES[3]] {

@@ -244,7 +244,10 @@ fn framing(keys: &Keys, arity: usize) -> Result<(Framing, Option<Closing>), Wron
         ["until", ref words @ ..] if !words.is_empty() => {
             let numbers: Option<Vec<_>> = words.iter().map(|word| units::signed(word)).collect();
             Closing::Numbers(numbers.filter(|numbers| numbers.len() <= arity).ok_or_else(|| {
-                let help = format!("write one word, as in \"until END\", or up to {arity} numbers");
+                let mut help = "write one word, as in \"until END\"".to_owned();
+                if arity > 0 {
+                    help += &format!(", or up to {arity} numbers");
+                }
                 key.wrong("this cannot be a closing line", help)
             })?)
         }

@@ -34,7 +34,8 @@ impl Shape {
     pub(super) fn new(lines: Vec<usize>) -> Self {
         let mut line_starts = 0;
         let mut value = 0;
-        for length in lines.iter().cycle() {
+        // A case that is only a grid has no values.
+        for length in lines.iter().filter(|&&length| length > 0).cycle() {
             if value >= u64::BITS as usize {
                 break;
             }
