@@ -161,6 +161,8 @@ fn a_row_that_opens_with_a_block_is_never_a_comment() {
         }
     }
     assert_eq!(folder.pipe("solve -f first.toml", "..\n#.\nEND\n").exits(0), "-1\n-1\n");
+    folder.write("first.toml", first.replace("END", "."));
+    folder.pipe("solve -f first.toml", ".#\n.\n").says(2, &["taken for the closing line"]);
 }
 
 #[test]

@@ -52,6 +52,14 @@ pub(super) fn parse(keys: &Keys) -> Result<(InputSpec, Question), Wrong> {
     };
     let (framing, closing) =
         framing(keys, words.iter().take_while(|(word, _)| !word.is_block()).count())?;
+    if let (Some(key), Some(legend), Some(Closing::Word(word))) =
+        (Key::of("cases", &keys.cases), &legend, &closing)
+        && words[0].0 == Word::Grid
+        && word.bytes().all(|byte| legend.mark(byte).is_some())
+    {
+        let help = "close the file with a word that has a character which no grid has";
+        return Err(key.wrong("a row of the grid could be taken for the closing line", help));
+    }
     let spec = InputSpec {
         start: start.fixed_square(input, &fields, board, base)?,
         target: match question {
