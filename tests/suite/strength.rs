@@ -49,6 +49,15 @@ fn the_suite_of_every_problem_is_strictly_legal_and_leaves_no_survivor() {
 }
 
 #[test]
+fn a_suite_leaves_no_survivor_where_the_effort_runs_out_on_harmless_cases() {
+    let problem = "input = 'side target leap_a leap_b / grid'\nbase = 1\nanswer = 'route'\n\
+        [limits]\nside = '3..12'\nleap = '2..2'\n[grid]\nstart = 'K'";
+    let folder = Folder::new();
+    folder.write("p.toml", problem).run("gen -f p.toml --suite set --seed 1").exits(0);
+    assert_eq!(survivors(&validate(&folder, "-f p.toml", "set/secret").json(0)), []);
+}
+
+#[test]
 fn a_suite_presses_each_limit_of_each_group_in_a_few_dozen_files() {
     let folder = Folder::new();
     let format = format!("-f '{}'", testdata("subtasks.toml"));

@@ -74,12 +74,13 @@ impl Strength {
         strength
     }
 
-    /// Enough of the survivors' killers to kill them all.
+    /// Enough of the survivors' killers to kill them all. Where the effort ran out, each survivor
+    /// keeps its own, because a later measure may recognise no other.
     pub(super) fn into_killers(self, oracle: &Oracle<'_>) -> Vec<Vec<FullCase>> {
         let mut mutants = Vec::from_iter(self.survivors.iter().map(|survivor| survivor.mutant));
         let mut chosen = Vec::new();
         for Survivor { killer, mutant, .. } in self.survivors {
-            if mutants.contains(&mutant) {
+            if mutants.contains(&mutant) || self.is_bounded && !chosen.contains(&killer) {
                 let turns = sample::in_turn(&killer);
                 let living = hunt(&mut Examiner::new(oracle), &mutants, turns, |_, _| {});
                 mutants = living.into_iter().map(|living| living.mutant).collect();
