@@ -67,10 +67,7 @@ pub(crate) fn replay(run: &Replay<'_>) -> String {
         ReplayInput::File(path) if uses_streams => path_word(path),
         ReplayInput::File(path) => path_word(path::absolute(path).as_deref().unwrap_or(path)),
         ReplayInput::Text(text) => {
-            steps.push(format!(
-                "({})>{INPUT_FILE}",
-                Vec::from_iter(text.lines().map(echo)).join("&")
-            ));
+            steps.push(write_input(text));
             INPUT_FILE.to_owned()
         }
     };
@@ -91,6 +88,16 @@ pub(crate) fn replay(run: &Replay<'_>) -> String {
     }
     steps.push(inner);
     steps.join(" && ")
+}
+
+/// Each redirection comes first, because a digit before `>` would name a stream.
+fn write_input(text: &str) -> String {
+    let mut commands = Vec::new();
+    for line in text.lines() {
+        let redirection = if commands.is_empty() { ">" } else { ">>" };
+        commands.push(format!("{redirection}{INPUT_FILE} {}", echo(line)));
+    }
+    commands.join("&& ")
 }
 
 fn echo(line: &str) -> String {
