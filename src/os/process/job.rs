@@ -8,15 +8,11 @@ use std::{
     time::Duration,
 };
 
-use windows_sys::Win32::{
-    Foundation::FILETIME,
-    System::{
-        JobObjects::*,
-        ProcessStatus::{GetProcessMemoryInfo, PROCESS_MEMORY_COUNTERS},
-        Threading::{
-            GetProcessTimes, OpenProcess, PROCESS_QUERY_LIMITED_INFORMATION, PROCESS_SYNCHRONIZE,
-            WaitForSingleObject,
-        },
+use windows_sys::Win32::System::{
+    JobObjects::*,
+    ProcessStatus::{GetProcessMemoryInfo, PROCESS_MEMORY_COUNTERS},
+    Threading::{
+        OpenProcess, PROCESS_QUERY_LIMITED_INFORMATION, PROCESS_SYNCHRONIZE, WaitForSingleObject,
     },
 };
 
@@ -41,10 +37,9 @@ struct MemberList {
     ids: [usize; MAX_MEMBERS],
 }
 
-/// The use of one process, or the sum for several.
+/// The memory of one process, or of several.
 #[derive(Clone, Copy, Default)]
-pub(super) struct Usage {
-    pub(super) cpu_time: Duration,
+pub(super) struct Memory {
     pub(super) resident_bytes: u64,
     /// The greatest of any one process.
     pub(super) peak_bytes: u64,
@@ -101,20 +96,22 @@ impl Job {
         }
     }
 
-    pub(super) fn usage(&self) -> Usage {
-        let mut total = Usage::default();
-        for usage in self.members().iter().map(usage_of) {
-            total.cpu_time += usage.cpu_time;
-            total.resident_bytes += usage.resident_bytes;
-            total.peak_bytes = total.peak_bytes.max(usage.peak_bytes);
+    pub(super) fn memory(&self) -> Memory {
+        let mut total = Memory::default();
+        for memory in self.members().iter().map(memory_of) {
+            total.resident_bytes += memory.resident_bytes;
+            total.peak_bytes = total.peak_bytes.max(memory.peak_bytes);
         }
-        // The job's own account has the members that have ended too.
+        total
+    }
+
+    /// Of all its members, those that have ended too.
+    pub(super) fn cpu_time(&self) -> Duration {
         let mut account = JOBOBJECT_BASIC_ACCOUNTING_INFORMATION::default();
         // SAFETY: that is the struct of this class.
         unsafe { self.query(JobObjectBasicAccountingInformation, &mut account) };
         let ticks = (account.TotalUserTime + account.TotalKernelTime) as u64;
-        total.cpu_time = total.cpu_time.max(Duration::from_nanos(ticks * NANOSECONDS_PER_TICK));
-        total
+        Duration::from_nanos(ticks * NANOSECONDS_PER_TICK)
     }
 
     fn members(&self) -> Vec<OwnedHandle> {
@@ -140,20 +137,14 @@ impl Job {
 }
 
 /// It can be asked of a process that has ended too.
-pub(super) fn usage_of(process: &impl AsRawHandle) -> Usage {
-    let [mut created, mut ended, mut kernel, mut user] = [FILETIME::default(); 4];
-    let mut memory = PROCESS_MEMORY_COUNTERS::default();
-    // SAFETY: the handle is open, and the pointers are to local values.
-    unsafe {
-        GetProcessTimes(process.as_raw_handle(), &mut created, &mut ended, &mut kernel, &mut user);
-        GetProcessMemoryInfo(process.as_raw_handle(), &mut memory, size_of_val(&memory) as u32);
-    }
-    let ticks =
-        |time: FILETIME| u64::from(time.dwHighDateTime) << 32 | u64::from(time.dwLowDateTime);
-    Usage {
-        cpu_time: Duration::from_nanos((ticks(kernel) + ticks(user)) * NANOSECONDS_PER_TICK),
-        resident_bytes: memory.WorkingSetSize as u64,
-        peak_bytes: memory.PeakWorkingSetSize as u64,
+pub(super) fn memory_of(process: &impl AsRawHandle) -> Memory {
+    let mut counters = PROCESS_MEMORY_COUNTERS::default();
+    let size = size_of_val(&counters) as u32;
+    // SAFETY: the handle is open, and the pointer is to a local value of the size given.
+    unsafe { GetProcessMemoryInfo(process.as_raw_handle(), &mut counters, size) };
+    Memory {
+        resident_bytes: counters.WorkingSetSize as u64,
+        peak_bytes: counters.PeakWorkingSetSize as u64,
     }
 }
 

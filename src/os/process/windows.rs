@@ -21,7 +21,7 @@ use windows_sys::Win32::System::Threading::{CREATE_NEW_PROCESS_GROUP, CREATE_SUS
 use super::{
     Bounds, Ending, LONGEST_TICK, Launch, MAX_ERROR_BYTES, Run, TICK, Used,
     excerpt::Excerpt,
-    job::{Job, has_ended_within, usage_of},
+    job::{Job, has_ended_within, memory_of},
 };
 use crate::os::cleanup;
 
@@ -98,9 +98,9 @@ fn watch(
     let mut earlier_idle_time = Duration::ZERO;
     loop {
         let has_ended = has_ended_within(child, TICK);
-        let all = job.usage();
-        let own = usage_of(child);
-        let cpu_time = all.cpu_time.max(own.cpu_time);
+        let all = job.memory();
+        let own = memory_of(child);
+        let cpu_time = job.cpu_time();
         if cpu_time > used.cpu_time {
             used.cpu_time = cpu_time;
             standstill = Duration::ZERO;
