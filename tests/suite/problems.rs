@@ -323,5 +323,6 @@ fn a_word_in_the_wrong_place_is_told_where_it_goes() {
     folder.run("solve -f late.toml in").says(2, &["line 3", "move it above"]);
     folder.run("solve -f unmarked.toml in").says(2, &["no start", "under [grid]"]);
     folder.run("solve late.toml in").says(2, &["goes after --format"]);
-    folder.run("stress cargo in").says(2, &["put -- before it"]);
+    let program = if cfg!(windows) { "cmd" } else { "sh" };
+    folder.run(&format!("stress {program} in")).says(2, &["put -- before it"]);
 }

@@ -21,8 +21,9 @@ fn including(name: &str) -> String {
 
 /// The report on one test of a program with this `main`.
 fn one_test(folder: &Folder, body: &str) -> Value {
-    let headers =
-        "#include <stdio.h>\n#include <stdlib.h>\n#include <string.h>\n#include <windows.h>";
+    let headers = ["process", "stdio", "stdlib", "string", "windows"]
+        .map(|name| format!("#include <{name}.h>"))
+        .join("\n");
     let source = format!("{headers}\nint main(int argc, char **argv) {{ {body} }}\n");
     folder.write("set/1.in", GOOD).write("a.cpp", source);
     let outcome =
