@@ -46,6 +46,7 @@ fn a_broken_first_case_is_no_title() {
 fn a_format_detected_against_its_usual_lines_is_named() {
     let doubled = "1\n8\n8\n0 0\n7 7\n";
     pipe("solve", doubled).says(0, &["note", "read as `rect`"]);
+    pipe("solve", "2\n8 8\n1 1\n8 8\n3 3\n1 1\n2 2\n").says(2, &["count says", "read as `cses`"]);
     assert_eq!(pipe("solve", "1\n8 8 0 0 7 7\n").stderr, "");
 }
 

@@ -50,7 +50,7 @@ pub(crate) struct Head {
     /// The lengths of a case's lines, if most of the first lines have a usual layout.
     pub(super) shape: Option<Vec<usize>>,
     pub(super) possible_table: Option<PossibleTable>,
-    /// Whether the file gave little ground for choosing its format.
+    /// Whether no format was named, and none reads the first cases cleanly.
     is_guess: bool,
 }
 
@@ -135,7 +135,7 @@ impl Head {
             opening: data[..count_bytes].to_vec(),
             shape: (reading.line_fit >= LineFit::Most).then_some(reading.shape),
             possible_table,
-            is_guess: overrides.problem.is_none() && !is_clean && reading.line_fit == LineFit::Few,
+            is_guess: overrides.problem.is_none() && !is_clean,
             problem: reading.problem,
         }))
     }
@@ -229,7 +229,9 @@ impl Head {
 
     /// For a fault that may come of a wrong guess at the format.
     pub(super) fn doubt(&self) -> Option<String> {
-        self.is_guess.then(|| format!("the file was read as `{}`", self.problem.name))
+        self.is_guess.then(|| {
+            format!("no format was named, so the file was read as `{}`", self.problem.name)
+        })
     }
 }
 
