@@ -4,7 +4,7 @@
 Usage: benches/figures.py [SECTION...]
 Sections: lead inputs grids scaling serial memory tools map
 
-Needs Linux, g++, GNU time and zstd, a quiet machine, about 15 minutes, and 12 GB in the
+Needs Linux, g++, GNU time and zstd, a quiet machine, about 20 minutes, and 12 GB in the
 temporary folder, where the inputs are kept for the next run.
 """
 
@@ -62,8 +62,8 @@ FORMATS = {
 PROBLEMS = {
     "ccc10j5": "10M",
     "eolymp997": "10M",
-    "t1330": "1M",
-    "boj16948": "20k",
+    "t1330": "2k",
+    "boj16948": "5k",
     "boj18404": "10k",
     "route": "500k",
     "p1443": "4k",
@@ -121,6 +121,10 @@ def ratio(slow: Times, fast: Times) -> float:
 def shown(times: Times) -> str:
     median = statistics.median(times)
     return f"{median:.2f} s" if median >= 1 else f"{median * 1e3:.{0 if median >= 0.01 else 1}f} ms"
+
+
+def megabytes(size: int) -> str:
+    return f"{size / 1e6:,.1f} MB" if size >= 50_000 else "under 0.1 MB"
 
 
 def table(heading: Row, rows: Iterable[Row]) -> None:
@@ -202,7 +206,7 @@ def grids() -> None:
         (times,) = race(solve, rounds=5)
         read = (WORK / f"{name}.in").stat().st_size
         written = int(shell(f"{solve} | wc -c"))
-        return [f"`{name}`", count, f"{read / 1e6:,.1f} MB", f"{written / 1e6:,.1f} MB", shown(times)]
+        return [f"`{name}`", count, megabytes(read), megabytes(written), shown(times)]
 
     table(["Problem", "Cases", "Read", "Written", "Time"], (row(*entry) for entry in PROBLEMS.items()))
 
