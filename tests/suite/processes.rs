@@ -47,13 +47,22 @@ fn floods_crashes_and_sizes_get_their_verdicts() {
         ("kill -ABRT $$", "RE", "SIGABRT"),
         ("tail /dev/zero", "MLE", "memory limit"),
         ("exec tail /dev/zero", "MLE", "memory limit"),
-        ("test $(ulimit -s) -gt 100000 -o $(ulimit -s) = $(ulimit -Hs) && echo 1", "AC", ""),
     ];
     for (script, verdict, reason) in verdicts {
         let (_, test) = one_test("--time-limit 60s --memory-limit 64MiB", script);
         assert_eq!(test["verdict"], verdict, "{script}");
         assert!(test["reason"].as_str().unwrap_or("").contains(reason), "{test}");
     }
+}
+
+#[test]
+fn a_solution_gets_a_large_stack() {
+    // QEMU ignores a request to change this limit.
+    if crate::support::is_emulated() {
+        return;
+    }
+    let script = "test $(ulimit -s) -gt 100000 -o $(ulimit -s) = $(ulimit -Hs) && echo 1";
+    assert_eq!(one_test("--time-limit 60s", script).1["verdict"], "AC");
 }
 
 #[test]
