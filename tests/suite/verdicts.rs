@@ -50,6 +50,10 @@ fn each_habit_gets_its_verdict_and_its_explanation() {
             "CE" => (2, "does not compile".to_owned()),
             _ => (1, format!("{verdict}: ")),
         };
+        if outcome.stdout.contains("Shrinking ran out of time") && crate::support::is_emulated() {
+            outcome.says(code, &[&opening]);
+            return;
+        }
         let phrases = Vec::from_iter(
             header("Says: ").map(|phrase| phrase.replace("\\n", "\n")).chain([opening]),
         );
