@@ -4,6 +4,7 @@ use std::fmt::{self, Display};
 
 use toml::Spanned;
 
+use super::Keys;
 use crate::os::escape;
 
 /// A fault in a problem file. It displays as the line, the key, the cause and what would be right.
@@ -28,11 +29,7 @@ impl ProblemError {
     }
 
     /// The parser's message says what it found and, after a comma, what it expected.
-    pub(super) fn of_toml(
-        error: &toml::de::Error,
-        text: &str,
-        is_top_level: fn(&str) -> bool,
-    ) -> Self {
+    pub(super) fn of_toml(error: &toml::de::Error, text: &str) -> Self {
         let message = error.message().replace("unknown field", "unknown key");
         let (cause, help) = match message.split_once(", expected ") {
             Some((cause, expected)) => (cause, format!("expected {expected}")),
@@ -48,6 +45,11 @@ impl ProblemError {
         let key = error.line_text.split_once('=').map(|(key, _)| key.trim().to_owned());
         Self { key, ..error }
     }
+}
+
+/// Whether this line would be right above every table.
+fn is_top_level(line: &str) -> bool {
+    toml::from_str::<Keys>(line).is_ok()
 }
 
 impl Display for ProblemError {

@@ -53,15 +53,10 @@ impl FromStr for Problem {
     type Err = ProblemError;
 
     fn from_str(text: &str) -> Result<Self, ProblemError> {
-        let keys: Keys = toml::from_str(text)
-            .map_err(|error| ProblemError::of_toml(&error, text, is_top_level))?;
+        let keys: Keys =
+            toml::from_str(text).map_err(|error| ProblemError::of_toml(&error, text))?;
         keys.into_problem().map_err(|wrong| wrong.in_file(text))
     }
-}
-
-/// Whether this line would be right above every table.
-fn is_top_level(line: &str) -> bool {
-    toml::from_str::<Keys>(line).is_ok()
 }
 
 impl Keys {
