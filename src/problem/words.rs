@@ -69,6 +69,12 @@ impl Legend {
         }
     }
 
+    /// Whether these characters could be a row: there are some, and each stands for a square.
+    pub(crate) fn could_be_row(&self, characters: impl Iterator<Item = u8>) -> bool {
+        let mut characters = characters.peekable();
+        characters.peek().is_some() && characters.all(|character| self.mark(character).is_some())
+    }
+
     pub(crate) fn characters(&self) -> impl Iterator<Item = u8> {
         self.free.iter().chain(&self.blocked).chain(&self.start).chain(&self.target).copied()
     }

@@ -55,7 +55,7 @@ pub(super) fn parse(keys: &Keys) -> Result<(InputSpec, Question), Wrong> {
     if let (Some(key), Some(legend), Some(Closing::Word(word))) =
         (Key::of("cases", &keys.cases), &legend, &closing)
         && words[0].0 == Word::Grid
-        && word.bytes().all(|byte| legend.mark(byte).is_some())
+        && legend.could_be_row(word.bytes())
     {
         let help = "close the file with a word that has a character which no grid has";
         return Err(key.wrong("a row of the grid could be taken for the closing line", help));

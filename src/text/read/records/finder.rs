@@ -164,8 +164,7 @@ impl<'a> RecordFinder<'a> {
         let legend = self.input().legend.as_ref()?;
         let Cursor { line, byte: 0 } = self.cursor else { return None };
         let text = self.text.line(line)?;
-        let mut squares = text.iter().filter(|byte| !is_blank(byte)).peekable();
-        let is_row = squares.peek().is_some() && squares.all(|&byte| legend.mark(byte).is_some());
+        let is_row = legend.could_be_row(text.iter().copied().filter(|byte| !is_blank(byte)));
         (is_row && Lexer::new(text).next().is_none()).then(|| Found {
             item: Err(FaultKind::ExtraRow),
             line,
