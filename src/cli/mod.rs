@@ -69,9 +69,18 @@ pub fn main() -> ExitCode {
             console::remark(escape(error.to_string().trim_end().as_bytes()));
             Exit::Error
         }
-        Err(error) => error.exit(),
+        Err(error) if error.use_stderr() => error.exit(),
+        Err(error) => documented().try_get_matches().err().unwrap_or(error).exit(),
     };
     ExitCode::from(exit as u8)
+}
+
+/// With the whole help. Its table of formats takes longer to make than a small file takes to solve.
+fn documented() -> clap::Command {
+    Cli::command().mut_subcommand("solve", |solve| {
+        let examples = solve.get_after_help().cloned().unwrap_or_default();
+        solve.after_help(format!("{}\n{examples}", formats::table(false)))
+    })
 }
 
 fn has_control_characters() -> bool {
@@ -115,7 +124,7 @@ fn run(command: Command) -> Result<Exit> {
         Command::Path(args) => path::run(&args),
         Command::Formats(args) => formats::run(&args),
         Command::Completions(args) => manual::completions(&args, Cli::command()),
-        Command::Man(_) => manual::man(Cli::command()),
+        Command::Man(_) => manual::man(documented()),
     };
     ended.inspect_err(|error| console::show_failure(error, as_json))
 }

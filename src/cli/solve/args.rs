@@ -5,14 +5,19 @@ use std::path::PathBuf;
 use super::plan::Ending;
 use crate::cli::{
     flags::{FormatFlags, PieceFlags, ReadFlags, engines},
-    formats,
     streams::{InputPath, OutputPath},
 };
 use crate::engine::Engine;
 
 /// Answer case files, a line for each case, in input order
 #[derive(clap::Args)]
-#[command(after_help = after_help())]
+#[command(after_help = "\
+Examples:
+  knight solve cases.in
+  knight solve -f mine.toml data
+  knight solve -f grasshopper data --out-dir answers --ext ans.zst
+  knight solve huge.in.zst -o huge.out --stats
+  knight solve --map board.txt --piece horse queries.in")]
 pub(in crate::cli) struct Args {
     /// Case files, plain or compressed; none, or -, is standard input. In a folder, each input gets
     /// its answer beside it
@@ -58,15 +63,4 @@ pub(in crate::cli) struct Args {
     pub(super) piece: PieceFlags,
     #[command(flatten)]
     pub(super) read: ReadFlags,
-}
-
-fn after_help() -> String {
-    formats::table(false)
-        + "
-Examples:
-  knight solve cases.in
-  knight solve -f mine.toml data
-  knight solve -f grasshopper data --out-dir answers --ext ans.zst
-  knight solve huge.in.zst -o huge.out --stats
-  knight solve --map board.txt --piece horse queries.in"
 }
