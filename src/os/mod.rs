@@ -2,6 +2,7 @@
 
 mod chores;
 pub(crate) mod cleanup;
+pub(crate) mod cores;
 pub(crate) mod files;
 pub(crate) mod machine;
 pub(crate) mod mapping;

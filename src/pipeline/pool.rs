@@ -17,13 +17,10 @@ use super::{
     solvers::{Loan, Solvers},
 };
 use crate::engine::{Engine, SearchCounts, Solver};
+use crate::os::cores;
 
 /// More would only take turns, and a rayon pool's idle threads each search all the others for work.
 const MAX_THREADS_PER_CORE: usize = 8;
-
-fn cores() -> usize {
-    std::thread::available_parallelism().map_or(1, NonZeroUsize::get)
-}
 
 /// A team of workers. The first is the calling thread, and the others are a rayon pool.
 #[derive(Debug)]
@@ -63,10 +60,10 @@ impl Pipeline {
     /// Each worker gets a clone of the solver, whose memory limit holds for all of them together.
     /// `None` is a worker for each core.
     pub(crate) fn new(workers: Option<NonZeroUsize>, solver: Solver) -> Self {
-        let worker_count = workers.map_or_else(cores, NonZeroUsize::get);
+        let worker_count = workers.map_or_else(cores::count, NonZeroUsize::get);
         let thread_count = match worker_count {
             ..=MAX_THREADS_PER_CORE => worker_count,
-            _ => worker_count.min(MAX_THREADS_PER_CORE * cores()),
+            _ => worker_count.min(MAX_THREADS_PER_CORE * cores::count()),
         };
         Self {
             worker_count,
@@ -154,7 +151,11 @@ impl Pipeline {
     /// The pool, which the first call starts with this many threads.
     pub(super) fn threads(&self, count: usize) -> Result<&ThreadPool, Error> {
         let threads = self.threads.get_or_init(|| {
-            ThreadPoolBuilder::new().num_threads(count).build().map_err(|error| error.to_string())
+            let builder = ThreadPoolBuilder::new().num_threads(count);
+            let (pool, own_core) =
+                (builder.build().map_err(|error| error.to_string())?, cores::current());
+            pool.broadcast(|thread| cores::move_past(own_core, 1 + thread.index()));
+            Ok(pool)
         });
         threads.as_ref().map_err(|error| Error::Threads(io::Error::other(error.clone())))
     }
