@@ -24,6 +24,9 @@ use crate::os::{files, mapping::Mapping};
 /// Mapped pages are given back in runs of this size. Each run interrupts every other worker.
 const RELEASE_BYTES: usize = 4 << 20;
 
+/// The page at which a chunk will end is touched so many chunks beforehand, so that the reader, whom the
+/// other workers wait for, finds it mapped.
+const CHUNKS_AHEAD: usize = 32;
 /// How long a stream that may never end is read on after a fault, in search of its checksum.
 const CHECKSUM_PATIENCE: Duration = Duration::from_secs(1);
 
@@ -103,8 +106,15 @@ pub(crate) struct TextChunk {
     pub(crate) next: Next,
     /// Its share of the file as stored, for showing progress.
     pub(crate) stored_bytes: u64,
-    /// Pages well before it, to give back when it is dropped: by a worker, and under no lock.
-    spent: Option<(Mapping, Range<usize>)>,
+    _paging: Option<Paging>,
+}
+
+/// What is done to a mapping when one of its chunks is dropped: by a worker, and under no lock.
+struct Paging {
+    mapping: Mapping,
+    /// Pages well before the chunk, to give back; and a byte well after it, to touch.
+    spent: Range<usize>,
+    coming: usize,
 }
 
 impl TextChunk {
@@ -113,11 +123,12 @@ impl TextChunk {
     }
 }
 
-impl Drop for TextChunk {
+impl Drop for Paging {
     fn drop(&mut self) {
-        if let Some((mapping, bytes)) = self.spent.take() {
-            mapping.release(bytes);
+        if !self.spent.is_empty() {
+            self.mapping.release(self.spent.clone());
         }
+        std::hint::black_box(self.mapping.as_ref().get(self.coming).copied());
     }
 }
 
@@ -322,7 +333,7 @@ impl<'a> Source<'a> {
             return Err(io::Error::other(CHANGED));
         }
         self.skip(text.len());
-        let (position, spent) = match &mut self.supply {
+        let (position, paging) = match &mut self.supply {
             Supply::Streamed { stored_bytes, .. } => (stored_bytes.load(Relaxed), None),
             Supply::Mapped { mapping, released } => {
                 let position = mapping.as_ref().len() - self.pending.len();
@@ -331,13 +342,17 @@ impl<'a> Source<'a> {
                     ((position - text.len()) / RELEASE_BYTES).saturating_sub(1) * RELEASE_BYTES;
                 // One that was further behind still has touched the run before again.
                 let from = std::mem::replace(released, behind);
-                let spent = (from < behind)
-                    .then(|| (mapping.clone(), from.saturating_sub(8 * RELEASE_BYTES)..behind));
-                (position as u64, spent)
+                let spent = if from < behind {
+                    from.saturating_sub(8 * RELEASE_BYTES)..behind
+                } else {
+                    0..0
+                };
+                let coming = position.saturating_add(size.saturating_mul(CHUNKS_AHEAD));
+                (position as u64, Some(Paging { mapping: mapping.clone(), spent, coming }))
             }
         };
         let stored_bytes = position - std::mem::replace(&mut self.stored_bytes_reported, position);
-        Ok(TextChunk { text, next, stored_bytes, spent })
+        Ok(TextChunk { text, next, stored_bytes, _paging: paging })
     }
 }
 

@@ -25,8 +25,8 @@ pub(crate) struct ReadOptions {
 }
 
 impl ReadOptions {
-    /// A chunk, its values and its answers together fit a second-level cache.
-    pub(crate) const DEFAULT_CHUNK_BYTES: usize = 256 << 10;
+    /// Smaller chunks spend more in the steps that one worker does at a time, and larger ones gain nothing.
+    pub(crate) const DEFAULT_CHUNK_BYTES: usize = 512 << 10;
 
     pub(crate) fn new(overrides: Overrides) -> Self {
         let backend = Backend::widest();
