@@ -23,6 +23,35 @@ pub(crate) struct Block {
     packing: Packing,
 }
 
+/// For each of a case's six numbers, its column of a block and what is added to that.
+struct Numbers<'a>([(&'a [u32; BLOCK_CASES], i32); 6]);
+
+impl<'a> Numbers<'a> {
+    #[inline(always)]
+    fn new(columns: &'a [[u32; BLOCK_CASES]; Column::NO_VALUE + 1], packing: &Packing) -> Self {
+        let number =
+            |Column { index, offset }| (&columns[index.min(Column::NO_VALUE)], offset as i32);
+        let [width, height, sx, sy, tx, ty] = packing.columns;
+        Self([number(width), number(height), number(sx), number(sy), number(tx), number(ty)])
+    }
+
+    #[inline(always)]
+    fn cases<S: Simd>(&self, simd: S, first: usize) -> Cases<S> {
+        Cases {
+            width: self.lanes(simd, 0, first),
+            height: self.lanes(simd, 1, first),
+            start: [self.lanes(simd, 2, first), self.lanes(simd, 3, first)],
+            target: [self.lanes(simd, 4, first), self.lanes(simd, 5, first)],
+        }
+    }
+
+    #[inline(always)]
+    fn lanes<S: Simd>(&self, simd: S, number: usize, first_case: usize) -> S::i32s {
+        let (column, offset) = self.0[number];
+        S::u32s::from_slice(simd, &column[first_case..][..S::u32s::LEN]).cast_signed() + offset
+    }
+}
+
 impl Block {
     pub(crate) fn new(packing: Packing) -> Self {
         Self { columns: [[0; _]; _], distances: [0; _], packing }
@@ -48,10 +77,11 @@ impl Block {
         [widths, heights]: [[i32; 2]; 2],
         moves: [i32; 2],
     ) -> u64 {
+        let numbers = Numbers::new(&self.columns, &self.packing);
         let mut outliers = 0;
         for vector in 0..BLOCK_CASES / S::i32s::LEN {
             let first = vector * S::i32s::LEN;
-            let cases = self.cases(simd, first);
+            let cases = numbers.cases(simd, first);
             let distances = S::u32s::from_slice(simd, &self.distances[first..][..S::u32s::LEN]);
             let mut is_outlier = cases.gap(0).simd_eq(0);
             for (lanes, [min, max]) in
@@ -75,13 +105,15 @@ impl Block {
             6 => self.transpose::<S, 6>(simd, values),
             _ => return false,
         }
+        let (numbers, min_side) =
+            (Numbers::new(&self.columns, &self.packing), self.packing.min_side);
         let mut least_gap = S::i32s::splat(simd, 0);
         // A bit for each vector that needs the rules. They come afterwards, so that this loop has no branch.
         let mut ruled = 0_u32;
         for vector in 0..BLOCK_CASES / S::i32s::LEN {
             let first = vector * S::i32s::LEN;
-            let cases = self.cases(simd, first);
-            least_gap = least_gap.min(cases.gap(self.packing.min_side));
+            let cases = numbers.cases(simd, first);
+            least_gap = least_gap.min(cases.gap(min_side));
             let (hi, sum) = cases.differences();
             ruled |= u32::from(cases.may_need_rules(hi, sum)) << vector;
             open_distances(simd, hi, sum)
@@ -90,7 +122,7 @@ impl Block {
         }
         while ruled != 0 {
             let first = ruled.trailing_zeros() as usize * S::i32s::LEN % BLOCK_CASES;
-            let cases = self.cases(simd, first);
+            let cases = numbers.cases(simd, first);
             let distances = &mut self.distances[first..][..S::i32s::LEN];
             cases
                 .with_rules(simd, S::u32s::from_slice(simd, distances).cast_signed())
@@ -99,23 +131,6 @@ impl Block {
             ruled &= ruled - 1;
         }
         least_gap.simd_ge(0).all_true()
-    }
-
-    #[inline(always)]
-    fn cases<S: Simd>(&self, simd: S, first: usize) -> Cases<S> {
-        Cases {
-            width: self.lanes(simd, 0, first),
-            height: self.lanes(simd, 1, first),
-            start: [self.lanes(simd, 2, first), self.lanes(simd, 3, first)],
-            target: [self.lanes(simd, 4, first), self.lanes(simd, 5, first)],
-        }
-    }
-
-    #[inline(always)]
-    fn lanes<S: Simd>(&self, simd: S, number: usize, first_case: usize) -> S::i32s {
-        let Column { index, offset } = self.packing.columns[number];
-        let values = &self.columns[index.min(Column::NO_VALUE)][first_case..][..S::u32s::LEN];
-        S::u32s::from_slice(simd, values).cast_signed() + offset as i32
     }
 
     /// Four values of each of four cases at a time.
