@@ -63,6 +63,11 @@ impl Mover {
         [(&self.piece, 0)].into_iter().chain(self.limited.as_deref().map(|piece| (piece, 1)))
     }
 
+    /// Those that may move while this much of the budget is left.
+    pub(crate) fn pieces_within(&self, left: u32) -> impl Iterator<Item = (&Piece, u32)> {
+        self.pieces().filter(move |&(_, cost)| cost <= left)
+    }
+
     #[inline]
     pub(crate) fn order(&self) -> Option<&[Leap]> {
         self.order.as_deref().map(Vec::as_slice)

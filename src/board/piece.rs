@@ -103,6 +103,19 @@ impl Piece {
         leaps.chain(self.list.as_deref().unwrap_or_default().iter().copied())
     }
 
+    /// Where its moves lead from a square. `is_free` is asked of squares off the board too.
+    #[inline]
+    pub(crate) fn landings(
+        &self,
+        from: Square,
+        is_free: impl Fn(Square) -> bool,
+    ) -> impl Iterator<Item = Square> {
+        let can_make = move |leap: &Leap| {
+            is_free(leap.landing(from)) && (!self.is_lame || is_free(leap.leg(from)))
+        };
+        self.moves().filter(can_make).map(move |leap| leap.landing(from))
+    }
+
     /// Whether it moves as a knight where no square is blocked.
     pub(crate) fn leaps_as_knight(&self) -> bool {
         self.is_leaper() && (self.short, self.long) == (1, 2)
@@ -246,6 +259,15 @@ pub(crate) enum Direction {
 }
 
 impl Direction {
+    /// The step that a search takes for a move.
+    pub(crate) fn step(self, leap: Leap) -> Leap {
+        match self {
+            Self::Forward => leap,
+            Self::Backward => leap.reversed(),
+        }
+    }
+
+    /// The square that must be free for a horse's search to take this step.
     pub(crate) fn leg(self, leap: Leap, square: Square) -> Square {
         match self {
             Self::Forward => leap.leg(square),

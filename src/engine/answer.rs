@@ -2,7 +2,7 @@
 
 use std::mem::take;
 
-use super::{Refusal, Solver};
+use super::{Engine, Refusal, Solver, memory::OutOfMemory, task::Task};
 use crate::board::{Answer, Instance, Map, Question, Squares};
 
 impl Solver {
@@ -15,56 +15,62 @@ impl Solver {
         question: Question,
         answer: &mut Answer,
     ) -> Result<(), Refusal> {
-        if instance.listed.is_empty() {
-            return self.answer_on(instance, instance.blocked.as_deref(), question, answer);
+        let Self { settings, searcher, whole_map } = self;
+        let Instance { board, mover, .. } = instance;
+        match settings.engine {
+            Engine::Formula if mover.budget() > 0 => return Err(Refusal::NoFormulaForBudget),
+            Engine::Bidirectional | Engine::Astar
+                if instance.to == Squares::All
+                    && mover.budget() == 0
+                    && !settings.is_second_opinion =>
+            {
+                return Err(Refusal::NoTable(settings.engine));
+            }
+            _ => {}
         }
-        let bytes = if Map::can_cover(instance.board) { instance.area() / 8 } else { u128::MAX };
-        self.shortage(instance.board, bytes, false)?;
-        let mut map = self.searcher.whole_map.take().unwrap_or_else(Map::unread);
-        instance.draw_blocks(&mut map);
-        let answered = self.answer_on(instance, Some(&map), question, answer);
-        self.searcher.whole_map = Some(map);
-        answered
+        let mut map = instance.blocked.as_deref();
+        if !instance.listed.is_empty() {
+            let bytes = if Map::can_cover(*board) { board.area() / 8 } else { u128::MAX };
+            if !settings.has_room_for(bytes) {
+                return Err(settings.too_large(*board, bytes, false));
+            }
+            instance.draw_blocks(whole_map.get_or_insert_with(Map::unread));
+            map = whole_map.as_ref();
+        }
+        let mut task = Task::new(settings, searcher, *board, &mover.piece, map)?;
+        let is_pair =
+            question == Question::Each && instance.case().is_some() && mover.budget() == 0;
+        if let Question::Each | Question::Route = question {
+            return task
+                .answer(instance, question, answer)
+                .map_err(|OutOfMemory| task.too_large(is_pair));
+        }
+        let mut each = take(&mut task.searcher.each);
+        task.answer(instance, Question::Each, &mut each)
+            .map_err(|OutOfMemory| task.too_large(false))?;
+        let summed = answer.sum_up(question, instance, &each);
+        task.searcher.each = each;
+        summed.ok_or(Refusal::SumTooLarge)
     }
+}
 
-    /// `map` has all of its blocked squares.
+impl Task<'_> {
+    /// A route, or else the distance of each target.
     #[inline]
-    fn answer_on(
+    fn answer(
         &mut self,
         instance: &Instance,
-        map: Option<&Map>,
         question: Question,
         answer: &mut Answer,
-    ) -> Result<(), Refusal> {
-        *answer = match (question, &instance.to) {
-            (Question::Each, &Squares::One(target)) => {
-                Answer::Moves(self.distance_to(instance, map, target)?)
-            }
-            (Question::Each, Squares::List(targets)) => {
-                let mut list =
-                    if let Answer::List(list) = answer { take(list) } else { Vec::new() };
-                self.list(instance, map, targets, &mut list)?;
-                Answer::List(list)
-            }
-            (Question::Each, Squares::All) => {
-                let mut table =
-                    if let Answer::Table(table) = answer { take(table) } else { Vec::new() };
-                self.table(instance, map, &mut table)?;
-                Answer::Table(table)
-            }
-            (Question::Route, _) => {
-                let mut route =
-                    if let Answer::Route(route) = answer { take(route) } else { Vec::new() };
-                self.route(instance, map, &mut route)?;
-                Answer::Route(route)
-            }
-            (Question::Nearest | Question::Sum | Question::Farthest, _) => {
-                let mut each = take(&mut self.searcher.each);
-                self.answer_on(instance, map, Question::Each, &mut each)?;
-                let is_summed = answer.sum_up(question, instance, &each);
-                self.searcher.each = each;
-                return is_summed.ok_or(Refusal::SumTooLarge);
-            }
+    ) -> Result<(), OutOfMemory> {
+        *answer = match (question, &instance.to, take(answer)) {
+            (Question::Route, _, Answer::Route(old)) => Answer::Route(self.route(instance, old)?),
+            (Question::Route, ..) => Answer::Route(self.route(instance, Vec::new())?),
+            (_, &Squares::One(target), _) => Answer::Moves(self.distance_to(instance, target)?),
+            (_, Squares::List(_), Answer::List(old)) => Answer::List(self.list(instance, old)?),
+            (_, Squares::List(_), _) => Answer::List(self.list(instance, Vec::new())?),
+            (_, Squares::All, Answer::Table(old)) => Answer::Table(self.table(instance, old)?),
+            (_, Squares::All, _) => Answer::Table(self.table(instance, Vec::new())?),
         };
         Ok(())
     }

@@ -1,24 +1,24 @@
 //! Which squares of a map can reach which, worked out once so that no query floods it in vain.
 
 use super::{
-    flood::{Flood, Way},
     memory::{OutOfMemory, zeroed},
+    search::{SearchArea, TileSearch},
 };
-use crate::board::{Leap, Map, Piece, Square};
+use crate::board::{Direction, Leap, Map, Piece, Square};
 
 /// What the labels say about a pair of squares.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Link {
     Joined,
     Apart,
-    /// Only one-way moves could join them.
+    /// Only a search can tell.
     Unknown,
 }
 
 /// A label for each free square, row by row.
 #[derive(Debug)]
 pub(super) struct Components {
-    /// Equal where moves join two squares, whichever way they go.
+    /// Equal where moves join two squares, if no horse's leg is blocked.
     islands: Vec<u32>,
     /// For a horse: equal where two squares reach each other. No move leads to a lower label.
     ranks: Option<Vec<u32>>,
@@ -26,12 +26,14 @@ pub(super) struct Components {
 
 impl Components {
     pub(super) fn new(map: &Map, piece: &Piece) -> Result<Self, OutOfMemory> {
-        let islands = label(map, piece, Way::Either, map.board().squares())?;
+        let leaper = if piece.is_lame { &Piece::KNIGHT } else { piece };
+        let islands = label(map, leaper, Direction::Forward, map.free_squares())?;
         let mut ranks = None;
         if piece.is_lame {
             // Kosaraju's algorithm: flood against the moves, in reverse order of finishing.
             let order = Graph { map, leaps: piece.leaps() }.finishing_order()?;
-            ranks = Some(label(map, piece, Way::Backward, order.into_iter().rev().map(expand))?);
+            ranks =
+                Some(label(map, piece, Direction::Backward, order.into_iter().rev().map(expand))?);
         }
         Ok(Self { islands, ranks })
     }
@@ -54,16 +56,19 @@ impl Components {
 fn label(
     map: &Map,
     piece: &Piece,
-    way: Way,
+    direction: Direction,
     seeds: impl Iterator<Item = Square>,
 ) -> Result<Vec<u32>, OutOfMemory> {
-    let mut flood = Flood::default();
-    flood.load(map.sides(), Some(map), piece, way)?;
-    let mut label = 0;
+    let (area, mut tiles) = (SearchArea::of_map(map, piece, Square::ORIGIN), TileSearch::default());
+    let mut flood = tiles.flood(&area, direction)?;
+    let (mut labels, mut label) = (zeroed(map.area())?, 0);
     for seed in seeds {
-        label += u32::from(flood.fill_from([seed], None, |_| label)?);
+        if labels[map.index(seed)] == 0 {
+            label += 1;
+            flood.spread(&[seed], None, |index, _| labels[index] = label);
+        }
     }
-    Ok(flood.into_table())
+    Ok(labels)
 }
 
 /// A horse's moves on a map.

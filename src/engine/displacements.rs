@@ -6,10 +6,10 @@
 //! on the board that is as short as the bound is a shortest one, and away from the edges there is one.
 
 use super::{
-    flood::{Flood, Way},
     memory::OutOfMemory,
+    search::{Obstacles, SearchArea, TileSearch},
 };
-use crate::board::{Case, Leap, Piece, Square};
+use crate::board::{Answer, Board, Case, Direction, Leap, Piece, Square};
 
 /// A larger board has no such table, which would take longer than many searches.
 const MAX_AREA: u128 = 1 << 21;
@@ -22,7 +22,8 @@ pub(super) struct Displacements {
     /// The sides of the largest board that it serves.
     sides: (i64, i64),
     leaps: Vec<Leap>,
-    flood: Flood,
+    /// Of the window, row by row.
+    table: Vec<u32>,
 }
 
 impl Displacements {
@@ -46,20 +47,28 @@ impl Displacements {
         (area <= MAX_AREA && self.searched >= 4 * area).then_some(sides)
     }
 
-    pub(super) fn bytes_needed(piece: &Piece, (width, height): (i64, i64)) -> u128 {
-        Flood::bytes_needed((2 * width, 2 * height), piece)
+    /// From its centre.
+    fn window(piece: &Piece, (width, height): (i64, i64)) -> SearchArea<'_> {
+        let (board, centre) =
+            (Board::sized(2 * width - 1, 2 * height - 1), Square::new(width - 1, height - 1));
+        SearchArea::new(&Case { board, start: centre, target: centre }, piece, Obstacles::None)
+    }
+
+    pub(super) fn bytes_needed(piece: &Piece, sides: (i64, i64)) -> u128 {
+        let window = Self::window(piece, sides);
+        4 * window.area() + TileSearch::bytes_needed(&window, 1)
     }
 
     pub(super) fn make(
         &mut self,
         piece: &Piece,
-        (width, height): (i64, i64),
+        sides: (i64, i64),
+        tiles: &mut TileSearch,
     ) -> Result<(), OutOfMemory> {
-        (self.searched, self.sides) = (0, (0, 0));
-        self.flood.load((2 * width - 1, 2 * height - 1), None, piece, Way::Backward)?;
-        self.flood.measure([Square::new(width - 1, height - 1)], None)?;
+        (self.searched, self.sides, self.table) = (0, (0, 0), Vec::new());
+        self.table = tiles.table(&Self::window(piece, sides), Direction::Backward)?;
         self.leaps = piece.moves().collect();
-        self.sides = (width, height);
+        self.sides = sides;
         Ok(())
     }
 
@@ -70,8 +79,8 @@ impl Displacements {
     /// `None` if no route joins two squares of a board that it serves.
     #[inline]
     pub(super) fn least_moves(&self, from: Square, to: Square) -> Option<u64> {
-        self.flood
-            .get(Square::new(self.sides.0 - 1 + from.x - to.x, self.sides.1 - 1 + from.y - to.y))
+        let (x, y) = (self.sides.0 - 1 + from.x - to.x, self.sides.1 - 1 + from.y - to.y);
+        Answer::distance(self.table[(y * (2 * self.sides.0 - 1) + x) as usize])
     }
 
     /// Whether moves that each lower the bound lead from the start to the target, on an open board.

@@ -1,6 +1,13 @@
 //! What a picture of a case shows: how far every square is from its start, and a shortest route.
 
-use super::{Engine, Refusal, Solver, formula, route::by_formula, rules::Rules};
+use super::{
+    Engine, Refusal, Solver, formula,
+    marks::Marks,
+    memory::OutOfMemory,
+    route::by_formula,
+    search::{Obstacles, SearchArea},
+    task::Task,
+};
 use crate::board::{Answer, Board, Case, Instance, Question, Square, Squares};
 
 pub(crate) struct DistanceMap {
@@ -24,11 +31,16 @@ impl Solver {
     pub(crate) fn distance_map(&self, instance: &Instance) -> Result<DistanceMap, Refusal> {
         let (instance, mut case) =
             (instance.with_blocks_drawn().into_owned(), instance.leading_case());
-        let rules = Rules::new(&instance.mover.piece, instance.blocked.as_deref(), None);
-        if rules.has_formula() && instance.mover.budget() == 0 && instance.from.named().len() == 1 {
+        let (piece, map) = (&instance.mover.piece, instance.blocked.as_deref());
+        if piece.leaps_as_knight()
+            && map.is_none()
+            && instance.mover.budget() == 0
+            && instance.from.named().len() == 1
+        {
             return Ok(DistanceMap { case, instance, searched: None });
         }
-        let mut solver = Self { engine: Engine::Auto, ..self.clone() };
+        let mut solver = self.clone();
+        solver.settings.engine = Engine::Auto;
         let mut answer = Answer::default();
         solver.answer(
             &Instance { to: Squares::One(case.target), ..instance.clone() },
@@ -38,7 +50,7 @@ impl Solver {
         let route = if let Answer::Route(route) = answer { route } else { Vec::new() };
         case.start = route.first().copied().unwrap_or(case.start);
 
-        let (origin, width, height) = rules.area(&case)?.window();
+        let (origin, width, height) = SearchArea::new(&case, piece, Obstacles::None).window();
         let window = Board::sized(width, height);
         let starts = instance
             .from
@@ -46,12 +58,14 @@ impl Solver {
             .iter()
             .map(|start| Square::new(start.x - origin.x, start.y - origin.y));
         let from = Squares::List(starts.filter(|&start| window.contains(start)).collect());
-        let table = solver.into_table(&Instance {
-            board: window,
-            from,
-            to: Squares::All,
-            ..instance.clone()
-        })?;
+        let whole = Instance { board: window, from, to: Squares::All, ..instance.clone() };
+        let Self { settings, searcher, .. } = &mut solver;
+        searcher.distances = Marks::default();
+        let mut task = Task::new(settings, searcher, window, piece, map)?;
+        let table = task
+            .reserve(window.area().saturating_mul(5))
+            .and_then(|()| task.searched_table(&whole, Vec::new()));
+        let table = table.map_err(|OutOfMemory| task.too_large(false))?;
         Ok(DistanceMap {
             case,
             instance,

@@ -29,3 +29,13 @@ pub(super) fn grow<T: Clone + Default>(
     }
     Ok(())
 }
+
+/// Makes a buffer this long, with any contents.
+pub(super) fn resize(buffer: &mut Vec<u32>, length: usize) -> Result<(), OutOfMemory> {
+    if buffer.capacity() < length {
+        *buffer = Vec::new();
+        *buffer = zeroed(length)?;
+    }
+    buffer.resize(length, 0);
+    Ok(())
+}

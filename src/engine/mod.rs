@@ -7,18 +7,20 @@ mod counts;
 mod displacements;
 mod distance_map;
 mod distances;
-mod flood;
 pub(crate) mod formula;
 mod formula_table;
 pub(crate) mod lanes;
+mod marks;
 mod memory;
+mod pair;
 mod refusal;
 mod route;
-mod rules;
 mod search;
+mod settings;
 mod shared_floods;
 mod small_grid;
 mod solver;
+mod task;
 
 use std::fmt;
 

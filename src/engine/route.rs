@@ -2,79 +2,66 @@
 //!
 //! It needs no record of parents: from any square, some move leads one step nearer to the target.
 
-use super::{
-    Engine, Refusal, Solver,
-    budget::StateSearch,
-    flood::{Flood, Way},
-    formula,
-    memory::OutOfMemory,
-    rules::Rules,
-};
-use crate::board::{Case, Instance, Leap, Map, Mover, Square};
+use super::{Engine, budget::StateSearch, formula, memory::OutOfMemory, task::Task};
+use crate::board::{Case, Direction, Instance, Leap, Map, Mover, Square};
 
 /// What a route and its text may take for each move.
 const BYTES_PER_MOVE: u128 = 128;
 
-impl Solver {
-    /// Replaces `route`, by nothing if there is none.
+impl Task<'_> {
+    /// In the memory of an earlier route. Empty if there is none.
     pub(super) fn route(
         &mut self,
         instance: &Instance,
-        map: Option<&Map>,
-        route: &mut Vec<Square>,
-    ) -> Result<(), Refusal> {
+        mut route: Vec<Square>,
+    ) -> Result<Vec<Square>, OutOfMemory> {
         route.clear();
-        let (mover, mut case) = (&instance.mover, instance.leading_case());
-        let rules = Rules::new(&mover.piece, map, None);
-        let has_formula = rules.has_formula() && mover.budget() == 0;
+        let (mover, mut case, map) =
+            (&instance.mover, instance.leading_case(), self.obstacles.map());
+        let has_formula = self.has_formula() && mover.budget() == 0;
         // A named engine gives the length, so that `--verify` has two opinions of it.
         let mut squares = usize::MAX;
-        if self.engine != Engine::Auto || has_formula {
-            let Some(moves) = self.distance_to(instance, map, case.target)? else { return Ok(()) };
-            self.shortage(case.board, u128::from(moves) * BYTES_PER_MOVE, false)?;
+        if self.settings.engine != Engine::Auto || has_formula {
+            let Some(moves) = self.distance_to(instance, case.target)? else { return Ok(route) };
+            self.reserve(u128::from(moves) * BYTES_PER_MOVE)?;
             squares = moves as usize + 1;
         }
-        if mover.budget() > 0 {
-            let shortage =
-                self.shortage(case.board, StateSearch::bytes_needed(instance, true), false)?;
-            let searcher = &mut self.searcher;
-            searcher
-                .states
-                .search(instance, map, Some(case.target), &mut searcher.table, Some(route))
-                .map_err(|OutOfMemory| shortage)?;
-            route.truncate(squares);
-            return Ok(());
-        }
         let has_one_start = instance.from.named().len() == 1;
-        if !has_one_start && (has_formula || case.board.sides().is_none()) {
-            let Some((_, start)) = self.nearest_start(instance, map, case.target)? else {
-                return Ok(());
+        if !has_one_start && (has_formula || self.board.sides().is_none()) {
+            let Some((_, start)) = self.nearest_start(instance, case.target)? else {
+                return Ok(route);
             };
             case.start = start;
         }
         if has_formula {
-            route.extend(by_formula(mover, case).take(squares));
-            return Ok(());
+            route.extend(by_formula(mover, case));
+        } else if mover.budget() > 0 {
+            self.reserve(StateSearch::bytes_needed(instance, true))?;
+            self.searcher.states.search(
+                instance,
+                map,
+                Some(case.target),
+                |_, _| {},
+                Some(&mut route),
+            )?;
+        } else {
+            let area = self.area(&case);
+            let mut distances = self.blank_distances(&area)?;
+            self.searcher.counts.count_search(Engine::Bfs);
+            let mut flood = self.searcher.workspace.tiles.flood(&area, Direction::Backward)?;
+            flood.spread(&[case.target], has_one_start.then_some(case.start), |index, moves| {
+                distances.set(index, moves)
+            });
+            let remaining = |square| distances.get(area.index(square)?).map(u64::from);
+            let reaching =
+                instance.from.named().iter().filter_map(|&start| Some((remaining(start)?, start)));
+            if let Some((_, start)) = reaching.min_by_key(|&(moves, _)| moves) {
+                route.extend(descend(mover, map, Case { start, ..case }, remaining));
+            }
+            self.searcher.distances = distances;
         }
-
-        let (origin, width, height) = rules.area(&case)?.window();
-        let local = |square: Square| Square::new(square.x - origin.x, square.y - origin.y);
-        let shortage =
-            self.shortage(case.board, Flood::bytes_needed((width, height), &mover.piece), false)?;
-        self.searcher.counts.count_search(Engine::Bfs);
-        let flood = &mut self.searcher.flood;
-        let loaded = flood.load((width, height), map, &mover.piece, Way::Backward);
-        let goal = has_one_start.then_some(local(case.start));
-        loaded
-            .and_then(|()| flood.measure([local(case.target)], goal))
-            .map_err(|OutOfMemory| shortage)?;
-        let remaining = |square| flood.get(local(square));
-        let reaching =
-            instance.from.named().iter().filter_map(|&start| Some((remaining(start)?, start)));
-        if let Some((_, start)) = reaching.min_by_key(|&(moves, _)| moves) {
-            route.extend(descend(mover, map, Case { start, ..case }, remaining).take(squares));
-        }
-        Ok(())
+        route.truncate(squares);
+        Ok(route)
     }
 }
 

@@ -10,10 +10,10 @@ use std::sync::{
 };
 
 use super::{
-    flood::{Flood, Way},
     memory::{OutOfMemory, zeroed},
+    search::{SearchArea, TileSearch},
 };
-use crate::board::{Case, Map, Piece};
+use crate::board::{Case, Direction, Map, Piece};
 
 /// The memory for all the tables, or for one if that is more.
 const TABLE_BYTES: usize = 32 << 20;
@@ -68,9 +68,11 @@ impl SharedFloods {
     }
 
     /// Counts a query that had to be searched, and makes a table if one is now due.
-    pub(super) fn count(&self, map: &Map, case: &Case, piece: &Piece) {
-        for (counts, (way, end)) in
-            self.counts.iter().zip([(Way::Forward, case.start), (Way::Backward, case.target)])
+    pub(super) fn count(&self, map: &Map, case: &Case, piece: &Piece, tiles: &mut TileSearch) {
+        for (counts, (direction, end)) in self
+            .counts
+            .iter()
+            .zip([(Direction::Forward, case.start), (Direction::Backward, case.target)])
         {
             let Some(count) = counts.get(map.index(end)) else { return };
             let raise = |count| (count < self.queries_per_flood).then_some(count + 1);
@@ -79,12 +81,11 @@ impl SharedFloods {
             }
             let index = self.tables_claimed.fetch_add(1, Relaxed);
             // Without room or memory for the table, the searches just go on.
-            let mut flood = Flood::default();
+
             if let Some(slot) = self.tables.get(index)
-                && flood.load(map.sides(), Some(map), piece, way).is_ok()
-                && flood.measure([end], None).is_ok()
+                && let Ok(table) = tiles.table(&SearchArea::of_map(map, piece, end), direction)
             {
-                slot.get_or_init(|| flood.into_table());
+                slot.get_or_init(|| table);
                 count.store(HAS_TABLE + index as u32, Relaxed);
             }
         }

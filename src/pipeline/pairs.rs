@@ -3,7 +3,11 @@
 //! It takes cases for as long as they are legal, and leaves the rest, and every error, to the general
 //! path.
 
-use std::{convert::Infallible, ops::Range, sync::atomic::Ordering::Relaxed};
+use std::{
+    convert::Infallible,
+    ops::Range,
+    sync::{Arc, atomic::Ordering::Relaxed},
+};
 
 use super::{CaseChunk, Job, Worker};
 use crate::board::{Answer, Packing};
@@ -55,6 +59,11 @@ fn by_searches(
 ) -> usize {
     let cases = &job.chunk.cases;
     let (problem, model) = (cases.problem(), worker.pipeline.solver());
+    if model.piece() != problem.piece()
+        || model.shared_map().map(Arc::as_ptr) != problem.map.as_ref().map(Arc::as_ptr)
+    {
+        return job.cases.start;
+    }
     let mut solver = worker.solver();
     let mut entries = [None; BLOCK_CASES];
     for first in job.cases.clone().step_by(BLOCK_CASES) {
@@ -66,7 +75,7 @@ fn by_searches(
         let known = entries.map(|entry| entry.copied());
         for (index, known) in block.zip(known) {
             let values = || cases.pair_values(index);
-            let search = || solver.distance(&layout.decode(&values())?, problem).ok();
+            let search = || solver.distance(&layout.decode(&values())?).ok();
             let Some(distance) = known.map(Answer::distance).or_else(search) else { return index };
             problem.write_pair_answer(cases.number(index), values, distance, text);
         }

@@ -9,7 +9,6 @@ use std::sync::{Condvar, Mutex, PoisonError};
 use crate::board::{Answer, Case, Instance, Question};
 use crate::engine::{Refusal, SearchCounts, Solver};
 use crate::os::lock;
-use crate::problem::Problem;
 
 #[derive(Debug)]
 pub(super) struct Solvers {
@@ -133,30 +132,28 @@ impl Loan<'_> {
         instance: &Instance,
         question: Question,
     ) -> Result<&Answer, Refusal> {
-        loop {
-            let solver = self.solver.as_mut().expect("a loan holds its solver until it is dropped");
-            match solver.answer(instance, question, &mut self.answer) {
-                Ok(()) => {
-                    self.answered_cases += 1;
-                    return Ok(&self.answer);
-                }
-                Err(refusal) => self.reserve_more(refusal)?,
-            }
-        }
+        self.with_enough_memory(|solver, answer| solver.answer(instance, question, answer))?;
+        self.answered_cases += 1;
+        Ok(&self.answer)
     }
 
-    /// The distance of a pair, as the problem's piece moves on its map.
+    /// The distance of a pair, as the solver's own piece moves on its map.
     #[inline]
-    pub(super) fn distance(
+    pub(super) fn distance(&mut self, case: &Case) -> Result<Option<u64>, Refusal> {
+        self.with_enough_memory(|solver, _| solver.distance(case))
+    }
+
+    /// Does the work again each time that more memory is reserved for it.
+    #[inline]
+    fn with_enough_memory<T>(
         &mut self,
-        case: &Case,
-        problem: &Problem,
-    ) -> Result<Option<u64>, Refusal> {
+        work: impl Fn(&mut Solver, &mut Answer) -> Result<T, Refusal>,
+    ) -> Result<T, Refusal> {
         loop {
             let solver = self.solver.as_mut().expect("a loan holds its solver until it is dropped");
-            match solver.distance_on(case, problem.piece(), problem.map.as_deref()) {
-                Ok(distance) => return Ok(distance),
+            match work(solver, &mut self.answer) {
                 Err(refusal) => self.reserve_more(refusal)?,
+                done => return done,
             }
         }
     }

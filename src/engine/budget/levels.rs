@@ -3,11 +3,12 @@
 //!
 //! A square's next byte is the greatest of its own, of those a free move away, and of those a limited
 //! move away less 1. The rows lie end to end with blocked columns between them, so a move is one
-//! offset, and a level is a vector loop over the part in which something may change.
+//! offset, and a level is a vector loop over the part in which something may change. A row is loaded
+//! when a search first comes near it, so nothing is cleared between cases.
 
 use std::ops::Range;
 
-use crate::board::{Answer, Instance, Map, Square};
+use crate::board::{Board, Instance, Map, Square};
 use crate::engine::memory::{OutOfMemory, grow};
 use crate::simd::Backend;
 
@@ -26,8 +27,11 @@ pub(in crate::engine) struct LevelSearch {
     /// to a square that must be free, if any must.
     moves: [Vec<(isize, Option<isize>)>; 2],
     stride: usize,
-    /// Where the first square is, and the longest offset.
+    /// The longest offset, and the blocked rows above the board, which cover that.
     reach: usize,
+    margin: usize,
+    /// The rows that are of this search, counted from the first of the margin.
+    loaded: Range<usize>,
 }
 
 impl LevelSearch {
@@ -37,39 +41,49 @@ impl LevelSearch {
 
     /// Three bytes a square, with the margins at their widest.
     pub(in crate::engine) fn bytes_needed(instance: &Instance) -> u128 {
-        18 * instance.area() + 6 * BLOCK as u128
+        let (width, _) = instance.spread();
+        18 * (instance.area() + width as u128) + 6 * BLOCK as u128
     }
 
-    /// The distance of `goal`. With a `table`, which must be empty, it goes on to fill that instead.
+    /// The distance of `goal`. Without one, it calls `reach` with the index of each square that it comes
+    /// to and the moves made, and perhaps again with more.
     pub(in crate::engine) fn search(
         &mut self,
         backend: Backend,
         instance: &Instance,
         map: Option<&Map>,
         goal: Option<Square>,
-        mut table: Option<&mut Vec<u32>>,
+        mut reach: impl FnMut(usize, u32),
     ) -> Result<Option<u64>, OutOfMemory> {
-        let board = self.load(instance, map)?;
-        let (width, _) = instance.spread();
-        table.iter_mut().for_each(|table| table.resize(instance.area() as usize, Answer::NO_PATH));
+        let board = self.begin(instance)?;
         let mut changed = board.end..board.start;
         for &start in instance.from.named() {
             let at = self.index(start);
+            self.enter(at..at + 1, instance.board, map);
             self.levels[0][at] = self.free[at] & (instance.mover.budget() as u8 + 1);
             changed = changed.start.min(at)..changed.end.max(at + 1);
         }
+        let (width, goal) = (instance.spread().0 as usize, goal.map(|goal| self.index(goal)));
         let mut moves = 0;
         while !changed.is_empty() {
-            if goal.is_some_and(|goal| self.levels[0][self.index(goal)] > 0) {
-                return Ok(Some(moves.into()));
-            } else if let Some(table) = &mut table {
-                for at in changed.clone().filter(|&at| self.levels[0][at] > 0) {
-                    let (x, y) = ((at - self.reach) % self.stride, (at - self.reach) / self.stride);
-                    table[y * width as usize + x] = table[y * width as usize + x].min(moves);
+            match goal {
+                Some(goal) if changed.contains(&goal) && self.levels[0][goal] > 0 => {
+                    return Ok(Some(moves.into()));
+                }
+                Some(_) => {}
+                None => {
+                    for at in changed.clone().filter(|&at| self.levels[0][at] > 0) {
+                        reach((at / self.stride - self.margin) * width + at % self.stride, moves);
+                    }
                 }
             }
             let active = (changed.start - self.reach).max(board.start)
                 ..(changed.end + self.reach).min(board.end);
+            self.enter(
+                active.start - self.reach..active.end + self.reach + BLOCK,
+                instance.board,
+                map,
+            );
             changed = backend.vectorised(
                 #[inline(always)]
                 || self.advance(active),
@@ -81,15 +95,11 @@ impl LevelSearch {
     }
 
     fn index(&self, Square { x, y }: Square) -> usize {
-        self.reach + y as usize * self.stride + x as usize
+        (self.margin + y as usize) * self.stride + x as usize
     }
 
     /// Returns where the board lies among the bytes.
-    fn load(
-        &mut self,
-        instance: &Instance,
-        map: Option<&Map>,
-    ) -> Result<Range<usize>, OutOfMemory> {
+    fn begin(&mut self, instance: &Instance) -> Result<Range<usize>, OutOfMemory> {
         let (width, height) = instance.spread();
         let longest = instance.mover.pieces().map(|(piece, _)| piece.long).max().unwrap_or(0);
         let stride = width + longest.min(width - 1);
@@ -106,29 +116,35 @@ impl LevelSearch {
         self.stride = stride as usize;
         self.reach =
             self.moves.iter().flatten().map(|(offset, _)| offset.unsigned_abs()).max().unwrap_or(0);
-        let board = self.reach..self.reach + self.stride * height as usize;
-        let length = board.end + self.reach + BLOCK;
+        self.margin = self.reach.div_ceil(self.stride);
+        self.loaded = 0..0;
+        let board = self.margin * self.stride..(self.margin + height as usize) * self.stride;
         for bytes in self.levels.iter_mut().chain([&mut self.free]) {
-            grow(bytes, length)?;
-            bytes[..length].fill(0);
-        }
-        for y in 0..height as usize {
-            let row = &mut self.free[board.start + y * self.stride..];
-            let Some(map) = map else {
-                row[..width as usize].fill(u8::MAX);
-                continue;
-            };
-            let words = &map.words()[y * map.words_per_row()..];
-            for (index, eight) in row[..(width as usize).next_multiple_of(8)]
-                .as_chunks_mut::<8>()
-                .0
-                .iter_mut()
-                .enumerate()
-            {
-                *eight = spread((words[index / 8] >> (index % 8 * 8)) as u8);
-            }
+            grow(bytes, board.end + self.reach + BLOCK + self.stride)?;
         }
         Ok(board)
+    }
+
+    /// Loads the rows that hold these bytes, and any between them and those that are loaded already.
+    fn enter(&mut self, bytes: Range<usize>, board: Board, map: Option<&Map>) {
+        let (width, height) =
+            board.sides().map_or((0, 0), |(width, height)| (width as usize, height as usize));
+        let wanted = bytes.start / self.stride..bytes.end.div_ceil(self.stride);
+        let old =
+            if self.loaded.is_empty() { wanted.start..wanted.start } else { self.loaded.clone() };
+        self.loaded = old.start.min(wanted.start)..old.end.max(wanted.end);
+        for row in (wanted.start..old.start).chain(old.end..wanted.end) {
+            for bytes in self.levels.iter_mut().chain([&mut self.free]) {
+                bytes[row * self.stride..][..self.stride].fill(0);
+            }
+            let (y, free) =
+                (row.wrapping_sub(self.margin), &mut self.free[row * self.stride..][..width]);
+            match map {
+                _ if y >= height => {}
+                Some(map) => spread(&map.words()[y * map.words_per_row()..], free),
+                None => free.fill(u8::MAX),
+            }
+        }
     }
 
     /// Makes this part of the next level, and returns the part of it that differs from this level.
@@ -182,9 +198,17 @@ fn greatest(
     most
 }
 
-/// A byte of 255 for each bit that is set.
-fn spread(bits: u8) -> [u8; 8] {
-    let own_bits = (u64::from(bits) * 0x0101_0101_0101_0101) & 0x8040_2010_0804_0201;
-    let ones = (own_bits + 0x7f7f_7f7f_7f7f_7f7f) >> 7 & 0x0101_0101_0101_0101;
-    (ones * 255).to_le_bytes()
+/// Makes each byte 255 if its bit is set, and otherwise 0.
+fn spread(words: &[u64], bytes: &mut [u8]) {
+    let eight = |index: usize| {
+        let bits = words[index / 8] >> (index % 8 * 8) & 0xff;
+        let own_bits = (bits * 0x0101_0101_0101_0101) & 0x8040_2010_0804_0201;
+        let ones = (own_bits + 0x7f7f_7f7f_7f7f_7f7f) >> 7 & 0x0101_0101_0101_0101;
+        (ones * 255).to_le_bytes()
+    };
+    let (eights, rest) = bytes.as_chunks_mut();
+    eights.iter_mut().enumerate().for_each(|(index, bytes)| *bytes = eight(index));
+    if !rest.is_empty() {
+        rest.copy_from_slice(&eight(eights.len())[..rest.len()]);
+    }
 }

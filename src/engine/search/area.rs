@@ -1,10 +1,11 @@
 //! The part of the world that one search covers, and what is in the way there.
 
 use super::{
-    prepared_map::{Exits, PreparedMap},
-    tiling::{ODD_SQUARES, Patch, Tiling},
+    prepared_map::PreparedMap,
+    tiling::{COLOURS, Patch, Tiling},
 };
-use crate::board::{Case, Direction, Extent, Map, Piece, Square};
+use crate::board::{Case, Direction, Extent, Leap, Map, Piece, Square};
+use crate::engine::memory::OutOfMemory;
 
 /// What blocks squares of a board.
 #[derive(Clone, Copy, Debug)]
@@ -15,15 +16,20 @@ pub(crate) enum Obstacles<'a> {
     Map(&'a Map),
 }
 
-impl Obstacles<'_> {
+impl<'a> Obstacles<'a> {
+    #[inline]
+    pub(crate) fn map(self) -> Option<&'a Map> {
+        match self {
+            Self::None => None,
+            Self::Prepared(prepared) => Some(&prepared.map),
+            Self::Map(map) => Some(map),
+        }
+    }
+
     /// Whether a square of the board is blocked.
     #[inline]
     pub(crate) fn blocks(self, square: Square) -> bool {
-        match self {
-            Self::None => false,
-            Self::Prepared(prepared) => !prepared.map.is_free(square),
-            Self::Map(map) => !map.is_free(square),
-        }
+        self.map().is_some_and(|map| !map.is_free(square))
     }
 }
 
@@ -33,6 +39,8 @@ pub(in crate::engine) struct SearchArea<'a> {
     pub(super) tiling: Tiling,
     pub(super) piece: &'a Piece,
     pub(super) obstacles: Obstacles<'a>,
+    /// The start and the target on the case's board, and then in the area.
+    pub(super) ends: [Square; 2],
     pub(super) start: Square,
     pub(super) target: Square,
     /// Where the search area's square (0,0) is on the case's board.
@@ -41,18 +49,13 @@ pub(in crate::engine) struct SearchArea<'a> {
 
 impl<'a> SearchArea<'a> {
     /// A board without edges is cut down to a window that holds a shortest route, as
-    /// `docs/formula.md` shows. `None` where no such window is known: a quarter plane, for any
-    /// piece but a knight.
-    pub(in crate::engine) fn new(
-        case: &Case,
-        piece: &'a Piece,
-        obstacles: Obstacles<'a>,
-    ) -> Option<Self> {
+    /// `docs/formula.md` shows. On a quarter plane, that holds only for a knight.
+    pub(in crate::engine) fn new(case: &Case, piece: &'a Piece, obstacles: Obstacles<'a>) -> Self {
         let Case { board, start, target } = *case;
         let margin = 4 * piece.long;
         let (origin, width, height) = match board.0 {
             Extent::Rectangle { width, height } => (Square::ORIGIN, width, height),
-            Extent::Quadrant if !piece.leaps_as_knight() => return None,
+
             Extent::Quadrant | Extent::Plane => {
                 let floor = if board.0 == Extent::Quadrant { 0 } else { i64::MIN };
                 let low = |a: i64, b: i64| (a.min(b) - margin).max(floor);
@@ -63,7 +66,15 @@ impl<'a> SearchArea<'a> {
         };
         let local = |square: Square| Square::new(square.x - origin.x, square.y - origin.y);
         let tiling = Tiling::new(width, height, piece);
-        Some(Self { tiling, piece, obstacles, start: local(start), target: local(target), origin })
+        Self {
+            tiling,
+            piece,
+            obstacles,
+            ends: [start, target],
+            start: local(start),
+            target: local(target),
+            origin,
+        }
     }
 
     /// The window's first square on the case's board, and its width and height.
@@ -71,8 +82,22 @@ impl<'a> SearchArea<'a> {
         (self.origin, self.tiling.width, self.tiling.height)
     }
 
-    pub(super) fn tile_count(&self) -> u128 {
-        self.tiling.tile_count()
+    /// The whole of a map, from one square.
+    pub(in crate::engine) fn of_map(map: &'a Map, piece: &'a Piece, start: Square) -> Self {
+        Self::new(&Case { board: map.board(), start, target: start }, piece, Obstacles::Map(map))
+    }
+
+    /// A square of the case's board, in the area.
+    #[inline]
+    pub(super) fn local(&self, square: Square) -> Square {
+        Square::new(square.x - self.origin.x, square.y - self.origin.y)
+    }
+
+    /// The place of a square of the case's board, row by row, if it is in the area.
+    #[inline]
+    pub(in crate::engine) fn index(&self, square: Square) -> Option<usize> {
+        let local = self.local(square);
+        self.contains(local).then(|| (local.y * self.tiling.width + local.x) as usize)
     }
 
     /// Whether the two squares are at least an eighth of the longer side apart.
@@ -94,37 +119,55 @@ impl<'a> SearchArea<'a> {
             Obstacles::Map(map) => {
                 let free =
                     |squares| squares & map.tile(self.tiling.corner_of(Patch { tile, squares }));
-                !(free(ODD_SQUARES) | free(!ODD_SQUARES))
+                !(free(COLOURS[0]) | free(COLOURS[1]))
             }
         }
     }
 
-    /// A horse's exits on a map.
-    pub(super) fn exits(&self, direction: Direction) -> Option<&'a Exits> {
+    /// Whether a blocked square beside the piece can stop a move.
+    #[inline]
+    pub(super) fn has_legs(&self) -> bool {
+        self.piece.is_lame && !matches!(self.obstacles, Obstacles::None)
+    }
+
+    /// For each of some steps, the squares of a patch's tile and colour from which it may be taken.
+    #[inline(always)]
+    pub(super) fn exits(&self, patch: Patch, steps: &[Leap; 8], direction: Direction) -> [u64; 8] {
         match self.obstacles {
-            Obstacles::Prepared(map) => map.exits(direction),
-            Obstacles::None | Obstacles::Map(_) => None,
+            Obstacles::Prepared(PreparedMap { exits: Some(exits), .. }) => {
+                exits[direction as usize][patch.tile]
+            }
+            Obstacles::Map(map) if self.piece.is_lame => {
+                let corner = self.tiling.corner_of(patch);
+                steps.map(|step| map.tile(direction.leg(step, corner)))
+            }
+            _ => [u64::MAX; 8],
         }
     }
 
-    /// Whether the tiles can take it. They move one leaper, and know a horse's legs only on a map.
-    pub(super) fn suits_tiles(&self) -> bool {
-        match self.obstacles {
-            Obstacles::None => self.piece.is_leaper(),
-            Obstacles::Prepared(map) => !map.walls.is_empty(),
-            Obstacles::Map(_) => self.piece.is_leaper() && !self.piece.is_lame,
-        }
+    #[inline]
+    fn contains(&self, square: Square) -> bool {
+        (0..self.tiling.width).contains(&square.x) && (0..self.tiling.height).contains(&square.y)
     }
 
     /// Whether the piece can stand on a square, which may be outside the area.
     #[inline]
     pub(super) fn is_free(&self, square: Square) -> bool {
-        (0..self.tiling.width).contains(&square.x)
-            && (0..self.tiling.height).contains(&square.y)
-            && !self.obstacles.blocks(square)
+        self.contains(square) && !self.obstacles.blocks(square)
     }
 
-    pub(super) fn square_count(&self) -> u128 {
+    /// Whether the square beside the piece lets it make a move.
+    #[inline]
+    pub(super) fn can_leave(&self, from: Square, leap: Leap) -> bool {
+        !self.piece.is_lame || self.is_free(leap.leg(from))
+    }
+
+    pub(in crate::engine) fn area(&self) -> u128 {
         self.tiling.width as u128 * self.tiling.height as u128
+    }
+
+    /// The same, if there are few enough to give each a number.
+    pub(in crate::engine) fn square_count(&self) -> Result<usize, OutOfMemory> {
+        i32::try_from(self.area()).map(|count| count as usize).map_err(|_| OutOfMemory)
     }
 }

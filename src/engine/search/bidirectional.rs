@@ -16,19 +16,19 @@ use super::{
     wave::Lists,
 };
 
-/// Both squares must be free. `pieces` are the moves from the start, and those from the target.
+/// Both squares must be free. `moves` are those from the start, and those from the target.
 /// The result is the length of some route, and the least if a shortest route lies within `scope`.
 pub(super) fn distance<S: TileMoves>(
     pass: &mut GridPass<'_>,
     lists: &mut Lists,
-    pieces: [&S; 2],
+    moves: [&[S]; 2],
     scope: Scope,
 ) -> Option<u64> {
     if pass.area.start == pass.area.target {
         return Some(0);
     }
-    lists.seed(pass, FromStart, pass.area.start);
-    lists.seed(pass, FromTarget, pass.area.target);
+    lists.seed(pass, FromStart, [pass.area.start]);
+    lists.seed(pass, FromTarget, [pass.area.target]);
     let mut levels = [0; 2];
     loop {
         // Growing the smaller front does the least work, and soon ends if that side is walled in.
@@ -40,7 +40,7 @@ pub(super) fn distance<S: TileMoves>(
         if lists.fronts[side as usize].is_empty() {
             return None;
         }
-        lists.advance(pass, side, pieces[side as usize]);
+        lists.advance(pass, side, moves[side as usize]);
         levels[side as usize] += 1;
         scope.trim(&mut lists.fronts[side as usize], pass.area, side, levels[side as usize]);
 

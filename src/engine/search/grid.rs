@@ -44,7 +44,7 @@ impl StampedGrid {
 
     /// Makes room for a search area, and returns its number of tiles.
     fn grow(&mut self, area: &SearchArea<'_>) -> Result<usize, OutOfMemory> {
-        let count = u32::try_from(area.tile_count()).map_err(|_| OutOfMemory)? as usize;
+        let count = u32::try_from(area.tiling.tile_count()).map_err(|_| OutOfMemory)? as usize;
         if self.stamps.len() < count {
             // Untouched pages cost nothing, so there is room to spare.
             let room = count + count / 4;
@@ -141,7 +141,7 @@ mod tests {
         let square = Square::new(5, 5);
         let case = Case::new(Board::sized(8, 8), square, square).unwrap();
         let knight = Piece::KNIGHT;
-        let area = SearchArea::new(&case, &knight, super::super::Obstacles::None).unwrap();
+        let area = SearchArea::new(&case, &knight, super::super::Obstacles::None);
         let patch = area.tiling.patch(square);
         let mut grid = StampedGrid::default();
         for visitor in [Visitor::FromStart, Visitor::FromTarget, Visitor::Both] {

@@ -1,17 +1,15 @@
 //! The search engines, and the memory that they share from case to case.
 //!
-//! There are three ways to hold the squares. Tiles of 8x8 suit one leaper on a board of any size.
-//! Whole [`rows`] are quicker for a knight on a small board. Single [`squares`] take any piece.
+//! Tiles of 8x8 take any piece on a board of any size. Whole [`rows`] are quicker for a knight on a small one.
 
 mod area;
 mod astar;
-mod bfs;
 mod bidirectional;
+mod flood;
 mod grid;
 mod prepared_map;
 mod rows;
 mod scope;
-mod squares;
 mod tile_moves;
 mod tiles;
 mod tiling;
@@ -19,5 +17,7 @@ mod wave;
 mod workspace;
 
 pub(super) use area::{Obstacles, SearchArea};
+pub(super) use astar::HeapSearch;
 pub(super) use prepared_map::PreparedMap;
+pub(super) use tiles::TileSearch;
 pub(super) use workspace::Workspace;

@@ -3,14 +3,19 @@
 use super::{
     area::SearchArea,
     grid::Tile,
-    prepared_map::Exits,
-    tiling::{Patch, first_columns, stagger},
+    tiling::{COLOURS, Patch, Tiling, first_columns, stagger},
 };
 use crate::board::{Direction, Leap};
 
 pub(super) trait TileMoves {
     /// Adds the squares one move from `patch` to the `arrivals` of their tiles.
-    fn spread(&self, patch: Patch, tiles: &mut [Tile], touched: &mut Touched<'_>);
+    fn spread(
+        &self,
+        patch: Patch,
+        area: &SearchArea<'_>,
+        tiles: &mut [Tile],
+        touched: &mut Touched<'_>,
+    );
 }
 
 /// The tiles that had no arrivals before one patch was spread.
@@ -32,7 +37,7 @@ impl Touched<'_> {
     }
 }
 
-/// The knight, whose moves from a tile land in a 2x2 block of tiles.
+/// The knight, whose moves from a tile land in a 2x2 block of tiles. Each patch must be of one colour.
 pub(super) struct KnightMoves {
     stride: usize,
 }
@@ -40,15 +45,20 @@ pub(super) struct KnightMoves {
 impl KnightMoves {
     /// `None` unless the piece moves as a knight on this search area.
     pub(super) fn new(area: &SearchArea<'_>) -> Option<Self> {
-        let can_be_stopped = area.piece.is_lame && area.exits(Direction::Forward).is_some();
-        (area.piece.leaps_as_knight() && !can_be_stopped)
+        (area.piece.leaps_as_knight() && !area.has_legs())
             .then_some(Self { stride: area.tiling.stride as usize })
     }
 }
 
 impl TileMoves for KnightMoves {
     #[inline(always)]
-    fn spread(&self, patch: Patch, tiles: &mut [Tile], touched: &mut Touched<'_>) {
+    fn spread(
+        &self,
+        patch: Patch,
+        _: &SearchArea<'_>,
+        tiles: &mut [Tile],
+        touched: &mut Touched<'_>,
+    ) {
         // Within the block, the stagger makes steps of 1 go 3 or 5 further, and steps of 2, 2 or 6.
         let across = |near: u32, far: u32| {
             let staying = [near, far].map(|columns| patch.squares & first_columns(8 - columns));
@@ -70,45 +80,69 @@ impl TileMoves for KnightMoves {
     }
 }
 
-/// Any piece. Each leap moves a tile onto a 2x2 block of tiles.
-pub(super) struct LeaperMoves<'a> {
-    /// From even squares, and from odd. `None` for a leap that is longer than the board.
-    shifts: [[Option<Shift>; 8]; 2],
-    exits: Option<&'a Exits>,
-    stride: usize,
+/// Up to eight moves of any piece, from the squares of one colour. Each lands in a 2x2 block of tiles.
+#[derive(Debug)]
+pub(super) struct MoveGroup {
+    colour: u64,
+    leaps: [Leap; 8],
+    /// `None` for a leap that is longer than the board, and where the group has no more.
+    shifts: [Option<Shift>; 8],
+    direction: Direction,
 }
 
 /// A leap, as whole tiles and then 0 to 7 squares right and down.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Debug)]
 struct Shift {
     tiles: isize,
     columns: u32,
     rows: u32,
 }
 
-impl<'a> LeaperMoves<'a> {
-    pub(super) fn new(area: &SearchArea<'a>, direction: Direction) -> Self {
-        let tiling = area.tiling;
-        let shift = |leap @ Leap { dx, dy }, from_odd: bool| {
-            let step = stagger(from_odd ^ ((dx ^ dy) & 1 == 1)) - stagger(from_odd);
-            let (right, down) = (dx + step, dy + step);
-            tiling.has_room_for(leap).then(|| Shift {
-                tiles: ((down >> 3) * tiling.stride + (right >> 3)) as isize,
-                columns: (right & 7) as u32,
-                rows: (down & 7) as u32,
-            })
-        };
-        let shifts = [false, true].map(|odd| area.piece.leaps().map(|leap| shift(leap, odd)));
-        let exits = area.exits(direction);
-        Self { shifts, exits, stride: tiling.stride as usize }
+impl MoveGroup {
+    /// Replaces `groups` by all that the area's piece needs.
+    pub(super) fn make_all(area: &SearchArea<'_>, direction: Direction, groups: &mut Vec<Self>) {
+        groups.clear();
+        for (index, leap) in area.piece.moves().enumerate() {
+            if index % 8 == 0 {
+                let (leaps, shifts) = ([leap; 8], [None; 8]);
+                groups.extend(COLOURS.map(|colour| Self { colour, leaps, shifts, direction }));
+            }
+            let leap = direction.step(leap);
+            for (group, from_odd) in groups[index / 8 * 2..].iter_mut().zip([false, true]) {
+                group.leaps[index % 8] = leap;
+                group.shifts[index % 8] = Shift::new(&area.tiling, leap, from_odd);
+            }
+        }
     }
 }
 
-impl TileMoves for LeaperMoves<'_> {
+impl Shift {
+    fn new(tiling: &Tiling, leap @ Leap { dx, dy }: Leap, from_odd: bool) -> Option<Self> {
+        let step = stagger(from_odd ^ ((dx ^ dy) & 1 == 1)) - stagger(from_odd);
+        let (right, down) = (dx + step, dy + step);
+        tiling.has_room_for(leap).then(|| Self {
+            tiles: ((down >> 3) * tiling.stride + (right >> 3)) as isize,
+            columns: (right & 7) as u32,
+            rows: (down & 7) as u32,
+        })
+    }
+}
+
+impl TileMoves for MoveGroup {
     #[inline(always)]
-    fn spread(&self, patch: Patch, tiles: &mut [Tile], touched: &mut Touched<'_>) {
-        let exits = self.exits.map_or(&[u64::MAX; 8], |exits| &exits[patch.tile]);
-        for (shift, exit) in self.shifts[usize::from(patch.is_odd())].iter().zip(exits) {
+    fn spread(
+        &self,
+        patch: Patch,
+        area: &SearchArea<'_>,
+        tiles: &mut [Tile],
+        touched: &mut Touched<'_>,
+    ) {
+        let patch = Patch { squares: patch.squares & self.colour, ..patch };
+        if patch.squares == 0 {
+            return;
+        }
+        let exits = area.exits(patch, &self.leaps, self.direction);
+        for (shift, exit) in self.shifts.iter().zip(exits) {
             let Some(Shift { tiles: offset, columns, rows }) = *shift else { continue };
             let squares = patch.squares & exit;
             let staying = squares & first_columns(8 - columns);
@@ -119,7 +153,7 @@ impl TileMoves for LeaperMoves<'_> {
                 } else {
                     (squares ^ staying) >> (8 - columns)
                 };
-                let (upper, lower) = (tile + column, tile + column + self.stride);
+                let (upper, lower) = (tile + column, tile + column + area.tiling.stride as usize);
                 touched.land(&mut tiles[upper], upper, squares << (8 * rows));
                 if rows > 0 {
                     touched.land(&mut tiles[lower], lower, squares >> (64 - 8 * rows));

@@ -18,14 +18,16 @@ pub(super) const fn first_columns(count: u32) -> u64 {
 }
 
 /// The bits of a tile that hold odd squares.
-pub(super) const ODD_SQUARES: u64 = 0x55AA_55AA_55AA_55AA;
+const ODD_SQUARES: u64 = 0x55AA_55AA_55AA_55AA;
+/// The even squares of a tile, and the odd ones.
+pub(super) const COLOURS: [u64; 2] = [!ODD_SQUARES, ODD_SQUARES];
 
 /// How far right and down the squares of a colour are kept.
 pub(super) const fn stagger(is_odd: bool) -> i64 {
     4 * is_odd as i64
 }
 
-/// Some squares of one tile, all of one colour.
+/// Some squares of one tile. From one square, a leaper only reaches patches of one colour.
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Patch {
     pub(super) tile: usize,
@@ -79,7 +81,7 @@ impl Tiling {
         Patch { tile: tile as usize, squares: 1 << ((y & 7) * 8 + (x & 7)) }
     }
 
-    /// The square from which the rows and columns of a patch are counted.
+    /// The square from which the rows and columns of a patch of one colour are counted.
     #[inline]
     pub(super) fn corner_of(&self, patch: Patch) -> Square {
         // A grid has fewer than 2^32 tiles, and narrow division is the faster.

@@ -5,7 +5,6 @@
 //! so there is no array of distances.
 
 use super::{
-    SearchArea,
     grid::{GridPass, Visitor},
     tile_moves::{TileMoves, Touched},
     tiling::Patch,
@@ -23,21 +22,27 @@ pub(super) struct Lists {
 }
 
 impl Lists {
-    pub(super) fn bytes_needed(area: &SearchArea<'_>) -> u128 {
-        const BYTES_PER_TILE: u128 = (3 * size_of::<Patch>() + size_of::<u32>()) as u128;
-        // A knight's front on an open board is a ring, a few tiles thick. Others may be anywhere.
-        let ring = 2 * (area.tiling.width + area.tiling.height) as u128;
-        let tiles = if area.is_open_to_a_knight() { ring } else { u128::MAX };
-        tiles.min(area.tile_count()) * BYTES_PER_TILE
+    /// For a front that may cover so many tiles.
+    pub(super) fn bytes_needed(tiles: u128) -> u128 {
+        tiles * (3 * size_of::<Patch>() + size_of::<u32>()) as u128
     }
 
-    /// Makes one square a side's whole front.
-    pub(super) fn seed(&mut self, pass: &mut GridPass<'_>, side: Visitor, square: Square) {
-        let patch = pass.area.tiling.patch(square);
-        pass.enter(patch.tile, side);
-        pass.mark(patch);
-        self.fronts[side as usize].clear();
-        self.fronts[side as usize].push(patch);
+    /// Makes a side's front those of these squares that are free and unseen.
+    pub(super) fn seed(
+        &mut self,
+        pass: &mut GridPass<'_>,
+        side: Visitor,
+        squares: impl IntoIterator<Item = Square>,
+    ) {
+        let front = &mut self.fronts[side as usize];
+        front.clear();
+        for square in squares {
+            let patch = pass.area.tiling.patch(square);
+            pass.enter(patch.tile, side);
+            if pass.mark(patch) != 0 {
+                front.push(patch);
+            }
+        }
     }
 
     /// Replaces a side's front by the unseen squares one move from it.
@@ -45,19 +50,23 @@ impl Lists {
         &mut self,
         pass: &mut GridPass<'_>,
         side: Visitor,
-        piece: &impl TileMoves,
+        moves: &[impl TileMoves],
     ) {
         let front = &mut self.fronts[side as usize];
-        let most = (front.len() * Touched::MOST).min(pass.tiles.len()) + Touched::MOST;
+        let most =
+            (front.len() * moves.len() * Touched::MOST).min(pass.tiles.len()) + Touched::MOST;
         if self.touched.len() < most {
             self.touched.resize(most, 0);
         }
         let (tiles, touched, mut count) = (&mut *pass.tiles, &mut self.touched[..], 0);
-        for &patch in front.iter() {
-            let list = touched[count..].first_chunk_mut().expect("there is room for every tile");
-            let mut new = Touched { list, count: 0 };
-            piece.spread(patch, tiles, &mut new);
-            count += new.count;
+        for group in moves {
+            for &patch in front.iter() {
+                let list =
+                    touched[count..].first_chunk_mut().expect("there is room for every tile");
+                let mut new = Touched { list, count: 0 };
+                group.spread(patch, pass.area, tiles, &mut new);
+                count += new.count;
+            }
         }
 
         self.contested.clear();

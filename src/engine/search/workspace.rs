@@ -2,33 +2,32 @@
 
 use super::{
     area::SearchArea,
-    astar,
+    astar::{self, HeapSearch},
     rows::{FreeSquares, RowSearch},
     scope::Scope,
-    squares::SquareSearch,
     tiles::TileSearch,
 };
-use crate::board::Square;
+use crate::board::Direction;
 use crate::engine::{Engine, memory::OutOfMemory};
 use crate::simd::{Backend, on_backend};
 
 /// One worker's grids and lists. Each is empty until its first search, and never cleared after it.
 #[derive(Debug, Default)]
 pub(in crate::engine) struct Workspace {
-    tiles: TileSearch,
+    pub(in crate::engine) tiles: TileSearch,
     stacks: astar::Stacks,
-    squares: SquareSearch,
+    pub(in crate::engine) heap: HeapSearch,
     rows: Option<Box<RowSearch>>,
 }
 
 impl Workspace {
     /// The most memory that `engine` can take on this area.
     pub(in crate::engine) fn bytes_needed(engine: Engine, area: &SearchArea<'_>) -> u128 {
-        if !area.suits_tiles() {
-            return SquareSearch::bytes_needed(area);
+        match engine {
+            Engine::Astar if !area.piece.is_leaper() => HeapSearch::bytes_needed(area),
+            Engine::Astar => TileSearch::bytes_needed(area, 1) + astar::Stacks::bytes_needed(area),
+            _ => TileSearch::bytes_needed(area, 1),
         }
-        let stacks = if engine == Engine::Astar { astar::Stacks::bytes_needed(area) } else { 0 };
-        TileSearch::bytes_needed(area) + stacks
     }
 
     /// How often the grid has been allocated since the last call.
@@ -62,36 +61,22 @@ impl Workspace {
         )
     }
 
-    /// By tiles or by squares. Both squares must be free.
+    /// Both squares must be free.
     pub(in crate::engine) fn distance(
         &mut self,
         engine: Engine,
         area: &SearchArea<'_>,
     ) -> Result<Option<u64>, OutOfMemory> {
         match engine {
-            _ if !area.suits_tiles() => self.squares.distance(engine, area),
+            Engine::Astar if !area.piece.is_leaper() => self
+                .heap
+                .distance(area, |square| Some(area.piece.least_moves(square.span(area.target)))),
             Engine::Astar => astar::distance(&mut self.tiles, &mut self.stacks, area),
-            Engine::Bfs => self.tiles.spread_from_start(area),
+            Engine::Bfs => Ok(self
+                .tiles
+                .flood(area, Direction::Forward)?
+                .distance(&area.ends[..1], area.ends[1])),
             _ => self.tiles.meet(area, Scope::Everywhere),
         }
-    }
-
-    /// A* with a lower bound of the caller's, which is `None` for a square that has no route.
-    pub(in crate::engine) fn distance_guided(
-        &mut self,
-        area: &SearchArea<'_>,
-        estimate: impl Fn(Square) -> Option<u64>,
-    ) -> Result<Option<u64>, OutOfMemory> {
-        self.squares.astar(area, estimate)
-    }
-
-    /// The distance of every square of the area from the nearest start, by the textbook search.
-    pub(in crate::engine) fn table_by_squares(
-        &mut self,
-        area: &SearchArea<'_>,
-        starts: &[Square],
-        table: &mut Vec<u32>,
-    ) -> Result<(), OutOfMemory> {
-        self.squares.table(area, starts, table)
     }
 }

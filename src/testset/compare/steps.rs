@@ -82,8 +82,9 @@ impl<'a> Steps<'a> {
 
 /// A move that both pieces have is free.
 fn cost_of_move(instance: &Instance, from: Square, to: Square) -> Option<u32> {
-    instance.mover.pieces().find_map(|(piece, cost)| {
-        let leap = piece.moves().find(|leap| leap.landing(from) == to)?;
-        (!piece.is_lame || instance.is_free(leap.leg(from))).then_some(cost)
-    })
+    let is_free = |square| instance.is_free(square);
+    let mut pieces = instance.mover.pieces();
+    pieces
+        .find(|(piece, _)| piece.landings(from, is_free).any(|square| square == to))
+        .map(|(_, cost)| cost)
 }

@@ -36,8 +36,7 @@ pub(super) fn route_length(
         effort.spend(STEP_COST)?;
         for (to, cost) in view
             .mover
-            .pieces()
-            .filter(|&(_, cost)| cost <= left)
+            .pieces_within(left)
             .flat_map(|(piece, cost)| view.landings(piece, from).map(move |to| (to, cost)))
         {
             let (hi, lo) = to.span(target);

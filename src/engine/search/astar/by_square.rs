@@ -8,11 +8,13 @@
 //! A knight's estimate is its exact distance on the open board. That has the parity of the true
 //! distance, so the bound rises in twos.
 
-use crate::board::{Board, Case, Direction, Square};
-use crate::engine::formula;
-use crate::engine::search::{
-    SearchArea,
-    grid::{GridPass, Visitor::FromStart},
+use crate::board::{Board, Case, Square};
+use crate::engine::{
+    formula,
+    search::{
+        SearchArea,
+        grid::{GridPass, Visitor::FromStart},
+    },
 };
 
 /// A square of a search area, in half the space.
@@ -82,13 +84,11 @@ fn search<const KEEPS_PARITY: bool>(
 ) -> Outcome {
     let area = *pass.area;
     let tiling = area.tiling;
-    let exits = area.exits(Direction::Forward);
+
     let leaps = area.piece.leaps();
 
     // Opens the unseen neighbours whose move adds `rise` to the bound. Lesser rises are done.
     let leave = |pass: &mut GridPass<'_>, open: &mut Vec<Node>, from: Square, rise: u64| {
-        let exits =
-            exits.map(|exits| (&exits[tiling.patch(from).tile], tiling.patch(from).squares));
         // Which neighbours are new is too irregular for a branch on each.
         let mut unseen = 0_u32;
         for (index, &leap) in
@@ -96,7 +96,7 @@ fn search<const KEEPS_PARITY: bool>(
         {
             let patch = tiling.patch(leap.landing(from));
             pass.enter(patch.tile, FromStart);
-            let can_leave = exits.is_none_or(|(exits, square)| exits[index] & square != 0);
+            let can_leave = area.can_leave(from, leap);
             unseen |=
                 u32::from(can_leave & (pass.tiles[patch.tile].seen & patch.squares == 0)) << index;
         }

@@ -8,15 +8,17 @@
 //!    which the far end cannot be reached in the moves that are left, and so drop no square of a
 //!    shorter route. The lesser of the two results is exact.
 
+mod by_heap;
 mod by_square;
 
+pub(in crate::engine) use by_heap::HeapSearch;
 pub(super) use by_square::Stacks;
 
 use super::{area::SearchArea, scope::Scope, tiles::TileSearch};
 use crate::engine::memory::OutOfMemory;
 use by_square::Outcome;
 
-/// Both squares must be free.
+/// For one leaper. Both squares must be free.
 pub(super) fn distance(
     tiles: &mut TileSearch,
     stacks: &mut Stacks,

@@ -1,0 +1,90 @@
+//! One case while it is answered: what moves, what is in its way, and the memory to search with.
+
+use super::{
+    Engine,
+    budget::{LevelSearch, StateSearch},
+    counts::SearchCounts,
+    displacements::Displacements,
+    marks::Marks,
+    memory::OutOfMemory,
+    refusal::Refusal,
+    search::{Obstacles, SearchArea, Workspace},
+    settings::Settings,
+};
+use crate::board::{Answer, Board, Case, Map, Piece};
+
+/// What changes as a solver searches. Each part is empty until it is first used.
+#[derive(Debug, Default)]
+pub(super) struct Searcher {
+    pub(super) workspace: Workspace,
+    pub(super) displacements: Displacements,
+    pub(super) levels: LevelSearch,
+    pub(super) states: StateSearch,
+    /// On the way to an answer: the distance of each square, and of each target.
+    pub(super) distances: Marks,
+    pub(super) each: Answer,
+    pub(super) counts: SearchCounts,
+}
+
+/// Once it is made, only memory can keep it from an answer.
+pub(super) struct Task<'a> {
+    pub(super) settings: &'a Settings,
+    pub(super) searcher: &'a mut Searcher,
+    pub(super) board: Board,
+    pub(super) piece: &'a Piece,
+    pub(super) obstacles: Obstacles<'a>,
+    /// What it last asked for.
+    pub(super) needed_bytes: u128,
+}
+
+impl<'a> Task<'a> {
+    /// Refuses work for which the engine is not exact.
+    #[inline]
+    pub(super) fn new(
+        settings: &'a Settings,
+        searcher: &'a mut Searcher,
+        board: Board,
+        piece: &'a Piece,
+        map: Option<&'a Map>,
+    ) -> Result<Self, Refusal> {
+        let obstacles = match (map, settings.prepared.as_deref()) {
+            (None, _) => Obstacles::None,
+            // What was prepared counts only for its own map and piece.
+            (Some(map), Some(prepared))
+                if std::ptr::eq(map, &*prepared.map) && *piece == prepared.piece =>
+            {
+                Obstacles::Prepared(prepared)
+            }
+            (Some(map), _) => Obstacles::Map(map),
+        };
+        match (settings.engine, map, piece.leaps_as_knight()) {
+            (Engine::Formula, Some(_), _) => Err(Refusal::NoFormulaForMap),
+            (Engine::Formula, None, false) => Err(Refusal::NoFormulaForPiece(piece.clone())),
+            (_, _, false) if board == Board::QUADRANT => Err(Refusal::Unbounded(piece.clone())),
+            _ => Ok(Self { settings, searcher, board, piece, obstacles, needed_bytes: 0 }),
+        }
+    }
+
+    /// Comes before any work that takes memory.
+    pub(super) fn reserve(&mut self, bytes: u128) -> Result<(), OutOfMemory> {
+        self.needed_bytes = bytes;
+        if self.settings.has_room_for(bytes) { Ok(()) } else { Err(OutOfMemory) }
+    }
+
+    /// Why it ran out of memory. `is_pair` says that it was asked for one distance.
+    pub(super) fn too_large(&self, is_pair: bool) -> Refusal {
+        self.settings.too_large(self.board, self.needed_bytes, is_pair && self.has_formula())
+    }
+
+    pub(super) fn has_formula(&self) -> bool {
+        self.piece.leaps_as_knight() && matches!(self.obstacles, Obstacles::None)
+    }
+
+    pub(super) fn uses_formula(&self) -> bool {
+        self.has_formula() && matches!(self.settings.engine, Engine::Auto | Engine::Formula)
+    }
+
+    pub(super) fn area(&self, case: &Case) -> SearchArea<'a> {
+        SearchArea::new(case, self.piece, self.obstacles)
+    }
+}
