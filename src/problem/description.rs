@@ -1,5 +1,7 @@
 //! A problem, as the rest of the crate asks about it.
 
+use std::sync::Arc;
+
 use super::{
     Call, Field, Group, InputSpec, OutputSpec, PairLayout, Placement, ProblemError, Segment,
     StatedLimits,
@@ -44,7 +46,7 @@ pub struct Problem {
     pub(crate) groups: Vec<Group>,
     /// The group whose limits these are, if it has been narrowed to one.
     pub(crate) group: Option<String>,
-    pub(crate) sample: Option<SampleText>,
+    pub(crate) sample: Option<Arc<SampleText>>,
 }
 
 /// The statement's sample input.

@@ -93,7 +93,7 @@ impl Oracle<'_> {
     /// Refuses a sample that breaks these limits.
     pub(crate) fn check_sample(&self) -> Result<(), Error> {
         let problem = &self.limits.problem;
-        match (&problem.sample, self.judge_sample()?) {
+        match (problem.sample.as_deref(), self.judge_sample()?) {
             (Some(SampleText { error, .. }), Err(cause)) => {
                 Err(Error::Sample(problem.name.clone(), error.with_cause(cause).into()))
             }

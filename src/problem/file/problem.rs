@@ -1,5 +1,7 @@
 //! All the keys together.
 
+use std::sync::Arc;
+
 use super::{
     call,
     error::{Key, ProblemError, Wrong},
@@ -35,7 +37,7 @@ fn of_keys(keys: Keys, text: &str) -> Result<Problem, Wrong> {
         groups: groups::parse(&keys.groups, &input, &limits)?,
         group: None,
         limits,
-        sample,
+        sample: sample.map(Arc::new),
         title: keys.title.clone().unwrap_or_default(),
         aliases: keys.aliases.clone(),
         call: None,

@@ -5,33 +5,33 @@
 //! answered: the one format whose lines the file has gives the fault, or the candidates are listed.
 
 use super::format_match::{FormatMatch, LineFit, Sample};
-use crate::board::{Case, Instance};
-use crate::problem::{BoardSpec, Detection, Format, Framing, Mismatch, Overrides, Problem};
+use crate::board::Case;
+use crate::problem::{BoardSpec, Detection, Format, Framing, Mismatch, Overrides};
 use crate::text::{FaultKind, Note, fault_kind::Candidate};
 
 /// A case's distance, to tell whether it matters which of two formats is meant.
 pub(crate) type Distance = fn(&Case) -> Option<u64>;
 
-pub(super) struct Choice {
-    pub(super) reading: FormatMatch,
+pub(super) struct Choice<'a> {
+    pub(super) reading: FormatMatch<'a>,
     pub(super) note: Option<Note>,
 }
 
 /// One way to read the file.
-struct Reading {
+struct Reading<'a> {
     format: Format,
-    fit: FormatMatch,
+    fit: FormatMatch<'a>,
     /// Whether it takes the format without its count or closing line.
     is_bare: bool,
     /// If not, it is only named in errors.
     may_be_taken: bool,
 }
 
-pub(super) fn choose(
-    sample: &Sample,
+pub(super) fn choose<'a>(
+    sample: &'a Sample,
     overrides: &Overrides,
     distance: Distance,
-) -> Result<Choice, FaultKind> {
+) -> Result<Choice<'a>, FaultKind> {
     let on_map = overrides.map.as_ref().map(|_| Format::PAIRS.problem());
     let (problem, note) = match overrides.problem.as_ref().or(on_map) {
         Some(problem) => (problem, None),
@@ -45,7 +45,7 @@ pub(super) fn choose(
     Ok(Choice { reading, note })
 }
 
-fn readings(sample: &Sample, overrides: &Overrides) -> Vec<Reading> {
+fn readings<'a>(sample: &'a Sample, overrides: &Overrides) -> Vec<Reading<'a>> {
     let mut readings = Vec::new();
     for format in Format::all().filter(|format| format.detection() != Detection::Never) {
         let problem = format.problem();
@@ -57,7 +57,7 @@ fn readings(sample: &Sample, overrides: &Overrides) -> Vec<Reading> {
         let may_be_taken =
             format.detection() == Detection::Taken && (is_framed || !overrides.no_count);
         let fit = FormatMatch::new(sample, overrides.assume(problem));
-        let bare = framed(&fit.problem, Framing::Eof);
+        let bare = fit.problem.clone();
         readings.push(Reading {
             format,
             fit,
@@ -65,7 +65,7 @@ fn readings(sample: &Sample, overrides: &Overrides) -> Vec<Reading> {
             may_be_taken,
         });
         if is_framed && !overrides.no_count {
-            let fit = FormatMatch::new(sample, bare);
+            let fit = FormatMatch::framed(sample, Framing::Eof, bare);
             readings.push(Reading { format, fit, is_bare: true, may_be_taken: false });
         }
     }
@@ -74,12 +74,6 @@ fn readings(sample: &Sample, overrides: &Overrides) -> Vec<Reading> {
         reading.may_be_taken &= !reading.could_be_anything(sample);
     }
     readings
-}
-
-fn framed(problem: &Problem, framing: Framing) -> Problem {
-    let mut problem = problem.clone();
-    problem.input.framing = framing;
-    problem
 }
 
 fn detect(
@@ -91,7 +85,7 @@ fn detect(
         let mut fitting = readings.iter().filter(|reading| reading.fit.line_fit == line_fit);
         fitting.find(|reading| reading.may_be_taken && reading.fit.is_clean())
     });
-    let Some(best) = best.filter(|best| !sample.has_bad_token || best.fit.line_fit == LineFit::All)
+    let Some(best) = best.filter(|best| !sample.is_broken || best.fit.line_fit == LineFit::All)
     else {
         return Ok((by_lines(sample, readings)?, None));
     };
@@ -101,8 +95,9 @@ fn detect(
         let is_unusual = best.fit.line_fit != LineFit::All && best.fit.case_count > 0;
         return Ok((format, is_unusual.then(|| Note::UnusualLines { chosen: format.to_string() })));
     };
-    let answers =
-        |reading: &Reading| Vec::from_iter(reading.pairs().map(|case| case.as_ref().map(distance)));
+    let answers = |reading: &Reading| {
+        Vec::from_iter(reading.fit.cases().iter().map(|case| case.as_ref().map(distance)))
+    };
     let is_harmless = |rival: &&Reading| rival.fit.is_clean() && answers(rival) == answers(best);
     if sample.is_whole && rivals.iter().all(is_harmless) {
         let note = Note::AlsoFits { chosen: format.to_string(), rival: rival.candidate().format };
@@ -175,7 +170,7 @@ fn one_case_formats(sample: &Sample) -> Vec<Candidate> {
     candidates
 }
 
-impl Reading {
+impl Reading<'_> {
     /// Whether just any values would not make a legal case.
     fn checks_its_values(&self) -> bool {
         let input = &self.fit.problem.input;
@@ -193,7 +188,7 @@ impl Reading {
             true
         } else if sample.has_end_word && fit.problem.input.closing.is_some() {
             fit.line_fit >= LineFit::Most || sample.values.is_empty()
-        } else if fit.problem.input.framing == Framing::Count {
+        } else if fit.framing == Framing::Count {
             fit.is_nearly_regular && fit.case_count > 1
         } else {
             fit.line_fit == LineFit::All
@@ -203,7 +198,7 @@ impl Reading {
     /// Bare pairs of unsigned numbers could be anything, so they are never taken for a format.
     fn could_be_anything(&self, sample: &Sample) -> bool {
         !self.checks_its_values()
-            && self.fit.problem.input.framing != Framing::Count
+            && self.fit.framing != Framing::Count
             && !sample.has_end_word
             && sample.values.iter().all(|&value| value >= 0)
     }
@@ -215,15 +210,14 @@ impl Reading {
             && !self.is_on_map()
             && self.has_claim_beside(best)
             && self.fit.is_legal()
-            && !self.pairs().eq(best.pairs())
+            && self.fit.cases() != best.fit.cases()
     }
 
     fn has_claim_beside(&self, best: &Self) -> bool {
         let fit = &self.fit;
         let is_best_sure = best.fit.line_fit == LineFit::All;
         if !self.may_be_taken {
-            let is_twin = fit.shape == best.fit.shape
-                && fit.problem.input.framing == best.fit.problem.input.framing;
+            let is_twin = fit.shape == best.fit.shape && fit.framing == best.fit.framing;
             let has_claim = self.checks_its_values() || !best.checks_its_values();
             return has_claim
                 && fit.adds_up
@@ -246,12 +240,8 @@ impl Reading {
         let problem = &self.fit.problem;
         let longest =
             problem.limits.width.filter(|_| !self.is_bare).map_or(i64::MAX, |span| span.max);
-        let mut sides = self.fit.cases(|case| case.board.sides()).flatten().flatten();
+        let mut sides = self.fit.cases().iter().flatten().filter_map(|case| case.board.sides());
         sides.all(|(width, height)| width.max(height) - problem.input.extra_side <= longest)
-    }
-
-    fn pairs(&self) -> impl Iterator<Item = Option<Case>> {
-        self.fit.cases(Instance::case).map(Option::flatten)
     }
 
     fn candidate(&self) -> Candidate {
@@ -267,7 +257,7 @@ fn check_framing(sample: &Sample, reading: &FormatMatch) -> Result<(), FaultKind
     }
     let is_counted = problem.input.framing == Framing::Count;
     let other_framing = if is_counted { Framing::Eof } else { Framing::Count };
-    let other = FormatMatch::new(sample, framed(problem, other_framing));
+    let other = FormatMatch::framed(sample, other_framing, problem.clone());
     let is_one_value_a_line = other.shape.iter().all(|&length| length == 1);
     if other.line_fit == LineFit::All && !is_one_value_a_line {
         if !is_counted {
@@ -277,11 +267,11 @@ fn check_framing(sample: &Sample, reading: &FormatMatch) -> Result<(), FaultKind
             return Err(FaultKind::NoCount(vec![bare]));
         }
     }
-    let is_mostly_legal = 2 * reading.cases(|_| ()).flatten().count() > reading.case_count;
+    let is_mostly_legal = 2 * reading.cases().iter().flatten().count() > reading.case_count;
     let could_be_cases = is_mostly_legal || reading.adds_up && sample.is_whole;
     if sample.is_one_column()
         && !could_be_cases
-        && !sample.has_bad_token
+        && !sample.is_broken
         && problem.input.closing.is_none()
     {
         return Err(FaultKind::AnswerFile);

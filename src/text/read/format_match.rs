@@ -4,43 +4,74 @@ use std::{cell::OnceCell, rc::Rc};
 
 use super::{
     decoder::Decoder,
-    lexer::{Item, Token},
+    lexer::{Item, Lexer, Token},
 };
-use crate::board::Instance;
+use crate::board::{Case, Instance};
 use crate::problem::{Closing, Framing, InputSpec, Problem};
 use crate::simd::MAX_VALUE;
 use crate::text::FaultKind;
 
+/// The most values that the format is judged by.
+pub(super) const SAMPLE_VALUES: usize = 2048;
+
+#[derive(Default)]
 pub(super) struct Sample {
     /// Up to the first word that is not a value.
-    pub(super) values: Rc<[i64]>,
+    pub(super) values: Vec<i64>,
     /// How many values each line has. A line that the sample cuts short is left out.
     pub(super) lines: Vec<usize>,
+    /// How many words were read, and how much text they lie in.
+    pub(super) words: usize,
+    pub(super) bytes: usize,
+    pub(super) first: Option<Token>,
+    /// The first word that cannot be read.
+    pub(super) bad_token: Option<Token>,
     /// Whether either of the first two values is the name of a square.
     pub(super) has_names: bool,
     pub(super) has_end_word: bool,
-    pub(super) has_bad_token: bool,
+    /// Whether the values end at a word that cannot be read.
+    pub(super) is_broken: bool,
     pub(super) is_whole: bool,
 }
 
 impl Sample {
-    pub(super) fn new(tokens: &[Token], is_whole: bool) -> Self {
-        let values: Rc<[i64]> = tokens.iter().map_while(Token::value).collect();
-        let stop = tokens.get(values.len());
-        let has_bad_token = stop.is_some_and(|stop| stop.item.is_err());
-        let lined = if has_bad_token { tokens } else { &tokens[..values.len()] };
-        let mut lines: Vec<usize> =
-            lined.chunk_by(|a, b| a.line == b.line).map(<[_]>::len).collect();
-        if !is_whole && stop.is_none() {
-            lines.pop();
+    /// `is_all` says that the file has no more than this text.
+    pub(super) fn new(text: &[u8], is_all: bool) -> Self {
+        let mut sample = Self { is_whole: is_all, ..Self::default() };
+        let mut last_line = None;
+        for token in Lexer::new(text).filter(|token| !token.is_control_z()) {
+            let starts_line = last_line.replace(token.line) != Some(token.line);
+            // The line of a bad token is read to its end, because its length helps to tell the format.
+            if sample.words == SAMPLE_VALUES || sample.bad_token.is_some() && starts_line {
+                sample.is_whole = false;
+                break;
+            }
+            sample.add(token, starts_line);
         }
-        Self {
-            values,
-            lines,
-            has_names: tokens.iter().take(2).any(|token| matches!(token.item, Ok(Item::Name(_)))),
-            has_end_word: stop.is_some_and(|stop| stop.item == Ok(Item::End)),
-            has_bad_token,
-            is_whole,
+        if !sample.is_whole && sample.words == sample.values.len() {
+            sample.lines.pop();
+        }
+        sample.is_whole &= sample.bad_token.is_none();
+        sample
+    }
+
+    #[inline]
+    fn add(&mut self, token: Token, starts_line: bool) {
+        if self.words == self.values.len() {
+            self.values.extend(token.value());
+            (self.has_end_word, self.is_broken) =
+                (matches!(token.item, Ok(Item::End)), token.item.is_err());
+        }
+        match self.lines.last_mut() {
+            _ if self.has_end_word => {}
+            Some(values) if !starts_line => *values += 1,
+            _ => self.lines.push(1),
+        }
+        self.has_names |= self.words < 2 && matches!(token.item, Ok(Item::Name(_)));
+        (self.words, self.bytes) = (self.words + 1, token.span.end);
+        self.first.get_or_insert_with(|| token.clone());
+        if token.item.is_err() {
+            self.bad_token.get_or_insert(token);
         }
     }
 
@@ -72,7 +103,7 @@ impl Sample {
         let &[line_values, _, ..] = lines else { return Ok(()) };
         let is_even =
             case_values.is_multiple_of(line_values) || line_values.is_multiple_of(case_values);
-        if is_even || self.has_bad_token || lines.iter().any(|&line| line != line_values) {
+        if is_even || self.is_broken || lines.iter().any(|&line| line != line_values) {
             return Ok(());
         }
         Err(FaultKind::UnevenColumns { line_values, case_values })
@@ -88,12 +119,14 @@ pub(super) enum LineFit {
 }
 
 /// A sample, read as one problem whose words are all numbers.
-pub(super) struct FormatMatch {
-    pub(super) problem: Problem,
-    /// The sample's, decoded only when asked for, as the lines rule most formats out.
-    values: Rc<[i64]>,
+pub(super) struct FormatMatch<'a> {
+    pub(super) problem: Rc<Problem>,
+    /// In place of the problem's own.
+    pub(super) framing: Framing,
+    /// Those of the cases, decoded only when asked for, as the lines rule most formats out.
+    values: &'a [i64],
     pub(super) case_count: usize,
-    is_legal: OnceCell<bool>,
+    cases: OnceCell<Vec<Option<Case>>>,
     /// Whether the values make whole cases, as many as the count or the closing word says, as far
     /// as the sample can tell.
     pub(super) adds_up: bool,
@@ -108,17 +141,20 @@ pub(super) struct FormatMatch {
     pub(super) is_regular: bool,
 }
 
-impl FormatMatch {
-    pub(super) fn new(sample: &Sample, problem: Problem) -> Self {
+impl<'a> FormatMatch<'a> {
+    pub(super) fn new(sample: &'a Sample, problem: Problem) -> Self {
+        Self::framed(sample, problem.input.framing, problem.into())
+    }
+
+    pub(super) fn framed(sample: &'a Sample, framing: Framing, problem: Rc<Problem>) -> Self {
         let input = &problem.input;
         let arity = input.words.len();
-        let own_lines = input.lines();
-        let is_counted = input.framing == Framing::Count;
+        let is_counted = framing == Framing::Count;
         let values = sample.values.get(usize::from(is_counted)..).unwrap_or_default();
         let case_count = values.len() / arity;
 
         let count = sample.values.first().filter(|_| is_counted);
-        let is_closed_rightly = match input.framing {
+        let is_closed_rightly = match framing {
             Framing::Until => sample.has_end_word || !sample.is_whole,
             _ => !sample.has_end_word || input.closing.is_some(),
         };
@@ -131,10 +167,9 @@ impl FormatMatch {
 
         let has_count_line = !is_counted || sample.lines.first() == Some(&1);
         let lines = sample.lines.get(usize::from(is_counted)..).unwrap_or_default();
-        let flat = vec![arity];
-        let is_flat = fitting_lines(lines, &flat) > fitting_lines(lines, &own_lines);
-        let shape = if is_flat { flat } else { own_lines };
-        let fitting = fitting_lines(lines, &shape);
+        let [own, flat] =
+            [input.lines(), vec![arity]].map(|shape| (fitting_lines(lines, &shape), shape));
+        let (fitting, shape) = if flat.0 > own.0 { flat } else { own };
         let line_fit = if has_count_line && fitting == lines.len() && fitting >= shape.len() {
             LineFit::All
         } else if fitting > 0 && 2 * fitting >= lines.len() + usize::from(shape.len() > 1) {
@@ -143,9 +178,10 @@ impl FormatMatch {
             LineFit::Few
         };
         Self {
-            values: sample.values.clone(),
+            values,
             case_count,
-            is_legal: OnceCell::new(),
+            cases: OnceCell::new(),
+            framing,
             adds_up: is_closed_rightly && is_counted_rightly,
             opens_right: has_count_line && lines.first() == shape.first(),
             is_nearly_regular: has_count_line && fitting > 0 && 4 * fitting >= 3 * lines.len(),
@@ -156,17 +192,25 @@ impl FormatMatch {
         }
     }
 
-    /// What `take` makes of each case. `None` for an illegal one.
-    pub(super) fn cases<T>(&self, take: fn(&Instance) -> T) -> impl Iterator<Item = Option<T>> {
-        let input = &self.problem.input;
-        let values = self.values.get(usize::from(input.framing == Framing::Count)..);
-        let mut decoder = Decoder::new(&self.problem);
-        let cases = values.unwrap_or_default().chunks_exact(input.words.len());
-        cases.map(move |case| decoder.decode(case).map(take))
+    /// The board and the ends of each case. `None` for an illegal one.
+    pub(super) fn cases(&self) -> &[Option<Case>] {
+        self.cases.get_or_init(|| {
+            let cases = self.values.chunks_exact(self.problem.input.words.len());
+            let Some(layout) = self.problem.pair_layout() else {
+                let mut decoder = Decoder::new(&self.problem);
+                return cases
+                    .map(|values| decoder.decode(values).map(Instance::leading_case))
+                    .collect();
+            };
+            let padded = |values: &[i64]| {
+                std::array::from_fn(|index| values.get(index).copied().unwrap_or(0))
+            };
+            cases.map(|values| layout.decode(&padded(values))).collect()
+        })
     }
 
     pub(super) fn is_legal(&self) -> bool {
-        *self.is_legal.get_or_init(|| self.cases(|_| ()).all(|case| case.is_some()))
+        self.cases().iter().all(Option::is_some)
     }
 
     pub(super) fn is_clean(&self) -> bool {
@@ -181,9 +225,12 @@ fn fitting_lines(lines: &[usize], shape: &[usize]) -> usize {
     for &line in lines {
         if line == shape[next] {
             fitting += 1;
-            next = (next + 1) % shape.len();
+            next += 1;
         } else {
-            next = usize::from(line == shape[0]) % shape.len();
+            next = usize::from(line == shape[0]);
+        }
+        if next == shape.len() {
+            next = 0;
         }
     }
     fitting

@@ -1,9 +1,11 @@
 //! The top of a file: titles, the format, and the count.
 
+use std::rc::Rc;
+
 use super::{
     decimals,
     detect::{Choice, Distance, choose},
-    format_match::{LineFit, Sample},
+    format_match::{LineFit, SAMPLE_VALUES, Sample},
     lexer::{Item, Lexer, Token, line_around},
     thousands,
     title::{Preamble, skip_preamble},
@@ -11,8 +13,7 @@ use super::{
 use crate::problem::{Format, Framing, InputSpec, Overrides, Problem, Segment};
 use crate::text::{Fault, FaultKind, Note, fault_kind::Candidate};
 
-/// The most values that the format is judged by, and the fewest unless the file has no more.
-const SAMPLE_VALUES: usize = 2048;
+/// The fewest values that the format is judged by, unless the file has no more.
 const MIN_SAMPLE_VALUES: usize = 128;
 
 /// How much of a file is at hand.
@@ -65,26 +66,27 @@ impl Head {
         refuse_answers(text, overrides.problem.as_ref())?;
         let preamble = skip_preamble(text, overrides.problem.as_ref());
         let data = &text[preamble.length..];
-        let (tokens, is_all) = first_tokens(data);
-        let has_bad_token = tokens.iter().any(|token| token.item.is_err());
-        let is_scant =
-            extent != Extent::Whole && !has_bad_token && tokens.len() < MIN_SAMPLE_VALUES;
+        let sample = Sample::new(data, extent == Extent::Whole);
+        let may_grow = extent != Extent::Whole && sample.bad_token.is_none();
+        let is_scant = may_grow && sample.words < MIN_SAMPLE_VALUES;
         let has_grid =
             overrides.problem.as_ref().is_some_and(|problem| problem.input.legend.is_some());
-        let has_data = !tokens.is_empty() || has_grid && !data.is_empty();
-        let wants_more = is_scant && extent == Extent::Start || awaits_sample(extent, &tokens);
+        let has_data = sample.words > 0 || has_grid && !data.is_empty();
+        // How a file is read must not depend on when its pipe happened to stall.
+        let awaits_sample = may_grow && extent == Extent::Stalled && sample.words < SAMPLE_VALUES;
+        let wants_more = is_scant && extent == Extent::Start || awaits_sample;
         // A grid's rows are no values, and say nothing of the format.
         if wants_more && !(has_grid && has_data) {
             return Ok(None);
         }
-        let is_whole = extent == Extent::Whole && is_all && !has_bad_token;
+
         let line = preamble.line_ends + 1;
         if !has_data {
-            let problem = without_values(text, &preamble, is_whole, overrides)?;
+            let problem = without_values(text, &preamble, sample.is_whole, overrides)?;
             return Ok(Some(Self::new(problem, preamble.length, line)));
         }
 
-        let top = Top { data, line, sample: Sample::new(&tokens, is_whole), tokens };
+        let top = Top { data, line, sample };
         let mut head =
             match overrides.problem.as_ref().filter(|problem| problem.input.arity().is_none()) {
                 Some(problem) => top.as_named(problem, overrides)?,
@@ -100,7 +102,7 @@ impl Head {
         head.length = preamble.length;
         head.count = (input.framing == Framing::One).then_some(1);
         if input.framing == Framing::Count
-            && let Some(first) = top.tokens.first()
+            && let Some(first) = &top.sample.first
         {
             head.count =
                 Some(read_count(first, &head.problem).map_err(|cause| top.fault(first, cause))?);
@@ -144,7 +146,6 @@ struct Top<'a> {
     data: &'a [u8],
     /// The line on which the data begins.
     line: u64,
-    tokens: Vec<Token>,
     sample: Sample,
 }
 
@@ -194,11 +195,13 @@ impl Top<'_> {
         }
         let Choice { reading, note } = choice.map_err(|doubt| {
             // A word that cannot be read is a surer fault than any doubt about the format.
-            let bad_token =
-                self.tokens.iter().find_map(|token| Some((token, token.item.clone().err()?)));
-            let (token, cause) =
-                bad_token.filter(|_| !is_named).unwrap_or((&self.tokens[0], doubt));
-            self.fault(token, cause)
+            match (&self.sample.bad_token, &self.sample.first) {
+                (Some(token @ Token { item: Err(cause), .. }), _) if !is_named => {
+                    self.fault(token, cause.clone())
+                }
+                (_, Some(first)) => self.fault(first, doubt),
+                (_, None) => Fault::new(doubt, self.line),
+            }
         })?;
         if is_scant && reading.line_fit != LineFit::All && !is_named {
             return Err(Fault::new(FaultKind::HeadTooLong, 1));
@@ -219,18 +222,19 @@ impl Top<'_> {
             shape: reading.is_regular.then_some(reading.shape),
             possible_table,
             is_guess: !is_named && !is_clean,
-            ..Head::new(reading.problem, 0, self.line)
+            ..Head::new(Rc::unwrap_or_clone(reading.problem), 0, self.line)
         })
     }
 
     /// The first number such as `1,500`, which is the likeliest reason why no format fits, unless
     /// commas separate the other values too.
-    fn grouped_number(&self, choice: &Result<Choice, FaultKind>) -> Option<Fault> {
+    fn grouped_number(&self, choice: &Result<Choice<'_>, FaultKind>) -> Option<Fault> {
         if choice.as_ref().is_err_and(|doubt| !matches!(doubt, FaultKind::Unfit(_))) {
             return None;
         }
         let mut first = None;
-        for tokens in self.tokens.chunk_by(|a, b| a.line == b.line) {
+        let tokens = Vec::from_iter(Lexer::new(&self.data[..self.sample.bytes]));
+        for tokens in tokens.chunk_by(|a, b| a.line == b.line) {
             let line = &self.data[line_around(self.data, tokens[0].span.start)];
             if thousands::commas(line) < memchr::memchr_iter(b',', line).count() {
                 return None;
@@ -292,31 +296,6 @@ fn refuse_answers(text: &[u8], named: Option<&Problem>) -> Result<(), Fault> {
         return Err(Fault::new(FaultKind::AnswerFile, 1).quoting(text, 0..first_line.len()));
     }
     Ok(())
-}
-
-/// Whether more text would add to the sample. How a file is read must not depend on when its pipe
-/// happened to stall.
-fn awaits_sample(extent: Extent, tokens: &[Token]) -> bool {
-    extent == Extent::Stalled
-        && tokens.len() < SAMPLE_VALUES
-        && tokens.iter().all(|token| token.item.is_ok())
-}
-
-/// The sample's tokens, and whether the text has no more.
-fn first_tokens(text: &[u8]) -> (Vec<Token>, bool) {
-    let mut tokens = Vec::new();
-    let mut bad_line = None;
-    for token in Lexer::new(text).filter(|token| !token.is_control_z()) {
-        // The line of a bad token is read to its end, because its length helps to tell the format.
-        if tokens.len() == SAMPLE_VALUES || bad_line.is_some_and(|line| line != token.line) {
-            return (tokens, false);
-        }
-        if token.item.is_err() {
-            bad_line = Some(token.line);
-        }
-        tokens.push(token);
-    }
-    (tokens, true)
 }
 
 /// `data` begins on `line`.

@@ -29,7 +29,7 @@ pub(super) struct Token {
 
 impl Token {
     pub(super) fn is_control_z(&self) -> bool {
-        self.item == Ok(Item::ControlZ)
+        matches!(self.item, Ok(Item::ControlZ))
     }
 
     pub(super) fn value(&self) -> Option<i64> {
