@@ -104,7 +104,7 @@ pub(super) struct Meter {
     unit: Unit,
     total: Option<u64>,
     is_quiet: bool,
-    may_draw: bool,
+    pub(super) may_draw: bool,
     started: Instant,
     done: AtomicU64,
     bar: OnceLock<ProgressBar>,
@@ -125,6 +125,16 @@ impl Meter {
             done: 0.into(),
             bar: OnceLock::new(),
         }
+    }
+
+    /// For some bytes of input. Their sizes are looked up only if a bar may be drawn.
+    pub(super) fn of_files(
+        name: impl Display,
+        sizes: impl Iterator<Item = Option<u64>>,
+        is_quiet: bool,
+    ) -> Self {
+        let meter = Self::new(name, Unit::Bytes, None, is_quiet);
+        Self { total: if meter.may_draw { sizes.sum() } else { None }, ..meter }
     }
 
     /// Drops the bar if results are scrolling past on the same terminal.

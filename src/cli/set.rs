@@ -11,7 +11,7 @@ use std::{
 use anyhow::Result;
 
 use super::{
-    console::{self, Meter, Unit},
+    console::{self, Meter},
     hints,
     streams::InputPath,
 };
@@ -54,12 +54,11 @@ pub(super) fn for_each<T: AsRef<InputPath> + Sync, R: Buffer>(
         [file] => file.as_ref().to_string(),
         _ => counted(files.len() as u64, "file"),
     };
-    let total = files.iter().map(|file| file.as_ref().size()).sum();
-    let meter = &Meter::new(name, Unit::Bytes, total, is_quiet);
+    let meter = &Meter::of_files(name, files.iter().map(T::as_ref).map(InputPath::size), is_quiet);
     pipeline.for_each_file(
         files,
         |file| {
-            let size = file.as_ref().size();
+            let size = if meter.may_draw { file.as_ref().size() } else { None };
             let part = Part { meter, size, done: 0.into(), notes: Mutex::default() };
             let result = work(file, &part);
             part.advance(size.unwrap_or(0));

@@ -144,7 +144,8 @@ impl Plan {
             }
             let is_guarded = out_dir.is_none()
                 || is_beside
-                || files::identity_at(&answer).is_some_and(|old| own_answers.contains(&old));
+                || !own_answers.is_empty()
+                    && files::identity_at(&answer).is_some_and(|old| own_answers.contains(&old));
             plan.tasks.push(Task { input: InputPath::File(input), answer, is_guarded });
         }
         Ok(plan)
