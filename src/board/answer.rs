@@ -34,6 +34,15 @@ impl Default for Answer {
 impl Answer {
     pub(crate) const NO_PATH: u32 = u32::MAX;
 
+    /// A table of more squares than this is made and written by several threads, in bands of about a quarter
+    /// as many.
+    pub(crate) const SHARED_TABLE: usize = 1 << 22;
+
+    /// The squares in a band of whole rows.
+    pub(crate) fn band(width: usize) -> usize {
+        (Self::SHARED_TABLE / 4).next_multiple_of(width)
+    }
+
     /// An entry of a table as a distance.
     #[inline]
     pub(crate) fn distance(entry: u32) -> Option<u64> {

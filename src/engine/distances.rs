@@ -121,7 +121,7 @@ impl Task<'_> {
         }
         let case = instance.leading_case();
         resize(&mut table, self.area(&case).square_count()?)?;
-        fill_by_formula(self.settings.backend, &case, &mut table);
+        fill_by_formula(self.settings, &case, &mut table);
         Ok(table)
     }
 

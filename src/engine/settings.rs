@@ -21,6 +21,8 @@ pub(super) struct Settings {
     /// How much of that its searches may take for now, where workers share it.
     pub(super) reserved_memory: u64,
     pub(super) backend: Backend,
+    /// How many threads may share one large table.
+    pub(super) threads: usize,
 }
 
 /// The knight, by formula.
@@ -35,6 +37,7 @@ impl Default for Settings {
             max_memory: Self::DEFAULT_MAX_MEMORY,
             reserved_memory: u64::MAX,
             backend: Backend::widest(),
+            threads: 1,
         }
     }
 }

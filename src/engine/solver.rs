@@ -102,6 +102,11 @@ impl Solver {
         self
     }
 
+    pub(crate) fn with_threads(mut self, threads: usize) -> Self {
+        self.settings.threads = threads;
+        self
+    }
+
     /// The engine in use, with [`Engine::Auto`] resolved to what it picks for distant squares.
     pub(crate) fn engine(&self) -> Engine {
         match self.settings.engine {

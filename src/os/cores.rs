@@ -1,6 +1,8 @@
 //! Getting work onto every core.
 
-use std::{num::NonZeroUsize, thread};
+use std::{num::NonZeroUsize, sync::Mutex, thread};
+
+use super::lock;
 
 pub(crate) fn count() -> usize {
     thread::available_parallelism().map_or(1, NonZeroUsize::get)
@@ -30,3 +32,22 @@ pub(crate) fn move_past(core: usize, steps: usize) {
 
 #[cfg(not(target_os = "linux"))]
 pub(crate) fn move_past(_core: usize, _steps: usize) {}
+
+/// Calls `work` with each part, on this thread and as many others as make `threads`. It is for one case
+/// that is too large for its worker alone.
+pub(crate) fn share<T: Send>(
+    threads: usize,
+    parts: impl Iterator<Item = T> + Send,
+    work: impl Fn(T) + Sync,
+) {
+    let parts = Mutex::new(parts);
+    let next = || lock(&parts).next();
+    let keep_working = || std::iter::from_fn(next).for_each(&work);
+    thread::scope(|scope| {
+        for _ in 1..threads {
+            // The parts of a thread that cannot be started go to the others.
+            _ = thread::Builder::new().spawn_scoped(scope, keep_working);
+        }
+        keep_working();
+    });
+}

@@ -19,7 +19,14 @@ pub(crate) fn answer(
     let mut answered = Ok(());
     if !rest.is_empty() {
         answered = answer_each(&mut worker.solver(), cases, rest, |index, instance, answer| {
-            cases.problem().write_answer(cases.number(index), instance, answer, text);
+            match answer {
+                Answer::Table(table) if table.len() > Answer::SHARED_TABLE => {
+                    let (width, threads) =
+                        (instance.spread().0 as usize, worker.pipeline.thread_count());
+                    cases.problem().write_large_table(table, width, threads, text);
+                }
+                _ => cases.problem().write_answer(cases.number(index), instance, answer, text),
+            }
             Ok(())
         });
     }

@@ -70,7 +70,7 @@ impl Pipeline {
             thread_count,
             serial: SerialTimes::default(),
             threads: OnceLock::new(),
-            solvers: Solvers::new(solver, thread_count),
+            solvers: Solvers::new(solver.with_threads(thread_count), thread_count),
             checkers: None,
             open_files: AtomicUsize::new(0),
             bytes_read: AtomicU64::new(0),

@@ -117,23 +117,6 @@ impl Problem {
         );
     }
 
-    fn write_table(&self, table: &[u32], width: usize, text: &mut OutputBuffer) {
-        for row in table.chunks(width) {
-            let Some(cell_width) = self.output.cell_width else {
-                row.chunks(64).for_each(|distances| self.write_numbers::<b' '>(distances, text));
-                text.set(text.len() - 1, b'\n');
-                continue;
-            };
-            for &entry in row {
-                let end = text.len() + cell_width;
-                self.push_moves(Answer::distance(entry), text);
-                // A value that fills its cell is still kept apart from the next.
-                (text.len()..end.max(text.len() + 1)).for_each(|_| text.push_byte(b' '));
-            }
-            text.push_byte(b'\n');
-        }
-    }
-
     #[inline]
     fn push_square(&self, square: Square, board: Board, text: &mut OutputBuffer) {
         for part in &self.output.square.0 {

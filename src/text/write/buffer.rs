@@ -89,6 +89,16 @@ impl OutputBuffer {
         self.len += bytes.len();
     }
 
+    /// Adds bytes for the caller to fill in. New ones cost no memory until then.
+    pub(super) fn push_untouched(&mut self, bytes: usize) -> &mut [u8] {
+        if self.bytes.len() < self.len + bytes {
+            let old = std::mem::replace(&mut self.bytes, vec![0; self.len + bytes]);
+            self.bytes[..self.len].copy_from_slice(&old[..self.len]);
+        }
+        self.len += bytes;
+        &mut self.bytes[self.len - bytes..self.len]
+    }
+
     #[inline]
     pub(crate) fn push_byte(&mut self, byte: u8) {
         self.room(1)[0] = byte;

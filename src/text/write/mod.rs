@@ -5,6 +5,7 @@ mod buffer;
 mod case_file;
 mod chessboard;
 mod pairs;
+mod table;
 mod worded;
 
 pub(crate) use buffer::OutputBuffer;
