@@ -36,12 +36,17 @@ impl Bits {
         *bytes = (before | u128::from(word) << (at % 8)).to_le_bytes();
     }
 
-    /// How many of these bits are set.
+    /// How many of these bits are set. The first must begin a byte.
     #[inline(always)]
     pub(super) fn count(&self, bits: std::ops::Range<usize>) -> u64 {
-        let count_from =
-            |at| (self.word(at) << 64_usize.saturating_sub(bits.end - at)).count_ones();
-        bits.clone().step_by(64).map(|at| u64::from(count_from(at))).sum()
+        let (words, _) = self.bytes[bits.start / 8..bits.end / 8].as_chunks();
+        let rest = self.word(bits.start + 64 * words.len()) & ((1 << (bits.len() % 64)) - 1);
+        words
+            .iter()
+            .map(|&word| u64::from_le_bytes(word))
+            .chain([rest])
+            .map(|word| u64::from(word.count_ones()))
+            .sum()
     }
 
     /// The 64 bits from `at` on, the first lowest.

@@ -7,6 +7,7 @@ mod digits;
 mod dispatch;
 mod rows;
 mod scan;
+mod short_numbers;
 mod tidy;
 mod values;
 

@@ -40,25 +40,25 @@ impl Shape {
         self.lengths[value % self.lengths.len()]
     }
 
-    /// How many of the first of these values, in whole strides, have these lines.
+    /// How many of the first of these values, in whole strides or else in whole cases, have these lines and are
+    /// followed by a line end.
     #[inline]
     pub(super) fn fitting(&self, values: &Values, range: Range<usize>) -> usize {
-        let (mask, mut first) = (u64::MAX >> (63 - self.stride), range.start);
-        while first + self.stride <= range.end
-            && (values.line_starts.word(first) ^ self.line_starts) & mask == 0
-        {
+        let fits = |first: usize, count: usize| {
+            (values.line_starts.word(first) ^ self.line_starts) << (63 - count) == 0
+        };
+        let mut first = range.start;
+        while first + self.stride <= range.end && fits(first, self.stride) {
             first += self.stride;
         }
-        first - range.start
+        let rest = (range.end - first) / self.lengths.len() * self.lengths.len();
+        first - range.start + if rest < self.stride && fits(first, rest) { rest } else { 0 }
     }
 
-    /// Whether these values, which are whole cases, have these lines and are followed by a line end.
+    /// Whether that is all of them.
     #[inline]
     pub(super) fn fits(&self, values: &Values, range: Range<usize>) -> bool {
-        range.clone().step_by(self.stride).all(|first| {
-            let count = self.stride.min(range.end - first);
-            (values.line_starts.word(first) ^ self.line_starts) << (63 - count) == 0
-        })
+        self.fitting(values, range.clone()) == range.len()
     }
 }
 

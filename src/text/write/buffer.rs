@@ -4,6 +4,7 @@ use std::{fmt, hint::select_unpredictable};
 
 use crate::board::Square;
 use crate::problem::{column_letter, value_as_name};
+use crate::simd::Backend;
 
 /// A power of two, so that a mask stands in for a bounds check.
 const TABLE_LEN: usize = 1 << 14;
@@ -185,6 +186,18 @@ impl OutputBuffer {
             room[length - 1] = end;
         }
         self.len += length;
+    }
+
+    /// Adds a block of numbers with the byte `end` after each, if vector code can spell them.
+    #[inline]
+    pub(super) fn push_by_vectors(
+        &mut self,
+        backend: Backend,
+        numbers: &[u32; 64],
+        end: u8,
+    ) -> bool {
+        let room = self.room(512).first_chunk_mut().expect("there is room for a block");
+        backend.spell_short(numbers, end, room).map(|length| self.len += length).is_some()
     }
 
     /// Adds each of at most 64 numbers with the byte `END` after it, if they are all in the table.
