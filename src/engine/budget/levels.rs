@@ -6,6 +6,7 @@
 //! offset, and a level is a vector loop over the part in which something may change. A row is loaded
 //! when a search first comes near it, so nothing is cleared between cases.
 
+use bytemuck::{Pod, Zeroable, cast_slice, cast_slice_mut};
 use std::ops::Range;
 
 use crate::board::{Board, Instance, Map, Square};
@@ -18,11 +19,22 @@ const MAX_AREA: u128 = 1 << 20;
 
 type Block = [u8; BLOCK];
 
+/// A block that begins a cache line, so that half of its loads do not span two.
+#[derive(Clone, Copy, Debug, Pod, Zeroable)]
+#[repr(C, align(64))]
+struct Aligned(Block);
+
+impl Default for Aligned {
+    fn default() -> Self {
+        Self([0; _])
+    }
+}
+
 #[derive(Debug, Default)]
 pub(in crate::engine) struct LevelSearch {
     /// This level and the next, and 255 for each free square.
-    levels: [Vec<u8>; 2],
-    free: Vec<u8>,
+    levels: [Vec<Aligned>; 2],
+    free: Vec<Aligned>,
     /// For the free moves and the limited ones: from a square back to where the move begins, and
     /// to a square that must be free, if any must.
     moves: [Vec<(isize, Option<isize>)>; 2],
@@ -42,7 +54,7 @@ impl LevelSearch {
     /// Three bytes a square, with the margins at their widest.
     pub(in crate::engine) fn bytes_needed(instance: &Instance) -> u128 {
         let (width, _) = instance.spread();
-        18 * (instance.area() + width as u128) + 6 * BLOCK as u128
+        18 * (instance.area() + width as u128) + 9 * BLOCK as u128
     }
 
     /// The distance of `goal`. Without one, it calls `reach` with the index of each square that it comes
@@ -60,24 +72,26 @@ impl LevelSearch {
         for &start in instance.from.named() {
             let at = self.index(start);
             self.enter(at..at + 1, instance.board, map);
-            self.levels[0][at] = self.free[at] & (instance.mover.budget() as u8 + 1);
+            cast_slice_mut::<_, u8>(&mut self.levels[0])[at] =
+                cast_slice::<_, u8>(&self.free)[at] & (instance.mover.budget() as u8 + 1);
             changed = changed.start.min(at)..changed.end.max(at + 1);
         }
         let (width, goal) = (instance.spread().0 as usize, goal.map(|goal| self.index(goal)));
         let mut moves = 0;
         while !changed.is_empty() {
+            let level: &[u8] = cast_slice(&self.levels[0]);
             match goal {
-                Some(goal) if changed.contains(&goal) && self.levels[0][goal] > 0 => {
+                Some(goal) if changed.contains(&goal) && level[goal] > 0 => {
                     return Ok(Some(moves.into()));
                 }
                 Some(_) => {}
                 None => {
-                    for at in changed.clone().filter(|&at| self.levels[0][at] > 0) {
+                    for at in changed.clone().filter(|&at| level[at] > 0) {
                         reach((at / self.stride - self.margin) * width + at % self.stride, moves);
                     }
                 }
             }
-            let active = (changed.start - self.reach).max(board.start)
+            let active = (changed.start - self.reach).max(board.start) / BLOCK * BLOCK
                 ..(changed.end + self.reach).min(board.end);
             self.enter(
                 active.start - self.reach..active.end + self.reach + BLOCK,
@@ -116,11 +130,11 @@ impl LevelSearch {
         self.stride = stride as usize;
         self.reach =
             self.moves.iter().flatten().map(|(offset, _)| offset.unsigned_abs()).max().unwrap_or(0);
-        self.margin = self.reach.div_ceil(self.stride);
+        self.margin = (self.reach + BLOCK).div_ceil(self.stride);
         self.loaded = 0..0;
         let board = self.margin * self.stride..(self.margin + height as usize) * self.stride;
         for bytes in self.levels.iter_mut().chain([&mut self.free]) {
-            grow(bytes, board.end + self.reach + BLOCK + self.stride)?;
+            grow(bytes, (board.end + self.reach + self.stride) / BLOCK + 2)?;
         }
         Ok(board)
     }
@@ -135,10 +149,12 @@ impl LevelSearch {
         self.loaded = old.start.min(wanted.start)..old.end.max(wanted.end);
         for row in (wanted.start..old.start).chain(old.end..wanted.end) {
             for bytes in self.levels.iter_mut().chain([&mut self.free]) {
-                bytes[row * self.stride..][..self.stride].fill(0);
+                cast_slice_mut::<_, u8>(bytes)[row * self.stride..][..self.stride].fill(0);
             }
-            let (y, free) =
-                (row.wrapping_sub(self.margin), &mut self.free[row * self.stride..][..width]);
+            let (y, free) = (
+                row.wrapping_sub(self.margin),
+                &mut cast_slice_mut(&mut self.free)[row * self.stride..][..width],
+            );
             match map {
                 _ if y >= height => {}
                 Some(map) => spread(&map.words()[y * map.words_per_row()..], free),
@@ -152,6 +168,7 @@ impl LevelSearch {
     #[inline(always)]
     fn advance(&mut self, active: Range<usize>) -> Range<usize> {
         let Self { levels: [level, next], free, moves: [free_moves, limited_moves], .. } = self;
+        let (level, free): (&[u8], &[u8]) = (cast_slice(level), cast_slice(free));
         let mut changed = active.end..active.start;
         for at in active.clone().step_by(BLOCK) {
             let old = block(level, at, 0);
@@ -163,7 +180,7 @@ impl LevelSearch {
                 *new = (*new & free).max(*old);
                 differences |= *new ^ old;
             }
-            next[at..at + BLOCK].copy_from_slice(&new);
+            next[at / BLOCK] = Aligned(new);
             if differences != 0 {
                 changed = changed.start.min(at)..at + BLOCK;
             }
