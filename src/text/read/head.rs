@@ -197,7 +197,7 @@ impl Top<'_> {
             // A word that cannot be read is a surer fault than any doubt about the format.
             match (&self.sample.bad_token, &self.sample.first) {
                 (Some(token @ Token { item: Err(cause), .. }), _) if !is_named => {
-                    self.fault(token, cause.clone())
+                    self.fault(token, (*cause).clone())
                 }
                 (_, Some(first)) => self.fault(first, doubt),
                 (_, None) => Fault::new(doubt, self.line),
@@ -315,7 +315,7 @@ fn check_columns(sample: &Sample, input: &InputSpec, data: &[u8], line: u64) -> 
 }
 
 fn read_count(token: &Token, problem: &Problem) -> Result<u64, FaultKind> {
-    match token.item.clone()? {
+    match token.item.map_err(FaultKind::clone)? {
         Item::Number(count) => u64::try_from(count).map_err(|_| FaultKind::Negative(count)),
         Item::Name(_) if problem.input.has_names() => {
             Err(FaultKind::NoCount(vec![Candidate { format: problem.name.clone(), is_bare: true }]))

@@ -19,9 +19,12 @@ pub(super) enum Item {
     ControlZ,
 }
 
+/// What a word is, or why it cannot be read.
+pub(super) type Meaning = Result<Item, &'static FaultKind>;
+
 #[derive(Clone, Debug)]
 pub(super) struct Token {
-    pub(super) item: Result<Item, FaultKind>,
+    pub(super) item: Meaning,
     pub(super) span: Range<usize>,
     /// The line ends before it in the text.
     pub(super) line: u64,
@@ -118,7 +121,7 @@ impl<'a> Lexer<'a> {
         Self { text, at: 0, line: 0 }
     }
 
-    fn token(&mut self, length: usize, item: Result<Item, FaultKind>) -> Option<Token> {
+    fn token(&mut self, length: usize, item: Meaning) -> Option<Token> {
         self.at += length;
         Some(Token { item, span: self.at - length..self.at, line: self.line })
     }
@@ -141,12 +144,12 @@ impl Iterator for Lexer<'_> {
                 Class::Comment => {
                     let length = memchr::memchr2(b'\n', b'\r', rest).unwrap_or(rest.len());
                     if length > MAX_COMMENT_BYTES {
-                        return self.token(length, Err(FaultKind::CommentTooLong));
+                        return self.token(length, Err(&FaultKind::CommentTooLong));
                     }
                     let is_fence =
                         rest.starts_with(b"```") && !rest[..length].iter().any(u8::is_ascii_digit);
                     if is_error_cell(rest) || character == '`' && !is_fence {
-                        return self.token(length, Err(FaultKind::StrayWord));
+                        return self.token(length, Err(&FaultKind::StrayWord));
                     }
                     self.at += length;
                 }
@@ -163,7 +166,7 @@ impl Iterator for Lexer<'_> {
 
 /// The usual words, in ASCII and without a copy.
 #[inline]
-fn short_word(text: &[u8]) -> Option<(usize, Result<Item, FaultKind>)> {
+fn short_word(text: &[u8]) -> Option<(usize, Meaning)> {
     let (mut length, mut number) = (0, 0);
     while let (0..18, Some(digit @ b'0'..=b'9')) = (length, text.get(length)) {
         number = number * 10 + i64::from(digit - b'0');
@@ -180,7 +183,7 @@ fn name(word: &[u8]) -> Option<Item> {
     parse_name(word).map(|square| Item::Name(name_as_value(square)))
 }
 
-fn any_word(text: &[u8]) -> (usize, Result<Item, FaultKind>) {
+fn any_word(text: &[u8]) -> (usize, Meaning) {
     let (mut word, mut length) = (String::new(), 0);
     while length < text.len() && length <= MAX_VALUE_BYTES {
         let (character, bytes) = fold(&text[length..]);
@@ -191,22 +194,22 @@ fn any_word(text: &[u8]) -> (usize, Result<Item, FaultKind>) {
         length += bytes;
     }
     if word.contains('\0') {
-        (length, Err(FaultKind::NulBytes))
+        (length, Err(&FaultKind::NulBytes))
     } else if word.contains(|character: char| character == INVALID || character.is_control()) {
-        (length, Err(FaultKind::Binary))
+        (length, Err(&FaultKind::Binary))
     } else if length > MAX_VALUE_BYTES {
-        (length, Err(FaultKind::ValueTooLong))
+        (length, Err(&FaultKind::ValueTooLong))
     } else {
         (length, meaning(word.trim_end_matches(is_invisible)))
     }
 }
 
-fn meaning(word: &str) -> Result<Item, FaultKind> {
+fn meaning(word: &str) -> Meaning {
     let is_digits = |text: &str| !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_digit());
     let unsigned = word.strip_prefix(['+', '-']).unwrap_or(word);
     if is_digits(unsigned) {
         let number = word.parse().ok().filter(|number| (-MAX_VALUE..=MAX_VALUE).contains(number));
-        number.map(Item::Number).ok_or(FaultKind::TooLarge)
+        number.map(Item::Number).ok_or(&FaultKind::TooLarge)
     } else if let Some(name) = name(word.as_bytes()) {
         Ok(name)
     } else if word.eq_ignore_ascii_case("END") {
@@ -214,9 +217,9 @@ fn meaning(word: &str) -> Result<Item, FaultKind> {
     } else if word.parse::<f64>().is_ok()
         && word.contains(|character: char| character.is_ascii_digit())
     {
-        Err(FaultKind::Decimal)
+        Err(&FaultKind::Decimal)
     } else {
-        Err(FaultKind::StrayWord)
+        Err(&FaultKind::StrayWord)
     }
 }
 

@@ -5,7 +5,7 @@ use std::ops::Range;
 use super::{
     decimals,
     decoder::Decoder,
-    lexer::{Item, Lexer, Token, line_around},
+    lexer::{Item, Lexer, Meaning, Token, line_around},
     thousands,
 };
 use crate::problem::{Closing, InputSpec, Problem};
@@ -86,7 +86,7 @@ pub(super) fn lex(text: &[u8], problem: &Problem, values: &mut Values) -> Tokeni
             }
             Ok(Item::End) => FaultKind::MisplacedEnd,
             Err(FaultKind::StrayWord) => Decoder::new(problem).stray_word(),
-            Err(cause) => cause,
+            Err(cause) => cause.clone(),
         };
         return Tokenized { bad_token: Some(BadToken { cause, span, line: line_ends }), ..result };
     }
@@ -94,11 +94,7 @@ pub(super) fn lex(text: &[u8], problem: &Problem, values: &mut Values) -> Tokeni
     result
 }
 
-pub(super) fn is_closing_word(
-    text: &[u8],
-    item: &Result<Item, FaultKind>,
-    input: &InputSpec,
-) -> bool {
+pub(super) fn is_closing_word(text: &[u8], item: &Meaning, input: &InputSpec) -> bool {
     let text = if *item == Ok(Item::End) { b"END" } else { text };
     matches!(&input.closing, Some(Closing::Word(word)) if text.eq_ignore_ascii_case(word.as_bytes()))
 }
