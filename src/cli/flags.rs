@@ -370,12 +370,12 @@ impl ReadFlags {
 
     pub(super) fn reader(&self, format: &FormatFlags, max_memory: u64) -> Result<ReadOptions> {
         Ok(ReadOptions {
-            overrides: Overrides { any_lines: self.any_lines, ..format.overrides()? },
             access: Access { may_map: !self.no_mmap, max_memory },
             backend: Backend::up_to(self.vectors),
             chunk_bytes: self
                 .chunk_size
                 .map_or(ReadOptions::DEFAULT_CHUNK_BYTES, |bytes| bytes as usize),
+            ..ReadOptions::new(Overrides { any_lines: self.any_lines, ..format.overrides()? })
         })
     }
 }

@@ -24,6 +24,8 @@ use crate::os::{files, mapping::Mapping};
 /// Mapped pages are given back in runs of this size. Each run interrupts every other worker.
 const RELEASE_BYTES: usize = 4 << 20;
 
+/// A shorter file is read at once, which is quicker than mapping it.
+const MIN_MAPPED_BYTES: u64 = 128 << 10;
 /// The page at which a chunk will end is touched so many chunks beforehand, so that the reader, whom the
 /// other workers wait for, finds it mapped.
 const CHUNKS_AHEAD: usize = 32;
@@ -151,6 +153,19 @@ impl Source<'static> {
         let length = file.metadata()?.len();
         let is_unread = length > 0 && file.stream_position()? == 0;
         let size = is_unread.then_some(length);
+        if is_unread && length < MIN_MAPPED_BYTES {
+            let mut stored = Vec::with_capacity(length as usize + 1);
+            file.by_ref().take(MIN_MAPPED_BYTES).read_to_end(&mut stored)?;
+            if stored.len() as u64 == length && Wrapping::of(&stored) == Wrapping::Utf8 {
+                let supply = Supply::Streamed {
+                    stream: None,
+                    stored_bytes: Arc::new(length.into()),
+                    frames: None,
+                };
+                return Self::new(stored.into(), supply, size, false);
+            }
+            file.rewind()?;
+        }
         if access.may_map
             && is_unread
             && let Ok(mapping) = Mapping::new(&file)

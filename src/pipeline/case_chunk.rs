@@ -1,6 +1,6 @@
 //! The whole cases that end in one chunk of a file.
 
-use std::sync::{Mutex, OnceLock};
+use std::sync::{Arc, Mutex, OnceLock};
 
 use super::{Chunk, Error, Job, spares::Spares};
 use crate::board::Board;
@@ -25,7 +25,7 @@ pub(super) struct Shared {
     pub(super) layout: Option<PairLayout>,
     /// Made when first needed.
     pub(super) chessboard: OnceLock<Option<ChessboardAnswers>>,
-    pub(super) spare_values: Spares<Values>,
+    pub(super) spare_values: Arc<Spares<Values>>,
 }
 
 impl Drop for CaseChunk<'_> {

@@ -14,7 +14,6 @@ use super::{
     Buffer, Chunk, Error, Input, Job, Pipeline, Progress, Worker,
     case_chunk::{CaseChunk, Shared},
     options::{ReadOptions, root_cause},
-    spares::Spares,
 };
 use crate::io::{Next, Source, TextChunk};
 use crate::os::lock;
@@ -42,7 +41,7 @@ impl ReadOptions {
             shared: Shared {
                 layout: head.problem.pair_layout(),
                 chessboard: OnceLock::new(),
-                spare_values: Spares::default(),
+                spare_values: self.spare_values.clone(),
             },
             head,
             head_text,

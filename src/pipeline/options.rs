@@ -1,15 +1,19 @@
 //! How files are read, which is the same for every command; and the reading of a head or a map.
 
+use std::sync::Arc;
+
 use bytes::Bytes;
 
-use super::{Error, Progress};
+use super::{Error, Progress, spares::Spares};
 use crate::board::Map;
 use crate::engine::{Solver, formula};
 use crate::io::{Access, Checksum, Next, Source};
 use crate::problem::Overrides;
-use crate::simd::Backend;
-use crate::text::read::{Extent, Head, Lines, MapReader, cut, cut_between_rows};
-use crate::text::{MAX_HEAD_BYTES, Note};
+use crate::simd::{Backend, Values};
+use crate::text::{
+    MAX_HEAD_BYTES, Note,
+    read::{Extent, Head, Lines, MapReader, cut, cut_between_rows},
+};
 
 /// A square of a list as text, as values, in its instance and in its answer.
 const BYTES_PER_LISTED_SQUARE: u64 = 64;
@@ -22,6 +26,8 @@ pub(crate) struct ReadOptions {
     pub(crate) backend: Backend,
     pub(crate) chunk_bytes: usize,
     pub(crate) access: Access,
+    /// They serve one file after another.
+    pub(crate) spare_values: Arc<Spares<Values>>,
 }
 
 impl ReadOptions {
@@ -31,7 +37,13 @@ impl ReadOptions {
     pub(crate) fn new(overrides: Overrides) -> Self {
         let backend = Backend::widest();
         let access = Access { may_map: false, max_memory: Solver::DEFAULT_MAX_MEMORY };
-        Self { overrides, backend, chunk_bytes: Self::DEFAULT_CHUNK_BYTES, access }
+        Self {
+            overrides,
+            backend,
+            chunk_bytes: Self::DEFAULT_CHUNK_BYTES,
+            access,
+            spare_values: Arc::default(),
+        }
     }
 
     /// The head, and its text.

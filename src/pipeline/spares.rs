@@ -4,8 +4,8 @@ use std::sync::Mutex;
 
 use crate::os::lock;
 
-#[derive(Default)]
-pub(super) struct Spares<T>(Mutex<Vec<T>>);
+#[derive(Debug, Default)]
+pub(crate) struct Spares<T>(Mutex<Vec<T>>);
 
 impl<T: Default> Spares<T> {
     /// The one that was put back last, with its old contents, or else a new one.
