@@ -26,9 +26,6 @@ const RELEASE_BYTES: usize = 4 << 20;
 
 /// A shorter file is read at once, which is quicker than mapping it.
 const MIN_MAPPED_BYTES: u64 = 128 << 10;
-/// The page at which a chunk will end is touched so many chunks beforehand, so that the reader, whom the
-/// other workers wait for, finds it mapped.
-const CHUNKS_AHEAD: usize = 32;
 /// How long a stream that may never end is read on after a fault, in search of its checksum.
 const CHECKSUM_PATIENCE: Duration = Duration::from_secs(1);
 
@@ -362,7 +359,8 @@ impl<'a> Source<'a> {
                 } else {
                     0..0
                 };
-                let coming = position.saturating_add(size.saturating_mul(CHUNKS_AHEAD));
+                // Where a later chunk will end. The reader, whom the others wait for, then finds it mapped.
+                let coming = position + RELEASE_BYTES / size * size;
                 (position as u64, Some(Paging { mapping: mapping.clone(), spent, coming }))
             }
         };
