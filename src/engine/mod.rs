@@ -13,6 +13,7 @@ pub(crate) mod lanes;
 mod marks;
 mod memory;
 mod pair;
+mod prepared_map;
 mod refusal;
 mod route;
 mod search;

@@ -5,7 +5,8 @@ use super::{
     components::Link,
     displacements::Displacements,
     memory::OutOfMemory,
-    search::{HeapSearch, Obstacles, PreparedMap, SearchArea, TileSearch, Workspace},
+    prepared_map::PreparedMap,
+    search::{HeapSearch, Obstacles, SearchArea, TileSearch, Workspace},
     small_grid,
     task::{Searcher, Task},
 };
@@ -30,20 +31,20 @@ impl Task<'_> {
         }
         let Some(engine) = self.engine_for(case) else { return Ok(None) };
         let (area, is_auto) = (self.area(case), self.settings.engine == Engine::Auto);
-        match self.obstacles {
+        match (self.obstacles, self.prepared()) {
             _ if !is_auto => {}
-            Obstacles::None if !self.piece.is_leaper() => {
+            (Obstacles::None, _) if !self.piece.is_leaper() => {
                 if self.has_displacements(&area)? {
                     return self.by_displacements(case, &area);
                 }
             }
-            Obstacles::Map(map)
+            (Obstacles::Map(map), _)
                 if *self.piece != Piece::KNIGHT && small_grid::suits(map, self.piece) =>
             {
                 self.searcher.counts.count_search(Engine::Bfs);
                 return Ok(small_grid::distance(case, map, self.piece));
             }
-            Obstacles::Prepared(PreparedMap { map, floods, .. }) => {
+            (_, Some(PreparedMap { map, floods, .. })) => {
                 if let Some(&entry) = floods.look_up(map, case) {
                     return Ok(Answer::distance(entry));
                 }
@@ -66,11 +67,11 @@ impl Task<'_> {
 
     /// The engine to search with, or `None` if there is plainly no path.
     fn engine_for(&self, case: &Case) -> Option<Engine> {
-        let link = match self.obstacles {
-            obstacles if obstacles.blocks(case.start) || obstacles.blocks(case.target) => {
+        let link = match self.prepared() {
+            _ if self.obstacles.blocks(case.start) || self.obstacles.blocks(case.target) => {
                 Link::Apart
             }
-            Obstacles::Prepared(PreparedMap { map, components: Some(components), .. }) => {
+            Some(PreparedMap { map, components: Some(components), .. }) => {
                 components.link(map, case.start, case.target)
             }
             _ if !self.piece.is_leaper() => Link::Unknown,

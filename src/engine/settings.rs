@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{Engine, refusal::Refusal, search::PreparedMap};
+use super::{Engine, prepared_map::PreparedMap, refusal::Refusal};
 use crate::board::{Board, Map, Piece};
 use crate::simd::Backend;
 

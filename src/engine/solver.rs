@@ -5,7 +5,8 @@ use std::sync::Arc;
 use super::{
     Engine, Refusal, SearchCounts,
     memory::OutOfMemory,
-    search::{Obstacles, PreparedMap, SearchArea, Workspace},
+    prepared_map::PreparedMap,
+    search::{Obstacles, SearchArea, Workspace},
     settings::Settings,
     task::{Searcher, Task},
 };

@@ -7,6 +7,7 @@ use super::{
     displacements::Displacements,
     marks::Marks,
     memory::OutOfMemory,
+    prepared_map::PreparedMap,
     refusal::Refusal,
     search::{Obstacles, SearchArea, Workspace},
     settings::Settings,
@@ -47,15 +48,15 @@ impl<'a> Task<'a> {
         piece: &'a Piece,
         map: Option<&'a Map>,
     ) -> Result<Self, Refusal> {
-        let obstacles = match (map, settings.prepared.as_deref()) {
-            (None, _) => Obstacles::None,
-            // What was prepared counts only for its own map and piece.
-            (Some(map), Some(prepared))
-                if std::ptr::eq(map, &*prepared.map) && *piece == prepared.piece =>
-            {
-                Obstacles::Prepared(prepared)
-            }
-            (Some(map), _) => Obstacles::Map(map),
+        // What was prepared counts only for its own map and piece.
+        let prepared = settings.prepared.as_deref().zip(map);
+        let prepared = prepared.filter(|&(prepared, map)| {
+            std::ptr::eq(map, &*prepared.map) && *piece == prepared.piece
+        });
+        let obstacles = match (prepared, map) {
+            (Some((prepared, map)), _) => Obstacles::Prepared(map, &prepared.tiled),
+            (None, Some(map)) => Obstacles::Map(map),
+            (None, None) => Obstacles::None,
         };
         match (settings.engine, map, piece.leaps_as_knight()) {
             (Engine::Formula, Some(_), _) => Err(Refusal::NoFormulaForMap),
@@ -74,6 +75,13 @@ impl<'a> Task<'a> {
     /// Why it ran out of memory. `is_pair` says that it was asked for one distance.
     pub(super) fn too_large(&self, is_pair: bool) -> Refusal {
         self.settings.too_large(self.board, self.needed_bytes, is_pair && self.has_formula())
+    }
+
+    pub(super) fn prepared(&self) -> Option<&'a PreparedMap> {
+        self.settings
+            .prepared
+            .as_deref()
+            .filter(|_| matches!(self.obstacles, Obstacles::Prepared(..)))
     }
 
     pub(super) fn has_formula(&self) -> bool {

@@ -1,9 +1,6 @@
 //! The part of the world that one search covers, and what is in the way there.
 
-use super::{
-    prepared_map::PreparedMap,
-    tiling::{COLOURS, Patch, Tiling},
-};
+use super::tiling::{COLOURS, Patch, Tiling};
 use crate::board::{Case, Direction, Extent, Leap, Map, Piece, Square};
 use crate::engine::memory::OutOfMemory;
 
@@ -12,17 +9,27 @@ use crate::engine::memory::OutOfMemory;
 pub(crate) enum Obstacles<'a> {
     None,
     /// A map that has been prepared for the piece that moves.
-    Prepared(&'a PreparedMap),
+    Prepared(&'a Map, &'a TiledMap),
     Map(&'a Map),
 }
+
+#[derive(Debug)]
+pub(crate) struct TiledMap {
+    /// For each tile, the squares that are blocked or off the board.
+    pub(super) walls: Vec<u64>,
+    /// A horse's, by [`Direction`]. Other pieces may leap from anywhere.
+    pub(super) exits: Option<[Exits; 2]>,
+}
+
+/// For each tile and each of a horse's steps, the squares from which it may be taken.
+pub(super) type Exits = Vec<[u64; 8]>;
 
 impl<'a> Obstacles<'a> {
     #[inline]
     pub(crate) fn map(self) -> Option<&'a Map> {
         match self {
             Self::None => None,
-            Self::Prepared(prepared) => Some(&prepared.map),
-            Self::Map(map) => Some(map),
+            Self::Prepared(map, _) | Self::Map(map) => Some(map),
         }
     }
 
@@ -115,7 +122,7 @@ impl<'a> SearchArea<'a> {
     pub(super) fn walls(&self, tile: usize) -> u64 {
         match self.obstacles {
             Obstacles::None => self.tiling.outside(tile),
-            Obstacles::Prepared(map) => map.walls[tile],
+            Obstacles::Prepared(_, tiled) => tiled.walls[tile],
             Obstacles::Map(map) => {
                 let free =
                     |squares| squares & map.tile(self.tiling.corner_of(Patch { tile, squares }));
@@ -134,7 +141,7 @@ impl<'a> SearchArea<'a> {
     #[inline(always)]
     pub(super) fn exits(&self, patch: Patch, steps: &[Leap; 8], direction: Direction) -> [u64; 8] {
         match self.obstacles {
-            Obstacles::Prepared(PreparedMap { exits: Some(exits), .. }) => {
+            Obstacles::Prepared(_, TiledMap { exits: Some(exits), .. }) => {
                 exits[direction as usize][patch.tile]
             }
             Obstacles::Map(map) if self.piece.is_lame => {
