@@ -124,17 +124,33 @@ fn a_rule_that_is_tested_in_one_corner_survives_in_the_others() {
 }
 
 #[test]
+fn a_killer_kills_its_survivor_and_is_small() {
+    check_killers(5);
+}
+
+#[test]
+#[ignore = "exhaustive"]
 fn each_killer_kills_its_survivor_and_is_small() {
+    check_killers(1);
+}
+
+/// Every killer is measured, and one in `step` is run.
+fn check_killers(step: usize) {
     for (format, weak) in
         [("rect", "1\n9 9 4 4 4 4\n"), ("knightjump", "1\nK\n"), ("p1443", "1 1 1 1\n")]
     {
         let folder = Folder::new();
         let report = folder.pipe(&format!("validate -f {format} --json"), weak).json(0);
         assert!(survivors(&report).len() > 20);
-        survivors(&report).into_par_iter().for_each(|(name, input)| {
-            let after =
-                folder.pipe(&format!("validate -f {format} --strict --json"), input).json(0);
-            assert!(survivors(&after).iter().all(|&(other, _)| other != name), "{name}: {input}");
+        survivors(&report).into_par_iter().enumerate().for_each(|(index, (name, input))| {
+            if index % step == 0 {
+                let after =
+                    folder.pipe(&format!("validate -f {format} --strict --json"), input).json(0);
+                assert!(
+                    survivors(&after).iter().all(|&(other, _)| other != name),
+                    "{name}: {input}"
+                );
+            }
             let needs_distance =
                 ["bits", "array", "gives up", "A*"].iter().any(|words| name.contains(words));
             assert!(input.len() < 60 || needs_distance, "{name}: {input}");

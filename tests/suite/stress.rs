@@ -228,7 +228,7 @@ fn a_file_that_scanf_could_not_read_reaches_the_solution_plain() {
         .write("set/pasted.in", "1\n8\n(0,0)\n(7,7)\n")
         .write("plain/crlf.in", "1\r\n8\r\n0 0\r\n7 7\r\n");
     folder.shell("gzip < plain/crlf.in > set/packed.in").exits(0);
-    let solution = format!("-- sh -c '\"$0\" validate --strict >&2 && echo 6' '{KNIGHT}'");
+    let solution = format!("-- sh -c '\"$0\" validate -q --strict >&2 && echo 6' '{KNIGHT}'");
     folder.run(&format!("stress --tests set {solution}")).says(0, &["4 of 4", "plain copy"]);
     folder.run(&format!("bench set/pasted.in --budget 50ms {solution}")).says(0, &["plain copy"]);
     folder.run(&format!("stress --tests plain {solution}")).says(1, &["carriage return"]);

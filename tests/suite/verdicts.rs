@@ -14,7 +14,12 @@ fn check_habits(tools: &[(&str, &str)]) {
     let here = testdata("solutions/habits");
     let paths = Vec::from_iter(fs::read_dir(&here).unwrap().map(|entry| entry.unwrap().path()));
     assert!(paths.len() >= 30);
-    paths.into_par_iter().with_max_len(1).for_each(|path| {
+    // Several of them mostly sleep.
+    let pool = rayon::ThreadPoolBuilder::new()
+        .num_threads(rayon::current_num_threads() + 1)
+        .build()
+        .unwrap();
+    let check = |path: std::path::PathBuf| {
         let extension = path.extension().unwrap_or_default();
         let Some(&(_, tool)) = tools.iter().find(|(end, _)| extension == *end) else { return };
         if !has(tool) {
@@ -63,7 +68,8 @@ fn check_habits(tools: &[(&str, &str)]) {
             let replay = report.split_once("Replay:\n").unwrap().1;
             assert_eq!(folder.shell(replay).exits(0), "41\n", "{replay}");
         }
-    });
+    };
+    pool.install(|| paths.into_par_iter().with_max_len(1).for_each(check));
 }
 
 #[test]

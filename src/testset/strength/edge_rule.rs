@@ -65,12 +65,14 @@ impl EdgeRule {
     }
 
     /// The rule without which the formula would not give this distance.
+    #[inline]
     pub(super) fn needed_by(case: &Case, distance: Option<u64>) -> Option<Self> {
+        let (hi, lo) = case.start.span(case.target);
+        if distance == Some(formula::least_moves(hi, lo)) { None } else { Self::of(case) }
+    }
+
+    fn of(case: &Case) -> Option<Self> {
         let Case { board, start, target } = *case;
-        let (hi, lo) = start.span(target);
-        if distance == Some(formula::least_moves(hi, lo)) {
-            return None;
-        }
         let rule = formula::rule(case);
         let along_axis = if start.y == target.y {
             u8::from(target.x < start.x)
