@@ -16,6 +16,10 @@ pub(crate) enum Parameter {
 }
 
 impl Parameter {
+    pub(crate) fn gives_piece(self) -> bool {
+        self != Self::Budget
+    }
+
     /// Its greatest value that matters where no move should be longer than this.
     pub(crate) fn useful_up_to(self, longest_leap: i64) -> i64 {
         match self {
@@ -47,7 +51,7 @@ impl Mover {
         let [a, b, squared, _] = self.parameters;
         let piece = match parameter {
             Parameter::LeapA | Parameter::LeapB => Piece::leaper(a, b),
-            Parameter::LeapSquared if old != squared => Piece::of_squared_length(squared.into()),
+            Parameter::LeapSquared if old != squared => of_squared_length(squared.into()),
             Parameter::LeapSquared | Parameter::Budget => return,
         };
         self.piece = piece.unwrap_or_else(Piece::motionless);
@@ -88,4 +92,13 @@ impl From<Piece> for Mover {
     fn from(piece: Piece) -> Self {
         Self { piece, limited: None, order: None, parameters: [1, 2, 5, 0] }
     }
+}
+
+/// The piece with every leap of this squared length. `None` if there is none.
+fn of_squared_length(squared: i64) -> Option<Piece> {
+    let distances =
+        (0..=(squared / 2).isqrt()).map(|short| (short, (squared - short * short).isqrt()));
+    let exact = distances.filter(|(short, long)| short * short + long * long == squared);
+    let leapers = exact.filter_map(|(short, long)| Piece::leaper(short as u32, long as u32));
+    Piece::of_leaps(leapers.flat_map(|leaper| leaper.leaps()).collect())
 }

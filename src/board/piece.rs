@@ -69,16 +69,6 @@ impl Piece {
         )
     }
 
-    /// Every leap whose squared length is this. `None` if there is none.
-    pub(crate) fn of_squared_length(squared: i64) -> Option<Self> {
-        let distances =
-            (0..=(squared / 2).isqrt()).map(|short| (short, (squared - short * short).isqrt()));
-        let exact = distances.filter(|(short, long)| short * short + long * long == squared);
-        Self::of_leaps(
-            exact.flat_map(|(short, long)| Self::of_distances(short, long).leaps()).collect(),
-        )
-    }
-
     pub(crate) fn of_leaps(leaps: BTreeSet<Leap>) -> Option<Self> {
         if leaps.len() > Self::MAX_MOVES || leaps.contains(&Leap { dx: 0, dy: 0 }) {
             return None;

@@ -2,9 +2,11 @@
 //!
 //! It reads the problem's usual input and prints its usual output, so nothing else need know of it.
 
-use super::language::{Calling, Language};
-use super::source_text::Code;
-use crate::problem::{Call, Field, Framing, Problem, Span};
+use super::{
+    language::{Calling, Language},
+    source_text::Code,
+};
+use crate::problem::{Call, Framing, Problem, Span};
 
 /// What the sites import for Java. It goes on a line that is there, so that the numbers stay.
 pub(super) const JAVA_IMPORTS: &str = "import java.io.*; import java.math.*; import java.util.*; \
@@ -27,7 +29,7 @@ impl Driver {
         let (input, limits) = (&problem.input, &problem.limits);
         let spans = [side, limits.width, limits.height, limits.coordinate].into_iter().flatten();
         let mut largest = spans.map(|span| span.max.max(-span.min)).max().unwrap_or(0);
-        if input.fields().any(|field| matches!(field, Field::Index(_))) {
+        if input.notations().any(|(_, notation)| notation.is_whole()) {
             largest = largest.saturating_mul(largest);
         }
         Some(Self {

@@ -1,7 +1,7 @@
 //! How cases are written, and what their values mean.
 
-use super::{Field, Legend, Word, name_as_value};
-use crate::board::{Board, Instance, Parameter, Role, Square};
+use super::{Field, Legend, Word, notation::Notation};
+use crate::board::{Board, Instance, Role, Square};
 use crate::simd::Words;
 
 /// How a file says where its cases end.
@@ -115,7 +115,7 @@ impl InputSpec {
 
     /// Whether each case says which squares are blocked.
     pub(crate) fn gives_blocks(&self) -> bool {
-        self.legend.is_some() || self.has(Field::Count(Role::Block))
+        self.words.iter().any(|(word, _)| word.blocks_squares())
     }
 
     /// Whether the squares of a role are marks in the grid.
@@ -125,8 +125,7 @@ impl InputSpec {
 
     /// Whether each case says which piece moves.
     pub(crate) fn gives_piece(&self) -> bool {
-        self.has(Field::Parameter(Parameter::LeapA))
-            || self.has(Field::Parameter(Parameter::LeapSquared))
+        self.fields().any(Field::gives_piece)
     }
 
     /// What every value of a case is, unless names and numbers are mixed.
@@ -191,28 +190,35 @@ impl InputSpec {
         match field {
             Field::BothSides | Field::Side(0) => instance.spread().0 - self.extra_side,
             Field::Side(_) => instance.spread().1 - self.extra_side,
-            Field::Coordinate(role, axis) => square(role).along(axis) + self.base,
-            Field::Name(role) => name_as_value(square(role)),
-            Field::Index(role) => self.index_of(square(role), instance.board),
+            Field::Square(role, notation) => {
+                notation.value(square(role), instance.board, self.base)
+            }
             Field::Count(role) => instance.squares(role).len() as i64,
             Field::Parameter(parameter) => instance.mover.get(parameter),
         }
     }
 
-    /// A square as one number. Past 10^18, which no file may hold, it is merely more than that.
-    pub(crate) fn index_of(&self, Square { x, y }: Square, board: Board) -> i64 {
-        let width = board.sides().map_or(0, |(width, _)| width);
-        y.saturating_mul(width).saturating_add(x + self.base).min(Board::MAX_SIDE + 1)
+    /// Whether each case says how many squares a role has, by a count or in its grid.
+    pub(crate) fn counts(&self, role: Role) -> bool {
+        match role {
+            Role::Block => self.gives_blocks(),
+            Role::Start | Role::Target => self.placement(role) == Placement::List,
+        }
     }
 
-    /// The inverse of [`Self::index_of`]. The square may be off the board.
-    pub(crate) fn square_at(&self, index: i64, board: Board) -> Square {
-        let width = board.sides().map_or(1, |(width, _)| width);
-        Square::new((index - self.base).rem_euclid(width), (index - self.base).div_euclid(width))
+    /// What a limit on a field is about. Blocked squares count whether they are listed or in the grid.
+    pub(crate) fn amount_of(&self, field: Field, instance: &Instance) -> i64 {
+        let is_of_grid = field == Field::Count(Role::Block) && self.legend.is_some();
+        let grid = instance.blocked.as_ref().filter(|_| is_of_grid);
+        self.value_of(field, instance) + grid.map_or(0, |grid| grid.blocked_count() as i64)
     }
 
-    pub(crate) fn has_indices(&self) -> bool {
-        self.fields().any(|field| matches!(field, Field::Index(_)))
+    /// The notation of each value that gives a square.
+    pub(crate) fn notations(&self) -> impl Iterator<Item = (Role, Notation)> {
+        self.fields().filter_map(|field| match field {
+            Field::Square(role, notation) => Some((role, notation)),
+            _ => None,
+        })
     }
 
     /// Whether the case would be taken for the closing line.
@@ -226,8 +232,8 @@ impl InputSpec {
     /// is written, or else as the sides are. On a square grid, the row comes first.
     pub(crate) fn writes_y_first(&self) -> bool {
         let axes = [
-            [0, 1].map(|axis| Field::Coordinate(Role::Start, axis)),
-            [0, 1].map(|axis| Field::Coordinate(Role::Target, axis)),
+            [0, 1].map(|axis| Field::Square(Role::Start, Notation::Coordinate(axis))),
+            [0, 1].map(|axis| Field::Square(Role::Target, Notation::Coordinate(axis))),
             [0, 1].map(Field::Side),
         ];
         let order = axes.into_iter().find_map(|[x, y]| Some(self.position(y)? < self.position(x)?));

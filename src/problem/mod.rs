@@ -7,7 +7,7 @@ mod format;
 mod input;
 mod legend;
 mod limits;
-mod names;
+mod notation;
 mod output;
 mod overrides;
 mod pairs;
@@ -24,7 +24,9 @@ pub use format::Format;
 pub(crate) use input::{BoardSpec, Closing, Framing, InputSpec, Placement};
 pub(crate) use legend::{Legend, Mark};
 pub(crate) use limits::{Distinct, Group, StatedLimits};
-pub(crate) use names::{NAMED_SIDES, column_letter, name_as_value, parse_name, value_as_name};
+pub(crate) use notation::{
+    NAMED_SIDES, Notation, column_letter, name_as_value, parse_name, value_as_name,
+};
 pub(crate) use output::{OutputSpec, Segment, Template, is_answer_text};
 pub(crate) use overrides::{Mismatch, Overrides};
 pub(crate) use pairs::{PAIR_VALUES, PairLayout};

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{BoardSpec, Field, Framing, Problem, Segment, Word};
+use super::{BoardSpec, Field, Framing, Problem, Segment, notation::Notation};
 use crate::board::{Board, Map, Piece, Question};
 use crate::hint::{Hint, Setting, hint};
 
@@ -53,12 +53,8 @@ impl Overrides {
         }
         let has_coordinates = problem.question == Question::Route
             || problem.output.line.has(&Segment::Squares)
-            || input.words.iter().any(|(word, _)| {
-                matches!(
-                    word,
-                    Word::SquareList(_) | Word::Number(Field::Coordinate(..) | Field::Index(_))
-                )
-            });
+            || input.notations().any(|(_, notation)| notation != Notation::Name)
+            || input.fields().any(|field| matches!(field, Field::Count(_)));
         if self.base.is_some() && (!has_coordinates || input.fixed_board() == Some(Board::PLANE)) {
             return misplaced(Setting::Base);
         }

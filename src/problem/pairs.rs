@@ -3,7 +3,7 @@
 //! `solve`, `gen`, `validate` and `check` each take whole runs of pairs by vector code, and build no
 //! instance. The general path is their specification, and has every error.
 
-use super::{Field, InputSpec, Placement, name_as_value, value_as_name};
+use super::{Field, InputSpec, Placement, name_as_value, notation::Notation, value_as_name};
 use crate::board::{Board, Case, Column, Packing, Role, Square};
 
 /// The most values that a pair has.
@@ -51,8 +51,10 @@ impl PairLayout {
             let (number, count, offset) = match word.field()? {
                 Field::BothSides => (0, 2, input.extra_side),
                 Field::Side(axis) => (axis, 1, input.extra_side),
-                Field::Coordinate(role, axis) => (x_of(role) + axis, 1, -input.base),
-                Field::Name(role) => {
+                Field::Square(role, Notation::Coordinate(axis)) => {
+                    (x_of(role) + axis, 1, -input.base)
+                }
+                Field::Square(role, Notation::Name) => {
                     layout.names |= 1 << index;
                     (x_of(role), 0, 0)
                 }

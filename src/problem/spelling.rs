@@ -1,14 +1,11 @@
 //! How a square is written in an answer.
 
-use super::InputSpec;
+use super::{InputSpec, notation::Notation};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) enum SquarePart {
     Text(String),
-    /// Along x or along y.
-    Coordinate(usize),
-    Name,
-    Index,
+    Value(Notation),
 }
 
 #[derive(Clone, Debug)]
@@ -17,29 +14,24 @@ pub(crate) struct SquareSpelling(pub(crate) Vec<SquarePart>);
 impl SquareSpelling {
     /// As the cases write one.
     pub(super) fn of(input: &InputSpec) -> Self {
+        if let Some((_, whole)) = input
+            .notations()
+            .filter(|(_, notation)| notation.is_whole())
+            .max_by_key(|&(_, notation)| notation == Notation::Name)
+        {
+            return Self(vec![SquarePart::Value(whole)]);
+        }
         let first = usize::from(input.writes_y_first());
-        Self(if input.has_names() {
-            vec![SquarePart::Name]
-        } else if input.has_indices() {
-            vec![SquarePart::Index]
-        } else {
-            vec![
-                SquarePart::Coordinate(first),
-                SquarePart::Text(" ".to_owned()),
-                SquarePart::Coordinate(1 - first),
-            ]
-        })
+        Self(vec![coordinate(first), SquarePart::Text(" ".to_owned()), coordinate(1 - first)])
     }
 
     /// `None` unless the text has `{x}` and `{y}` once each, with something between them, and no other
     /// braces than doubled ones.
     pub(super) fn parse(text: &str) -> Option<Self> {
-        let part = |word: &str| {
-            ["x", "y"].iter().position(|&axis| axis == word).map(SquarePart::Coordinate)
-        };
+        let part = |word: &str| ["x", "y"].iter().position(|&axis| axis == word).map(coordinate);
         let parts = split_template(text, SquarePart::Text, part).ok()?;
         let places = [0, 1].map(|axis| {
-            Vec::from_iter((0..parts.len()).filter(|&at| parts[at] == SquarePart::Coordinate(axis)))
+            Vec::from_iter((0..parts.len()).filter(|&at| parts[at] == coordinate(axis)))
         });
         matches!((&places[0][..], &places[1][..]), ([x], [y]) if x.abs_diff(*y) > 1)
             .then_some(Self(parts))
@@ -49,6 +41,10 @@ impl SquareSpelling {
     pub(super) fn has_brackets(&self) -> bool {
         [self.0.first(), self.0.last()].iter().any(|part| matches!(part, Some(SquarePart::Text(_))))
     }
+}
+
+fn coordinate(axis: usize) -> SquarePart {
+    SquarePart::Value(Notation::Coordinate(axis))
 }
 
 /// A text as its plain stretches and the meanings of its words in braces. The error is the word that

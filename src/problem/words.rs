@@ -3,7 +3,7 @@
 //! There are three kinds of word, and each layer has code for a kind: reading, writing, limits,
 //! drawing and shrinking. What a word's value means is where it goes in the instance.
 
-use super::Span;
+use super::{Span, notation::Notation};
 use crate::board::{Parameter, Role};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -20,11 +20,7 @@ pub(crate) enum Word {
 pub(crate) enum Field {
     BothSides,
     Side(usize),
-    Coordinate(Role, usize),
-    /// A square by its name, such as `e2`.
-    Name(Role),
-    /// A square as one number, row by row.
-    Index(Role),
+    Square(Role, Notation),
     Count(Role),
     Parameter(Parameter),
 }
@@ -36,7 +32,7 @@ pub(crate) struct Limit {
     pub(crate) noun: &'static str,
     /// What any case may give.
     pub(crate) possible: Span,
-    /// What is drawn where the problem states no limit.
+    /// What is drawn where the problem states no limit. Only if that has 0 may a limit allow nothing else.
     pub(crate) usual: Span,
 }
 
@@ -44,14 +40,22 @@ pub(crate) struct Row {
     pub(crate) name: &'static str,
     pub(crate) word: Word,
     pub(crate) limit: Option<Limit>,
+    /// Whether it means nothing on a board without sides.
+    pub(crate) needs_sides: bool,
+}
+
+impl Row {
+    const fn new(name: &'static str, word: Word) -> Self {
+        Self { name, word, limit: None, needs_sides: false }
+    }
+
+    const fn on_sides(self) -> Self {
+        Self { needs_sides: true, ..self }
+    }
 }
 
 const fn number(name: &'static str, field: Field) -> Row {
-    Row { name, word: Word::Number(field), limit: None }
-}
-
-const fn list(name: &'static str, role: Role) -> Row {
-    Row { name, word: Word::SquareList(role), limit: None }
+    Row::new(name, Word::Number(field))
 }
 
 const fn limited(name: &'static str, field: Field, limit: Limit) -> Row {
@@ -78,25 +82,25 @@ pub(crate) static WORDS: &[Row] = &[
     number("side", Field::BothSides),
     number("width", Field::Side(0)),
     number("height", Field::Side(1)),
-    number("sx", Field::Coordinate(Role::Start, 0)),
-    number("sy", Field::Coordinate(Role::Start, 1)),
-    number("tx", Field::Coordinate(Role::Target, 0)),
-    number("ty", Field::Coordinate(Role::Target, 1)),
-    number("start", Field::Name(Role::Start)),
-    number("target", Field::Name(Role::Target)),
-    number("start_index", Field::Index(Role::Start)),
-    number("target_index", Field::Index(Role::Target)),
-    Row { name: "grid", word: Word::Grid, limit: None },
+    number("sx", Field::Square(Role::Start, Notation::Coordinate(0))),
+    number("sy", Field::Square(Role::Start, Notation::Coordinate(1))),
+    number("tx", Field::Square(Role::Target, Notation::Coordinate(0))),
+    number("ty", Field::Square(Role::Target, Notation::Coordinate(1))),
+    number("start", Field::Square(Role::Start, Notation::Name)),
+    number("target", Field::Square(Role::Target, Notation::Name)),
+    number("start_index", Field::Square(Role::Start, Notation::Index)).on_sides(),
+    number("target_index", Field::Square(Role::Target, Notation::Index)).on_sides(),
+    Row::new("grid", Word::Grid),
     parameter("leap_a", Parameter::LeapA, "leap", u32::MAX as i64, Span::new(1, 5)),
     parameter("leap_b", Parameter::LeapB, "leap", u32::MAX as i64, Span::new(1, 5)),
     parameter("leap_squared", Parameter::LeapSquared, "leap_squared", 10_000_000, Span::new(1, 50)),
-    parameter("budget", Parameter::Budget, "budget", 1_000_000_000, Span::new(0, 10)),
+    parameter("budget", Parameter::Budget, "budget", 1_000_000_000, Span::new(0, 10)).on_sides(),
     count("knights", Role::Start, "the number of starts", Span::new(1, 10)),
-    list("starts", Role::Start),
+    Row::new("starts", Word::SquareList(Role::Start)),
     count("queries", Role::Target, "the number of targets", Span::new(1, 100)),
-    list("targets", Role::Target),
-    count("blocks", Role::Block, "the number of blocked squares", Span::new(0, 100)),
-    list("blocked", Role::Block),
+    Row::new("targets", Word::SquareList(Role::Target)),
+    count("blocks", Role::Block, "the number of blocked squares", Span::new(0, 100)).on_sides(),
+    Row::new("blocked", Word::SquareList(Role::Block)),
 ];
 
 impl Word {
@@ -108,6 +112,11 @@ impl Word {
         self.row().name
     }
 
+    /// Whether it gives blocked squares, which are held as a map of the board.
+    pub(crate) fn blocks_squares(self) -> bool {
+        matches!(self, Self::Grid | Self::SquareList(Role::Block))
+    }
+
     pub(crate) fn field(self) -> Option<Field> {
         match self {
             Self::Number(field) => Some(field),
@@ -115,7 +124,7 @@ impl Word {
         }
     }
 
-    fn row(self) -> &'static Row {
+    pub(super) fn row(self) -> &'static Row {
         WORDS.iter().find(|row| row.word == self).expect("every word is made from its row")
     }
 }
@@ -126,8 +135,12 @@ impl Field {
         Word::Number(self).row().limit.as_ref()
     }
 
+    pub(crate) fn gives_piece(self) -> bool {
+        matches!(self, Self::Parameter(parameter) if parameter.gives_piece())
+    }
+
     pub(crate) fn is_name(self) -> bool {
-        matches!(self, Self::Name(_))
+        matches!(self, Self::Square(_, Notation::Name))
     }
 
     /// Whether it gives the board's side along this axis.

@@ -1,11 +1,11 @@
 //! The one definition of a legal case and a legal file. `gen`, `validate`, the sample, the suite and
 //! the shrinker all ask it.
 
-use std::collections::HashSet;
+use std::{cell::LazyCell, collections::HashSet};
 
 use super::Limits;
 use crate::board::{Answer, Board, Case, Instance, Role, Square};
-use crate::problem::{Distinct, Field, Problem, Span};
+use crate::problem::{Distinct, Field, Notation, Problem, Span};
 use crate::text::FaultKind;
 
 /// Why a case is illegal, and the value that it is about, if it is about one.
@@ -35,10 +35,10 @@ impl Limits {
     pub(super) fn check(&self, instance: &Instance) -> Result<(), Objection> {
         let (input, stated) = (&self.problem.input, &self.problem.limits);
         self.check_board(instance.board)?;
-        let whole = instance.with_blocks_drawn();
+        let whole = LazyCell::new(|| instance.with_blocks_drawn());
         for role in Role::ENDS {
             let must_be_free = input.marks(role) || stated.free_ends;
-            let is_indexed = input.has(Field::Index(role));
+
             for &square in instance.squares(role) {
                 self.check_square(instance.board, role, square)?;
                 if input.is_fixed(role) {
@@ -46,9 +46,6 @@ impl Limits {
                 } else if must_be_free {
                     require(whole.is_free(square), "a start or a target is blocked")?;
                 }
-                let has_index =
-                    !is_indexed || input.index_of(square, instance.board) <= Board::MAX_SIDE;
-                require(has_index, "a square's number is above 10^18")?;
             }
             let is_in_order =
                 || instance.squares(role).is_sorted_by_key(|square| (square.y, square.x));
@@ -57,17 +54,16 @@ impl Limits {
                 "the marks of a grid are read row by row",
             )?;
         }
+        for (role, notation) in input.notations() {
+            let can_write =
+                notation.can_write(instance.squares(role)[0], instance.board, input.base);
+            require(can_write, "a square's number is above 10^18")?;
+        }
         for &(field, span) in &stated.of_fields {
-            let noun = field.limit().map_or("", |limit| limit.noun);
-            let grid = instance
-                .blocked
-                .as_ref()
-                .filter(|_| field == Field::Count(Role::Block) && input.legend.is_some());
             within(
                 field,
-                noun,
-                input.value_of(field, instance)
-                    + grid.map_or(0, |grid| grid.blocked_count() as i64),
+                field.limit().map_or("", |limit| limit.noun),
+                input.amount_of(field, instance),
                 span,
             )?;
         }
@@ -114,7 +110,8 @@ impl Limits {
         }
         let shift = self.as_side(0);
         for axis in (0..2).filter(|_| !self.has_sides()) {
-            let (field, value) = (Field::Coordinate(role, axis), square.along(axis));
+            let (field, value) =
+                (Field::Square(role, Notation::Coordinate(axis)), square.along(axis));
             within(
                 field,
                 "a coordinate of size",

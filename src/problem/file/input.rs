@@ -7,9 +7,10 @@ use super::{
     keys::Keys,
     words,
 };
-use crate::board::{Board, Map, Parameter, Question, Role, Square};
+use crate::board::{Board, Map, Question, Role, Square};
 use crate::problem::{
-    BoardSpec, Closing, Field, Framing, InputSpec, Legend, NAMED_SIDES, Placement, Word, parse_name,
+    BoardSpec, Closing, Field, Framing, InputSpec, Legend, NAMED_SIDES, Placement, Word,
+    notation::Notation, parse_name,
 };
 use crate::units;
 
@@ -55,17 +56,11 @@ pub(super) fn parse(keys: &Keys) -> Result<(InputSpec, Question), Wrong> {
         };
         legend.may_repeat = Role::ENDS.map(is_limited);
     }
-    let needs_sides = |field: &&Field| {
-        matches!(
-            field,
-            Field::Index(_) | Field::Count(Role::Block) | Field::Parameter(Parameter::Budget)
-        )
-    };
-    if let Some(&field) = fields.iter().find(needs_sides).filter(|_| spec.is_endless()) {
-        return Err(input.wrong(
-            format!("`{}` needs a board with sides", Word::Number(field).name()),
-            "give the board sides",
-        ));
+    if let Some((word, _)) =
+        spec.words.iter().find(|(word, _)| word.row().needs_sides && spec.is_endless())
+    {
+        return Err(input
+            .wrong(format!("`{}` needs a board with sides", word.name()), "give the board sides"));
     }
     let start = placement(Role::Start, Key::of("start", &keys.start), input, &spec)?;
     spec.start = start.ok_or_else(|| missing(Role::Start, input, &spec))?;
@@ -199,14 +194,14 @@ fn placement(
 ) -> Result<Option<Placement>, Wrong> {
     const CHOOSE: &str = "remove one or the other";
     let name = role.name();
-    let [has_x, has_y] = [0, 1].map(|axis| spec.has(Field::Coordinate(role, axis)));
+    let [has_x, has_y] =
+        [0, 1].map(|axis| spec.has(Field::Square(role, Notation::Coordinate(axis))));
     let is_listed = spec.has(Field::Count(role));
     let is_marked = spec.marks(role);
     let may_repeat =
         is_marked && spec.legend.as_ref().is_some_and(|legend| legend.may_repeat[role as usize]);
-    let in_words =
-        [has_x || has_y, spec.has(Field::Name(role)), spec.has(Field::Index(role)), is_listed];
-    let ways = in_words.into_iter().filter(|&is_given| is_given).count();
+    let whole = spec.notations().filter(|&(given, notation)| given == role && notation.is_whole());
+    let ways = usize::from(has_x || has_y) + usize::from(is_listed) + whole.count();
     match key {
         _ if is_marked && (ways > 0 || key.is_some()) => {
             Err(input.wrong(format!("the grid marks the {name} already"), CHOOSE))
@@ -226,7 +221,9 @@ fn placement(
 
 /// The words for the x and the y of a role.
 fn coordinates(role: Role) -> String {
-    [0, 1].map(|axis| Word::Number(Field::Coordinate(role, axis)).name()).join(" ")
+    [0, 1]
+        .map(|axis| Word::Number(Field::Square(role, Notation::Coordinate(axis))).name())
+        .join(" ")
 }
 
 fn missing(role: Role, input: Key<'_, String>, spec: &InputSpec) -> Wrong {

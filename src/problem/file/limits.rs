@@ -9,7 +9,7 @@ use super::{
 use crate::board::{Board, Map, Parameter, Role};
 use crate::problem::{
     BoardSpec, Distinct, Field, Framing, InputSpec, NAMED_SIDES, Placement, Span, StatedLimits,
-    WORDS,
+    WORDS, words::Limit,
 };
 use crate::units;
 
@@ -65,8 +65,7 @@ pub(super) fn parse(
         if let Some(limit) = field.limit()
             && let Some(key) = key(limit.key)
         {
-            let span =
-                narrowing(key, of_field(key, input, field, limit.possible)?, outer.of(field))?;
+            let span = narrowing(key, of_field(key, input, field, limit)?, outer.of(field))?;
             limits.of_fields.retain(|&(limited, _)| limited != field);
             limits.of_fields.push((field, span));
         }
@@ -233,18 +232,13 @@ fn of_field(
     key: LimitKey<'_>,
     input: &InputSpec,
     field: Field,
-    possible: Span,
+    limit: &Limit,
 ) -> Result<Span, Wrong> {
-    let is_of_blocks = field == Field::Count(Role::Block);
-    let is_marked = matches!(field, Field::Count(role) if input.marks(role) && input.placement(role) == Placement::List);
-    if !(input.has(field) || is_marked || is_of_blocks && input.gives_blocks()) {
+    if !(input.has(field) || matches!(field, Field::Count(role) if input.counts(role))) {
         return Err(key.wrong("`input` has no such value", "remove this limit"));
     }
-    let span = span(key)?;
-    if span.min < possible.min
-        || span.max > possible.max
-        || span.max == 0 && !is_of_blocks && field != Field::Parameter(Parameter::Budget)
-    {
+    let (span, possible) = (span(key)?, limit.possible);
+    if span.min < possible.min || span.max > possible.max || span.max == 0 && limit.usual.min > 0 {
         return Err(key.wrong(NO_CASE, format!("keep within {possible}, and allow more than 0")));
     }
     Ok(span)

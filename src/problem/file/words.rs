@@ -33,7 +33,8 @@ fn check_order(input: Key<'_, String>, words: &[Word]) -> Result<(), Wrong> {
     if has(Parameter::LeapA) != has(Parameter::LeapB) {
         return Err(input.wrong("a leaper has two distances", "use both `leap_a` and `leap_b`"));
     }
-    if has(Parameter::LeapA) && has(Parameter::LeapSquared) {
+    let giving = words.iter().filter(|word| word.field().is_some_and(Field::gives_piece));
+    if giving.count() > 1 + usize::from(has(Parameter::LeapA)) {
         return Err(
             input.wrong("two words give the piece", "use `leap_a leap_b` or `leap_squared`")
         );

@@ -2,9 +2,7 @@
 
 use super::Matching;
 use crate::board::{Board, Square};
-use crate::problem::{
-    Problem, Segment, SquarePart, Template, name_as_value, parse_name, value_as_name,
-};
+use crate::problem::{Notation, Problem, Segment, SquarePart, Template, name_as_value, parse_name};
 
 /// These stand in a pattern for a number and for a square's name. No answer has a control character.
 const NUMBER: u8 = 1;
@@ -13,8 +11,8 @@ const NAME: u8 = 2;
 pub(super) fn of_square(problem: &Problem) -> Vec<u8> {
     let pattern = problem.output.square.0.iter().flat_map(|part| match part {
         SquarePart::Text(text) => text.as_bytes(),
-        SquarePart::Coordinate(_) | SquarePart::Index => &[NUMBER],
-        SquarePart::Name => &[NAME],
+        SquarePart::Value(Notation::Name) => &[NAME],
+        SquarePart::Value(_) => &[NUMBER],
     });
     pattern.copied().collect()
 }
@@ -79,14 +77,8 @@ pub(super) fn squares<'a>(
     values.chunks_exact(holes().count()).map(move |values| {
         let mut square = Square::ORIGIN;
         for (part, &value) in holes().zip(values) {
-            match *part {
-                SquarePart::Coordinate(axis) => {
-                    *square.along_mut(axis) = value - problem.input.base
-                }
-                SquarePart::Index => square = problem.input.square_at(value, board),
-                SquarePart::Name | SquarePart::Text(_) => {
-                    square = value_as_name(value).unwrap_or_default()
-                }
+            if let SquarePart::Value(notation) = part {
+                notation.place(value, board, problem.input.base, &mut square);
             }
         }
         square

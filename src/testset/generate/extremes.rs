@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::{Draft, Profile, Series};
 use crate::board::{Board, Case, Role, Square};
-use crate::problem::{Field, Placement, Span};
+use crate::problem::{Field, Span};
 use crate::testset::{Error, Limits, Oracle, Solved};
 
 /// How many widths are tried for the board that best fills an area.
@@ -65,9 +65,7 @@ fn variations(limits: &Limits, board: Board) -> Vec<Draft> {
     let [xs, ys] = [0, 1].map(|axis| limits.coordinates_on(board, axis));
     let case = limits.pinned(board, Square::new(xs.min, ys.min), Square::new(xs.max, ys.max));
     let input = &limits.problem.input;
-    let marked = Role::ENDS
-        .into_iter()
-        .filter(|&role| input.marks(role) && input.placement(role) == Placement::List);
+    let marked = Role::ENDS.into_iter().filter(|&role| input.marks(role) && input.counts(role));
     let fields = Vec::from_iter(
         input.fields().filter(|field| field.limit().is_some()).chain(marked.map(Field::Count)),
     );

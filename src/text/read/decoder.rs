@@ -1,7 +1,9 @@
 //! A case's values into its instance, one at a time, or why a value is illegal.
 
 use crate::board::{Board, Instance, Parameter, Role, Square};
-use crate::problem::{Field, InputSpec, NAMED_SIDES, Problem, Span, column_letter, value_as_name};
+use crate::problem::{
+    Field, InputSpec, NAMED_SIDES, Notation, Problem, Span, column_letter, value_as_name,
+};
 use crate::text::FaultKind;
 
 /// Decodes case after case into the same instance.
@@ -69,12 +71,16 @@ impl<'a> Decoder<'a> {
         match field {
             Field::BothSides => self.side(0, value)?,
             Field::Side(axis) => self.side(axis, value)?,
-            Field::Coordinate(role, axis) => {
+            Field::Square(role, Notation::Coordinate(axis)) => {
                 *self.instance.squares_mut(role)[0].along_mut(axis) =
                     self.coordinate(axis, value)?;
             }
-            Field::Name(role) => self.instance.squares_mut(role)[0] = self.named(value)?,
-            Field::Index(role) => self.instance.squares_mut(role)[0] = self.indexed(value)?,
+            Field::Square(role, Notation::Name) => {
+                self.instance.squares_mut(role)[0] = self.named(value)?
+            }
+            Field::Square(role, Notation::Index) => {
+                self.instance.squares_mut(role)[0] = self.indexed(value)?
+            }
             Field::Count(role) => {
                 self.count(field, value)?;
                 self.list(role).clear();
@@ -136,7 +142,8 @@ impl<'a> Decoder<'a> {
 
     fn indexed(&self, value: i64) -> Result<Square, FaultKind> {
         let (board, first) = (self.instance.board, self.input.base);
-        let square = self.input.square_at(unsigned(value)?, board);
+        let mut square = Square::ORIGIN;
+        Notation::Index.place(unsigned(value)?, board, first, &mut square);
         // Without legal sides, the fault is theirs.
         if board.contains(square) || self.sides.contains(&None) {
             return Ok(square);

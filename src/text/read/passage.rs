@@ -102,7 +102,7 @@ impl<'a> Passage<'a> {
                     }
                     at += 1;
                 }
-                Word::SquareList(Role::Block) if !Map::can_cover(decoder.instance.board) => {
+                _ if word.blocks_squares() && !Map::can_cover(decoder.instance.board) => {
                     return Err(self.fault(first, FaultKind::GridTooLarge));
                 }
                 Word::SquareList(role) => {
@@ -112,9 +112,6 @@ impl<'a> Passage<'a> {
                         break;
                     }
                     at = end;
-                }
-                Word::Grid if !Map::can_cover(decoder.instance.board) => {
-                    return Err(self.fault(first, FaultKind::GridTooLarge));
                 }
                 Word::Grid => {
                     let Some(rows) = self.grids.get(case) else { break };

@@ -2,7 +2,7 @@
 
 use super::OutputBuffer;
 use crate::board::{Answer, Board, Instance, Square};
-use crate::problem::{Field, Problem, Segment, SquarePart, name_as_value};
+use crate::problem::{Field, Problem, Segment, SquarePart};
 
 /// Fills in a template for the case at `number`. `push_answer` writes each part of the answer itself.
 #[inline]
@@ -125,9 +125,7 @@ impl Problem {
                     words.bytes().for_each(|byte| text.push_byte(byte));
                     continue;
                 }
-                &SquarePart::Coordinate(axis) => square.along(axis) + self.input.base,
-                SquarePart::Name => name_as_value(square),
-                SquarePart::Index => self.input.index_of(square, board),
+                SquarePart::Value(notation) => notation.value(square, board, self.input.base),
             };
             text.push_value(value, b' ');
             text.truncate(text.len() - 1);
