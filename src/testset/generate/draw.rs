@@ -4,7 +4,7 @@
 
 use std::{collections::HashSet, sync::Arc};
 
-use super::{Profile, grids, rng::CaseRng};
+use super::{Profile, blocks, rng::CaseRng};
 use crate::board::{Case, Instance, Map, Mover, Role, Square};
 use crate::problem::{Field, Span, WORDS};
 use crate::testset::Limits;
@@ -38,12 +38,12 @@ impl Draft {
             || has_list && limits.problem.map.is_none() && case.area() <= DRAWN_AREA;
         let mut map = None;
         if is_drawn && self.profile == Profile::Winding {
-            map = Some(grids::winding(limits, &mover.piece, &mut case, rng));
+            map = Some(blocks::winding(limits, &mover.piece, &mut case, rng));
         } else if is_drawn {
-            let percent = grids::density(self.profile, rng) >> (attempt / 2).min(7);
-            let map = map.insert(grids::scattered(&case, percent, rng));
+            let percent = blocks::density(self.profile, rng) >> (attempt / 2).min(7);
+            let map = map.insert(blocks::scattered(&case, percent, rng));
             if self.profile == Profile::Walled {
-                grids::wall_in(limits, &mover.piece, &case, map, rng);
+                blocks::wall_in(limits, &mover.piece, &case, map, rng);
             }
         }
         let mut instance = Instance { mover, ..limits.outline(&case) };

@@ -1,11 +1,11 @@
 //! Making cases: drawn from a seed, listed, or all that there are.
 
+mod blocks;
 mod cursor;
 mod draw;
 mod exhaustive;
 mod extremes;
 mod file;
-mod grids;
 mod numbers;
 mod profile;
 mod reach;
