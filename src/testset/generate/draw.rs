@@ -2,15 +2,12 @@
 //!
 //! Each is built within its limit, so that drawing again is seldom needed.
 
-use std::{collections::HashSet, sync::Arc};
+use std::collections::HashSet;
 
 use super::{Profile, blocks, rng::CaseRng};
-use crate::board::{Case, Instance, Map, Mover, Role, Square};
+use crate::board::{Case, Instance, Mover, Role, Square};
 use crate::problem::{Field, Span, WORDS};
 use crate::testset::Limits;
-
-/// Up to this area, listed blocked squares are drawn as a grid is. Beyond it they are scattered.
-const DRAWN_AREA: u128 = 1 << 21;
 
 /// What an instance is drawn from.
 #[derive(Clone, Debug)]
@@ -28,47 +25,24 @@ impl Draft {
         Self { case, profile: Profile::Open, chosen: Vec::new() }
     }
 
-    /// `attempt` counts the draws that were not fair. Fewer squares are blocked after each two.
+    /// `attempt` counts the draws that were not fair.
     pub(super) fn complete(&self, limits: &Limits, attempt: u64, rng: &mut CaseRng) -> Instance {
-        let input = &limits.problem.input;
         let mut case = self.near_enough(limits);
         let mover = self.mover(limits, rng);
-        let has_list = input.has(Field::Count(Role::Block));
-        let is_drawn = input.legend.is_some()
-            || has_list && limits.problem.map.is_none() && case.area() <= DRAWN_AREA;
-        let mut map = None;
-        if is_drawn && self.profile == Profile::Winding {
-            map = Some(blocks::winding(limits, &mover.piece, &mut case, rng));
-        } else if is_drawn {
-            let percent = blocks::density(self.profile, rng) >> (attempt / 2).min(7);
-            let map = map.insert(blocks::scattered(&case, percent, rng));
-            if self.profile == Profile::Walled {
-                blocks::wall_in(limits, &mover.piece, &case, map, rng);
-            }
-        }
+        let map = blocks::draw(limits, self.profile, &mover.piece, &mut case, attempt, rng);
         let mut instance = Instance { mover, ..limits.outline(&case) };
         for role in Role::ENDS {
             if instance.list_mut(role).is_some() {
                 self.fill_list(limits, role, &mut instance, rng);
             }
         }
-        let Some(mut map) = map else {
-            if has_list {
-                self.fill_list(limits, Role::Block, &mut instance, rng);
+        match map {
+            Some(map) => blocks::give(limits, self.choice(blocks::COUNT), map, &mut instance, rng),
+            None if limits.problem.input.has(blocks::COUNT) => {
+                self.fill_list(limits, Role::Block, &mut instance, rng)
             }
-            return instance;
-        };
-        instance.ends().for_each(|square| map.set(square, true));
-        self.bound_blocks(limits, &instance, &mut map, rng);
-        if has_list {
-            // Beside a grid, the list takes about half of the squares.
-            instance.listed =
-                map.blocked_squares().filter(|_| input.legend.is_none() || rng.flip()).collect();
-            let count = instance.listed.len();
-            rng.choose(&mut instance.listed, count);
-            instance.listed.iter().for_each(|&square| map.set(square, true));
+            None => {}
         }
-        instance.blocked = input.legend.is_some().then(|| Arc::new(map));
         instance
     }
 
@@ -165,26 +139,5 @@ impl Draft {
         }
         list.truncate(count);
         instance.list_mut(role).into_iter().for_each(|old| *old = std::mem::take(&mut list));
-    }
-
-    /// Frees or blocks squares at random, until as many are blocked as the limits allow.
-    fn bound_blocks(&self, limits: &Limits, instance: &Instance, map: &mut Map, rng: &mut CaseRng) {
-        let field = Field::Count(Role::Block);
-        let span = self
-            .choice(field)
-            .map(|count| Span::new(count, count))
-            .or(limits.problem.limits.of(field));
-        let count = map.blocked_count() as i64;
-        let Some(wanted) =
-            span.map(|span| count.clamp(span.min, span.max)).filter(|&wanted| wanted != count)
-        else {
-            return;
-        };
-        let ends = HashSet::<Square>::from_iter(instance.ends());
-        let is_changed =
-            |square: &Square| map.is_free(*square) == (wanted > count) && !ends.contains(square);
-        let mut squares = Vec::from_iter(map.board().squares().filter(is_changed));
-        rng.choose(&mut squares, wanted.abs_diff(count) as usize);
-        squares.into_iter().for_each(|square| map.set(square, wanted < count));
     }
 }

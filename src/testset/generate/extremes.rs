@@ -1,8 +1,6 @@
 //! The cases at the ends of a problem's limits. No seed has a part in them.
 
-use std::sync::Arc;
-
-use super::{Draft, Profile, Series};
+use super::{Draft, Profile, Series, blocks};
 use crate::board::{Board, Case, Role, Square};
 use crate::problem::{Field, Span};
 use crate::testset::{Error, Limits, Oracle, Solved};
@@ -85,13 +83,13 @@ fn variations(limits: &Limits, board: Board) -> Vec<Draft> {
     if input.gives_blocks() {
         let profiles = [Profile::Sparse, Profile::Dense, Profile::Walled, Profile::Winding];
         drafts.extend(profiles.map(|profile| Draft { profile, ..Draft::open(case) }));
-        let blocks = Field::Count(Role::Block);
+
         let most = limits
             .problem
             .limits
-            .of(blocks)
+            .of(blocks::COUNT)
             .map_or(board.area().min(VARIED_AREA) as i64, |span| span.max);
-        drafts.push(Draft { chosen: vec![(blocks, most)], ..Draft::open(case) });
+        drafts.push(Draft { chosen: vec![(blocks::COUNT, most)], ..Draft::open(case) });
     }
     drafts
 }
@@ -111,10 +109,7 @@ fn with_blocked_ends(oracle: &Oracle<'_>) -> Result<Vec<Solved>, Error> {
         for role in Role::ENDS {
             let mut instance = open.instance.clone();
             let Some(&end) = open.instance.squares(role).first() else { continue };
-            match instance.blocked.as_mut().filter(|_| limits.problem.input.legend.is_some()) {
-                Some(grid) => Arc::make_mut(grid).set(end, false),
-                None => instance.listed.push(end),
-            }
+            blocks::add(&limits.problem.input, &mut instance, end);
             cases.extend(oracle.solve(instance)?);
         }
     }
