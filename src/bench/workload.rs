@@ -90,25 +90,9 @@ impl<'a> Workload<'a> {
         pipeline: &'a Pipeline,
     ) -> Result<Self, Error> {
         let input = open(&path, reader)?;
-        let mut leading = Vec::new();
-        let totals = input.run(
-            pipeline,
-            |_, job, wanted: &mut Vec<Case>| {
-                let cases = &job.chunk.cases;
-                let mut reader = cases.reader();
-                for index in job.cases.clone() {
-                    let instance = reader.read(index)?;
-                    if cases.number(index) <= LEADING_CASES {
-                        wanted.push(instance.leading_case());
-                    }
-                }
-                Ok(())
-            },
-            |wanted| {
-                leading.append(wanted);
-                Ok::<_, pipeline::Error>(())
-            },
-        )?;
+        let (leading, totals) = input.pick(pipeline, |number, instance| {
+            (number <= LEADING_CASES).then(|| instance.leading_case())
+        })?;
         if totals.cases == 0 {
             return Err(Error::NoCases);
         }

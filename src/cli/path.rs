@@ -13,7 +13,7 @@ use super::{
 use crate::board::{Board, Case, Instance, Question, Square, Squares};
 use crate::draw::{self, Labels};
 use crate::engine::{DistanceMap, Engine, Solver};
-use crate::pipeline::{Error, ReadOptions};
+use crate::pipeline::ReadOptions;
 use crate::problem::Problem;
 use crate::report::path::PathReport;
 use crate::units::{self, counted};
@@ -113,23 +113,13 @@ fn read_case(
     let meter = Meter::new(file, Unit::Bytes, file.size(), args.read.pool.quiet);
     let input = file.open(reader.access).and_then(|source| reader.open(source, &meter));
     let input = input.map_err(|error| file.blame(error))?;
-    let mut found = None;
-    let totals = input.run(
-        &args.read.pool.pipeline(solver.clone()),
-        |_, job, wanted: &mut Vec<Instance>| {
-            let cases = &job.chunk.cases;
-            if let Some(index) = job.cases.clone().find(|&index| cases.number(index) == number) {
-                wanted.push(cases.reader().read(index)?.clone());
-            }
-            Ok(())
-        },
-        |wanted| {
-            found = found.take().or(wanted.pop());
-            Ok::<_, Error>(())
-        },
-    );
-    let cases = counted(totals.map_err(|error| file.blame(error))?.cases, "case");
-    let instance = found.with_context(|| format!("{file}: it has only {cases}; lower --case"))?;
+    let picked = input.pick(&args.read.pool.pipeline(solver.clone()), |place, instance| {
+        (place == number).then(|| instance.clone())
+    });
+    let (mut found, totals) = picked.map_err(|error| file.blame(error))?;
+    let cases = counted(totals.cases, "case");
+    let instance =
+        found.pop().with_context(|| format!("{file}: it has only {cases}; lower --case"))?;
     Ok((input.problem().clone(), instance))
 }
 

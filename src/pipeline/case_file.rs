@@ -11,8 +11,9 @@ use std::{
 use bytes::Bytes;
 
 use super::{
-    Buffer, Chunk, Error, Input, Job, Pipeline, Progress, Worker,
+    Buffer, Chunk, Error, Job, Pipeline, Progress, Worker,
     case_chunk::{CaseChunk, Shared},
+    job::Input,
     options::{ReadOptions, root_cause},
 };
 use crate::io::{Next, Source, TextChunk};

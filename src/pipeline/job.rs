@@ -41,14 +41,12 @@ pub(crate) trait Chunk: Send + Sync {
 /// A result that may have to wait for its turn.
 pub(crate) trait Buffer: Send {
     /// About how much memory it keeps in use meanwhile.
-    fn held_bytes(&self) -> usize;
-}
-
-impl Buffer for () {
     fn held_bytes(&self) -> usize {
-        0
+        size_of_val(self)
     }
 }
+
+impl Buffer for () {}
 
 impl Buffer for OutputBuffer {
     fn held_bytes(&self) -> usize {

@@ -4,9 +4,10 @@
 use std::sync::Mutex;
 
 use super::{
-    Buffer, Error, Input, Job, Pipeline, Worker,
+    Buffer, Error, Job, Pipeline, Worker,
     backlog::Backlog,
     in_order::{InOrder, Place},
+    job::Input,
     schedule::{Schedule, Task},
     spares::Spares,
 };

@@ -13,50 +13,21 @@ use std::{
     time::Duration,
 };
 
-use super::{Buffer, Chunk, Error, Input, Pipeline, backlog::BACKLOG_BYTES_PER_WORKER};
-use crate::{Engine, Piece, Solver};
+use super::{Buffer, Chunk, Error, Pipeline, backlog::BACKLOG_BYTES_PER_WORKER, listed::Listed};
+use crate::Engine;
+use crate::Piece;
+use crate::Solver;
 
 const CHUNK_CASES: usize = 10;
 
-struct Numbers {
-    chunks: usize,
-    chunks_read: AtomicUsize,
-}
-
-impl Numbers {
-    fn new(chunks: usize) -> Self {
-        Self { chunks, chunks_read: AtomicUsize::new(0) }
-    }
-}
-
-impl Input for Numbers {
-    type Raw = usize;
-    type Scanned = Range<usize>;
-    type Chunk = Range<usize>;
-
-    fn read(&self) -> Option<usize> {
-        (!self.has_ended()).then(|| self.chunks_read.fetch_add(1, SeqCst))
-    }
-
-    fn has_ended(&self) -> bool {
-        self.chunks_read.load(SeqCst) == self.chunks
-    }
-
-    fn scan(&self, number: usize) -> Range<usize> {
+fn numbers(chunks: usize) -> Listed<Range<usize>, Range<usize>> {
+    Listed::new(0..chunks, |number| {
         sleep(Duration::from_micros(number as u64 * 7919 % 300));
         number * CHUNK_CASES..(number + 1) * CHUNK_CASES
-    }
-
-    fn join(&self, cases: Range<usize>) -> Range<usize> {
-        cases
-    }
+    })
 }
 
-impl Buffer for Range<usize> {
-    fn held_bytes(&self) -> usize {
-        0
-    }
-}
+impl Buffer for Range<usize> {}
 
 /// Every fourth case is dear enough to end a job.
 impl Chunk for Range<usize> {
@@ -80,7 +51,7 @@ fn run(
 ) -> (Vec<usize>, Result<(), Error>) {
     let mut written = Vec::new();
     let result = searching(workers).run(
-        &Numbers::new(30),
+        &numbers(30),
         |_, job, done: &mut Vec<usize>| {
             for case in job.cases.clone().map(|index| job.chunk.start + index) {
                 sleep(Duration::from_micros(case as u64 * 7919 % 100));
@@ -155,7 +126,7 @@ fn a_stalled_output_stops_the_workers() {
     let mut jobs_written = 0;
     let mut most_ahead = 0;
     let result = searching(WORKERS).run(
-        &Numbers::new(100),
+        &numbers(100),
         |_, _, _: &mut Megabyte| {
             jobs_done.fetch_add(1, SeqCst);
             Ok::<_, Error>(())

@@ -35,11 +35,7 @@ struct Outcome {
     error: Option<anyhow::Error>,
 }
 
-impl Buffer for Outcome {
-    fn held_bytes(&self) -> usize {
-        size_of::<Self>()
-    }
-}
+impl Buffer for Outcome {}
 
 pub(super) fn run(args: &Args, folder: &Path) -> Result<Exit> {
     ensure!(args.answer.is_none(), "a folder holds its own answers; give DIR, or DIR OUTPUTS");

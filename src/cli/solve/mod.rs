@@ -59,11 +59,7 @@ struct Outcome {
     error: Option<anyhow::Error>,
 }
 
-impl Buffer for Outcome {
-    fn held_bytes(&self) -> usize {
-        size_of::<Self>()
-    }
-}
+impl Buffer for Outcome {}
 
 /// Shows an error. Only engines that disagree are a verdict.
 fn fail(error: &anyhow::Error) -> Exit {

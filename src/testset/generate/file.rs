@@ -197,8 +197,4 @@ struct JobCount {
     cases: u64,
 }
 
-impl Buffer for JobCount {
-    fn held_bytes(&self) -> usize {
-        0
-    }
-}
+impl Buffer for JobCount {}

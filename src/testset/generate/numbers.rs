@@ -1,9 +1,8 @@
 //! The numbers of a series' cases, as an input of the pipeline.
 
-use std::{ops::Range, sync::Mutex};
+use std::ops::Range;
 
-use crate::os::lock;
-use crate::pipeline::{Buffer, Chunk, Input, Job};
+use crate::pipeline::{Buffer, Chunk, Job};
 
 /// The cases in one chunk, and so in one compressed piece.
 const CHUNK_CASES: u64 = 8192;
@@ -18,43 +17,16 @@ pub(super) struct Numbers<'a> {
     pub(super) cost: Cost<'a>,
 }
 
-/// `None` after the last chunk. An empty range is one empty chunk.
-pub(super) struct Unread<'a>(pub(super) Mutex<Option<Numbers<'a>>>);
-
-impl<'a> Input for Unread<'a> {
-    type Raw = Numbers<'a>;
-    type Scanned = Numbers<'a>;
-    type Chunk = Numbers<'a>;
-
-    fn read(&self) -> Option<Numbers<'a>> {
-        let mut unread = lock(&self.0);
-        let numbers = unread.take()?;
-        let Range { start, end } = numbers.range;
-        let middle = end.min(start.saturating_add(CHUNK_CASES));
-        if middle < end {
-            *unread = Some(Numbers { range: middle..end, ..numbers });
-        }
-        Some(Numbers { range: start..middle, ..numbers })
-    }
-
-    fn has_ended(&self) -> bool {
-        lock(&self.0).is_none()
-    }
-
-    fn scan(&self, chunk: Numbers<'a>) -> Numbers<'a> {
-        chunk
-    }
-
-    fn join(&self, chunk: Numbers<'a>) -> Numbers<'a> {
-        chunk
+impl Numbers<'_> {
+    /// An empty range is one empty chunk.
+    pub(super) fn chunks(self) -> impl Iterator<Item = Self> {
+        let Range { start, end } = self.range;
+        let firsts = (start..end.max(start + 1)).step_by(CHUNK_CASES as usize);
+        firsts.map(move |first| Self { range: first..end.min(first + CHUNK_CASES), ..self })
     }
 }
 
-impl Buffer for Numbers<'_> {
-    fn held_bytes(&self) -> usize {
-        0
-    }
-}
+impl Buffer for Numbers<'_> {}
 
 impl Chunk for Numbers<'_> {
     fn case_count(&self) -> usize {

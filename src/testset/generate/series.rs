@@ -1,19 +1,13 @@
 //! Numbered cases with their answers. Any part of a series can be made without the rest.
 
-use std::{
-    ops::Range,
-    sync::{Arc, Mutex},
-};
+use std::{ops::Range, sync::Arc};
 
 use super::{
-    Draft, Exhaustive, Profile,
-    numbers::{Numbers, Unread},
-    reach::bring_targets_within_reach,
-    rng::CaseRng,
+    Draft, Exhaustive, Profile, numbers::Numbers, reach::bring_targets_within_reach, rng::CaseRng,
     tricky,
 };
 use crate::board::{Case, Instance, Role};
-use crate::pipeline::{Buffer, Job, Loan, Worker};
+use crate::pipeline::{Buffer, Job, Listed, Loan, Worker};
 use crate::problem::{Framing, Placement};
 use crate::testset::{Error, Oracle, Solved, oracle::Asked};
 use crate::text::FaultKind;
@@ -223,7 +217,7 @@ impl<'a> Series<'a> {
             let case = self.candidate(number);
             if are_pairs { case.search_cost() } else { case.area() }
         };
-        let numbers = Unread(Mutex::new(Some(Numbers { range, are_pairs, cost })));
+        let numbers = Listed::new(Numbers { range, are_pairs, cost }.chunks(), |chunk| chunk);
         self.oracle.pipeline.run(&numbers, work, write)
     }
 

@@ -1,8 +1,9 @@
-//! A file's cases again, in their exact form.
+//! Some of a file's cases: as values, or as a file in their exact form.
 
 use std::io::Write;
 
-use super::{CaseFile, Error, Pipeline};
+use super::{CaseFile, Error, Pipeline, case_file::Totals};
+use crate::board::Instance;
 use crate::text::write::{CaseFileWriter, OutputBuffer};
 
 /// Why the reading ended before the file did.
@@ -18,6 +19,31 @@ impl From<Error> for Stop {
 }
 
 impl CaseFile<'_> {
+    /// Reads the whole file, and keeps what `pick` makes of each case and its number.
+    pub(crate) fn pick<T: Send>(
+        &self,
+        pipeline: &Pipeline,
+        pick: impl Fn(u64, &Instance) -> Option<T> + Sync,
+    ) -> Result<(Vec<T>, Totals), Error> {
+        let mut all = Vec::new();
+        let totals = self.run(
+            pipeline,
+            |_, job, picked: &mut Vec<T>| {
+                let cases = &job.chunk.cases;
+                let mut reader = cases.reader();
+                for index in job.cases.clone() {
+                    picked.extend(pick(cases.number(index), reader.read(index)?));
+                }
+                Ok(())
+            },
+            |picked| {
+                all.append(picked);
+                Ok::<_, Error>(())
+            },
+        )?;
+        Ok((all, totals))
+    }
+
     /// Writes a file of the first `count` cases. There must be that many.
     pub(crate) fn rewrite(
         &self,
