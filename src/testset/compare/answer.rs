@@ -3,7 +3,7 @@
 use std::io;
 
 use super::{
-    OutputReader, difference::Difference, output_reader::quoted, route::RouteReader, spelt_route,
+    OutputReader, difference::Difference, output_reader::quoted, route::RouteReader, spelt,
 };
 use crate::board::{Answer, Instance};
 use crate::os::escape;
@@ -54,7 +54,7 @@ pub(super) fn compare(
             Ok(first)
         }
         Answer::Route(route) if problem.output.line.spells_route() => {
-            spelt_route::compare(output, problem, (number, instance), (route, &text))
+            spelt::compare(output, problem, (number, instance), (route, &text))
         }
         Answer::Moves(_) | Answer::List(_) | Answer::Farthest(..) | Answer::Route(_) => {
             let line = text.lines().next().unwrap_or_default();

@@ -9,7 +9,7 @@ mod output_reader;
 mod pattern;
 mod route;
 mod slip;
-mod spelt_route;
+mod spelt;
 mod steps;
 
 pub(crate) use check::{Checked, Failure, Role, Ruling, check};
