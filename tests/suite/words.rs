@@ -148,3 +148,15 @@ fn the_mistakes_of_each_kind_of_problem_are_among_its_mutants() {
     pipe("validate -f redknight", "5\n0 0 0 2\n").says(0, &["another order"]);
     pipe("validate -f hidingplaces", "1\na1\n").says(0, &["only one of the farthest"]);
 }
+
+#[test]
+fn farthest_squares_on_a_line_of_their_own_are_checked_word_by_word() {
+    let folder =
+        folder_with("input = 'side sx sy'\nanswer = 'farthest'\noutput = \"{moves}\\n{squares}\"");
+    folder.write("in", "3\n4 0 0\n5 0 0\n4 0 0\n");
+    let right = folder.run("solve -f p.toml in").exits(0);
+    folder.pipe("check -f p.toml in -", right.replace('\n', " \r\n")).exits(0);
+    for wrong in [right.replacen("3 0 0 3", "3 0 0 2", 1), right.replacen('5', "4", 1)] {
+        folder.pipe("check -f p.toml in -", wrong).says(1, &["1 of 3 cases differs", "case 1,"]);
+    }
+}

@@ -53,8 +53,8 @@ pub(super) fn compare(
             }
             Ok(first)
         }
-        Answer::Route(route) if problem.output.line.spells_route() => {
-            spelt::compare(output, problem, (number, instance), (route, &text))
+        _ if problem.output.line.spells_route() => {
+            spelt::compare(output, problem, (number, instance), (answer, &text))
         }
         Answer::Moves(_) | Answer::List(_) | Answer::Farthest(..) | Answer::Route(_) => {
             let line = text.lines().next().unwrap_or_default();

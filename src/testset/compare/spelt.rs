@@ -1,4 +1,5 @@
-//! A route that the problem's own template spells, as in `2: [0,0] -> [1,2] -> [3,3]`.
+//! Squares that the problem's own template spells, on any number of lines: the farthest ones, or a route
+//! as in `2: [0,0] -> [1,2] -> [3,3]`.
 
 use std::io;
 
@@ -7,15 +8,15 @@ use crate::board::{Answer, Instance, Square};
 use crate::problem::{Problem, Segment};
 use crate::text::write::OutputBuffer;
 
-/// `right` is one right answer, as a route and as text.
+/// `right` is the text of `answer`.
 pub(super) fn compare(
     output: &mut OutputReader<'_>,
     problem: &Problem,
     (number, instance): (u64, &Instance),
-    (route, right): (&[Square], &OutputBuffer),
+    (answer, right): (&Answer, &OutputBuffer),
 ) -> io::Result<Option<Difference>> {
     let mut pattern = OutputBuffer::default();
-    let answer = Answer::Route(route.to_vec());
+    let route = if let Answer::Route(route) = answer { &route[..] } else { &[] };
     for segment in &problem.output.line_for(answer.longest()).segments {
         if *segment == Segment::Squares && !route.is_empty() {
             pattern.push(
@@ -27,7 +28,7 @@ pub(super) fn compare(
                 std::slice::from_ref(segment),
                 number,
                 instance,
-                &answer,
+                answer,
                 &mut pattern,
             );
         }
