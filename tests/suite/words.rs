@@ -160,3 +160,15 @@ fn farthest_squares_on_a_line_of_their_own_are_checked_word_by_word() {
         folder.pipe("check -f p.toml in -", wrong).says(1, &["1 of 3 cases differs", "case 1,"]);
     }
 }
+
+#[test]
+fn a_missing_or_extra_line_of_farthest_squares_is_placed() {
+    let folder = Folder::new();
+    folder.run("gen -f hidingplaces -n 50 --seed 1 -o in --answers ans").exits(0);
+    let right = folder.read("ans");
+    let lines = Vec::from_iter(right.split_inclusive('\n'));
+    let check =
+        |parts: [&[&str]; 2]| folder.pipe("check -f hidingplaces in -", parts.concat().concat());
+    check([&lines[..4], &lines[5..]]).says(1, &["one answer is missing, at case 5"]);
+    check([&lines[..5], &lines[4..]]).says(1, &["one answer too many, at case 6"]);
+}

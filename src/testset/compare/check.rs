@@ -89,7 +89,10 @@ impl<'a> Expected<'a> {
     fn work_out(&mut self, worker: Worker<'_>, job: &Job<CaseChunk<'a>>) -> Result<(), Error> {
         let cases = &job.chunk.cases;
         self.job = Some(job.clone());
-        if cases.problem().has_single_answers() {
+        let Problem { question, output, .. } = cases.problem();
+        if cases.problem().has_single_answers()
+            || *question == Question::Farthest && output.line.line_count() == 1
+        {
             return answer(worker, job, &mut self.lines);
         }
         answer_each(&mut worker.solver(), cases, job.cases.clone(), |_, instance, answer| {
