@@ -57,48 +57,48 @@ impl Answer {
         instance: &Instance,
         each: &Self,
     ) -> Option<()> {
-        let (list, table) = match each {
-            Self::Moves(moves) => (std::slice::from_ref(moves), &[][..]),
-            Self::List(list) => (&list[..], &[][..]),
-            Self::Table(table) => (&[][..], &table[..]),
-            Self::Farthest(..) | Self::Route(_) => return None,
-        };
-        let distances =
-            list.iter().copied().chain(table.iter().map(|&entry| Self::distance(entry)));
+        let has_no_answer = instance.to != Squares::All && !each.has_every_path();
         *self = match question {
-            Question::Nearest => Self::Moves(distances.flatten().min()),
-            Question::Sum if list.contains(&None) => Self::Moves(None),
+            Question::Nearest => Self::Moves(each.distances().flatten().min()),
+            Question::Sum if has_no_answer => Self::Moves(None),
             Question::Sum => {
-                let sum = distances.flatten().map(u128::from).sum::<u128>();
+                let sum = each.distances().flatten().map(u128::from).sum::<u128>();
                 Self::Moves(Some(i64::try_from(sum).ok()? as u64))
             }
             _ => {
-                let is_all = instance.to == Squares::All;
-                let most = if is_all { distances.clone().flatten().max() } else { each.longest() };
-                let mut squares = if let Self::Farthest(_, squares) = self {
-                    std::mem::take(squares)
+                let mut squares = if let Self::Farthest(_, old) = self {
+                    std::mem::take(old)
                 } else {
                     Vec::new()
                 };
                 squares.clear();
-                let targets = instance
-                    .to
-                    .named()
-                    .iter()
-                    .copied()
-                    .chain(is_all.then(|| instance.board.squares()).into_iter().flatten());
-                squares.extend(
-                    targets
-                        .zip(distances)
-                        .filter(|&(_, moves)| moves.is_some() && moves == most)
-                        .map(|(square, _)| square),
-                );
+                let most = if instance.to == Squares::All {
+                    each.distances().flatten().max()
+                } else {
+                    each.longest()
+                };
+                let farthest = instance
+                    .targets()
+                    .zip(each.distances())
+                    .filter(|&(_, moves)| moves.is_some() && moves == most);
+                squares.extend(farthest.map(|(square, _)| square));
                 squares.sort_unstable_by_key(|square| (square.y, square.x));
                 squares.dedup();
                 Self::Farthest(most, squares)
             }
         };
         Some(())
+    }
+
+    /// Of each target, in an answer to [`Question::Each`].
+    pub(crate) fn distances(&self) -> impl Iterator<Item = Option<u64>> {
+        let (list, table) = match self {
+            Self::Moves(moves) => (std::slice::from_ref(moves), &[][..]),
+            Self::List(list) => (&list[..], &[][..]),
+            Self::Table(table) => (&[][..], &table[..]),
+            Self::Farthest(..) | Self::Route(_) => Default::default(),
+        };
+        list.iter().copied().chain(table.iter().map(|&entry| Self::distance(entry)))
     }
 
     /// The greatest distance in it, or `None` if anything that was asked has no path.

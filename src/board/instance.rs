@@ -123,6 +123,12 @@ impl Instance {
         self.from.named().iter().chain(self.to.named()).copied()
     }
 
+    /// Those that it names, or else every square, row by row.
+    pub(crate) fn targets(&self) -> impl Iterator<Item = Square> {
+        let all = (self.to == Squares::All).then(|| self.board.squares());
+        self.to.named().iter().copied().chain(all.into_iter().flatten())
+    }
+
     /// Whether a square of the board is not blocked. To ask of many, see [`Self::with_blocks_drawn`].
     #[inline]
     pub(crate) fn is_free(&self, square: Square) -> bool {

@@ -30,28 +30,9 @@ pub(super) fn compare(
         Answer::Table(_) | Answer::List(_) if output.matching.is_exact => {
             compare_lines(output, &text)
         }
-        Answer::Table(table) => {
-            let mut first = None;
-            let mut wrong_squares = Vec::new();
-            for (square, &moves) in instance.board.squares().zip(table) {
-                let place =
-                    || format!("square {}", problem.square_in_brief(square, instance.board));
-                let distance = Answer::distance(moves);
-                if let Some(difference) = compare_distance(output, problem, distance, place)? {
-                    first.get_or_insert(difference);
-                    wrong_squares.extend((instance.area() <= MAX_DRAWN_AREA).then_some(square));
-                }
-            }
-            Ok(first.map(|first| Difference { wrong_squares, ..first }))
-        }
-        Answer::List(list) if problem.output.is_bare() => {
-            let mut first = None;
-            for (number, &distance) in (1..).zip(list) {
-                let difference =
-                    compare_distance(output, problem, distance, || format!("target {number}"))?;
-                first = first.or(difference);
-            }
-            Ok(first)
+        Answer::Table(_) => compare_distances(output, problem, instance, answer),
+        Answer::List(_) if problem.output.is_bare() => {
+            compare_distances(output, problem, instance, answer)
         }
         _ if problem.output.line.spells_route() => {
             spelt::compare(output, problem, (number, instance), (answer, &text))
@@ -100,15 +81,32 @@ fn compare_lines(
     Ok(first)
 }
 
-fn compare_distance(
+/// For a table or a list.
+fn compare_distances(
     output: &mut OutputReader<'_>,
     problem: &Problem,
-    distance: Option<u64>,
-    place: impl Fn() -> String,
+    instance: &Instance,
+    answer: &Answer,
 ) -> io::Result<Option<Difference>> {
-    let mut text = OutputBuffer::default();
-    problem.push_moves(distance, &mut text);
-    let is_right = output.read_words(text.as_bytes())?;
-    Ok((!is_right)
-        .then(|| Difference::new(Some(place()), escape(text.as_bytes()), output.last_read())))
+    let is_table = matches!(answer, Answer::Table(_));
+    let (mut first, mut text) = (None, OutputBuffer::default());
+    for ((number, square), distance) in (1..).zip(instance.targets()).zip(answer.distances()) {
+        text.clear();
+        problem.push_moves(distance, &mut text);
+        if output.read_words(text.as_bytes())? {
+            continue;
+        }
+        let first = first.get_or_insert_with(|| {
+            let place = if is_table {
+                format!("square {}", problem.square_in_brief(square, instance.board))
+            } else {
+                format!("target {number}")
+            };
+            Difference::new(Some(place), escape(text.as_bytes()), output.last_read())
+        });
+        if is_table && instance.area() <= MAX_DRAWN_AREA {
+            first.wrong_squares.push(square);
+        }
+    }
+    Ok(first)
 }

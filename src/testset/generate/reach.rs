@@ -17,9 +17,10 @@ pub(super) fn bring_targets_within_reach(
     instance: &mut Instance,
     rng: &mut CaseRng,
 ) {
-    let listed = Instance { to: Squares::List(instance.to.named().to_vec()), ..instance.clone() };
-    let Ok(Answer::List(distances)) = solver.answer(&listed, Question::Each) else { return };
-    let lost = Vec::from_iter((0..distances.len()).filter(|&index| distances[index].is_none()));
+    let Ok(answer) = solver.answer(instance, Question::Each) else { return };
+    let lost = Vec::from_iter(
+        answer.distances().enumerate().filter(|(_, moves)| moves.is_none()).map(|(index, _)| index),
+    );
     if lost.is_empty() {
         return;
     }

@@ -74,8 +74,12 @@ impl<'a> Examiner<'a> {
     ) -> Option<Query<'c>> {
         let (listed, instance) = (instance.listed.len(), instance.with_blocks_drawn());
         let has_formula = View::of(&instance).has_formula();
-        let is_table = instance.to == Squares::All;
-        let count = if is_table { instance.area() } else { instance.to.named().len() as u128 };
+
+        let count = if instance.to == Squares::All {
+            instance.area()
+        } else {
+            instance.to.named().len() as u128
+        };
         let fits_memory = count.saturating_mul(BYTES_PER_TARGET) <= self.solver.max_memory().into();
         let cost = count + if has_formula { 0 } else { instance.search_cost() };
         self.effort.spend(if fits_memory { cost } else { u128::MAX })?;
@@ -88,16 +92,8 @@ impl<'a> Examiner<'a> {
         if !matches!(question, Question::Each | Question::Route) {
             summed.insert(Answer::default()).sum_up(question, &instance, &answer)?;
         }
-        let targets = if is_table {
-            instance.board.squares().collect()
-        } else {
-            instance.to.named().to_vec()
-        };
-        let right = match answer {
-            Answer::List(list) => list,
-            Answer::Table(table) => table.into_iter().map(Answer::distance).collect(),
-            answer => vec![answer.longest()],
-        };
+        let (targets, right) =
+            (Vec::from_iter(instance.targets()), Vec::from_iter(answer.distances()));
         let mut rules = 0;
         if has_formula
             && !matches!(question, Question::Nearest | Question::Farthest)

@@ -160,8 +160,7 @@ impl<'a> View<'a> {
         };
         let mut answer = Answer::default();
         solver.answer(&seen, Question::Each, &mut answer).ok()?;
-        let found = if let Answer::List(found) = answer { found } else { vec![answer.longest()] };
-        let mut found = found.into_iter();
+        let mut found = answer.distances();
         Some(targets.iter().map(|&target| on_board(target).and_then(|_| found.next()?)).collect())
     }
 
