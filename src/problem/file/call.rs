@@ -1,7 +1,7 @@
 //! The key `call`.
 
 use super::{
-    error::{Key, Wrong},
+    error::{Key, Result},
     keys::Keys,
 };
 use crate::problem::call::{Argument, Call};
@@ -10,7 +10,7 @@ use crate::problem::{Framing, InputSpec, Problem, Word};
 const FORM: &str = "write a name, and words of `input` or lists of them, as in \"solve([sx, sy], [tx, ty], side)\"";
 
 /// `problem` has all the other keys.
-pub(super) fn parse(keys: &Keys, problem: &Problem) -> Result<Option<Call>, Wrong> {
+pub(super) fn parse(keys: &Keys, problem: &Problem) -> Result<Option<Call>> {
     let Some(key) = Key::of("call", &keys.call) else { return Ok(None) };
     let (input, output) = (&problem.input, &problem.output);
     if input.arity().is_none() || input.has_names() || input.framing == Framing::Until {

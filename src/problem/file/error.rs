@@ -12,14 +12,34 @@ pub(super) type Entry<T = String> = Option<Spanned<T>>;
 /// A fault in a problem file. It displays as the line, the key, the cause and what would be right.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct ProblemError {
+    /// A byte of the file, from which [`Self::in_file`] finds the line.
+    at: usize,
     line: u64,
-    line_text: String,
+    pub(super) line_text: String,
     key: Option<String>,
-    cause: String,
-    help: String,
+    pub(super) cause: String,
+    pub(super) help: String,
 }
 
 impl ProblemError {
+    pub(super) fn new(at: usize, key: &str, cause: impl Display, help: impl Display) -> Self {
+        let (key, cause) = (Some(shown(key)), shown(&cause.to_string()));
+        Self {
+            at,
+            line: 0,
+            line_text: String::new(),
+            key,
+            cause,
+            help: escape(help.to_string().as_bytes()),
+        }
+    }
+
+    pub(super) fn in_file(self, text: &str) -> Self {
+        let lines_before = text.bytes().take(self.at).filter(|&byte| byte == b'\n').count();
+        let line_text = shown(text.lines().nth(lines_before).unwrap_or_default());
+        Self { line: lines_before as u64 + 1, line_text, ..self }
+    }
+
     /// The line, counted from 1.
     pub fn line(&self) -> u64 {
         self.line
@@ -34,18 +54,6 @@ impl ProblemError {
         Self { cause: cause.to_string(), ..self.clone() }
     }
 
-    pub(super) fn with_help(self, help: &str) -> Self {
-        Self { help: help.to_owned(), ..self }
-    }
-
-    pub(super) fn is_unknown_key(&self) -> bool {
-        self.cause.starts_with("unknown key")
-    }
-
-    pub(super) fn line_text(&self) -> &str {
-        &self.line_text
-    }
-
     /// The parser's message says what it found and, after a comma, what it expected.
     pub(super) fn of_toml(error: &toml::de::Error, text: &str) -> Self {
         let message = error.message().replace("unknown field", "unknown key");
@@ -56,7 +64,7 @@ impl ProblemError {
             }
         };
         let at = error.span().map_or(0, |span| span.start);
-        let error = Wrong { at, key: None, cause: cause.to_owned(), help }.in_file(text);
+        let error = Self::new(at, "", cause, help).in_file(text);
         let key = error.line_text.split_once('=').map(|(key, _)| key.trim().to_owned());
         Self { key, ..error }
     }
@@ -64,7 +72,7 @@ impl ProblemError {
 
 impl Display for ProblemError {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Self { line, line_text, key, cause, help } = self;
+        let Self { line, line_text, key, cause, help, .. } = self;
         write!(f, "line {line}")?;
         if let Some(key) = key {
             write!(f, ", key `{key}`")?;
@@ -75,30 +83,12 @@ impl Display for ProblemError {
 
 impl std::error::Error for ProblemError {}
 
-/// A [`ProblemError`] whose line is not yet looked up.
-pub(super) struct Wrong {
-    /// A byte of the file.
-    pub(super) at: usize,
-    pub(super) key: Option<String>,
-    pub(super) cause: String,
-    pub(super) help: String,
+fn shown(text: &str) -> String {
+    const SHOWN_CHARACTERS: usize = 200;
+    escape(String::from_iter(text.chars().take(SHOWN_CHARACTERS)).as_bytes())
 }
 
-impl Wrong {
-    pub(super) fn in_file(self, text: &str) -> ProblemError {
-        const SHOWN_CHARACTERS: usize = 200;
-        let shown =
-            |text: &str| escape(String::from_iter(text.chars().take(SHOWN_CHARACTERS)).as_bytes());
-        let lines_before = text.bytes().take(self.at).filter(|&byte| byte == b'\n').count();
-        ProblemError {
-            line: lines_before as u64 + 1,
-            line_text: shown(text.lines().nth(lines_before).unwrap_or_default()),
-            key: self.key.as_deref().map(shown),
-            cause: shown(&self.cause),
-            help: escape(self.help.as_bytes()),
-        }
-    }
-}
+pub(super) type Result<T, E = ProblemError> = std::result::Result<T, E>;
 
 /// A key that the file has, with its value.
 pub(super) struct Key<'a, T> {
@@ -116,13 +106,8 @@ impl<'a, T> Key<'a, T> {
         Self { name, value: entry.get_ref(), at: entry.span().start }
     }
 
-    pub(super) fn wrong(self, cause: impl Display, help: impl Display) -> Wrong {
-        Wrong {
-            at: self.at,
-            key: Some(self.name.to_owned()),
-            cause: cause.to_string(),
-            help: help.to_string(),
-        }
+    pub(super) fn wrong(self, cause: impl Display, help: impl Display) -> ProblemError {
+        ProblemError::new(self.at, self.name, cause, help)
     }
 }
 

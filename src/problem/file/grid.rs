@@ -1,13 +1,13 @@
 //! The table `[grid]`.
 
 use super::{
-    error::{Key, Wrong},
+    error::{Key, Result},
     keys::GridKeys,
 };
 use crate::problem::Legend;
 
 impl GridKeys {
-    pub(super) fn parse(&self) -> Result<Legend, Wrong> {
+    pub(super) fn parse(&self) -> Result<Legend> {
         let mut used = Vec::new();
         let mut characters = |name, entry, most: usize, default: &[u8]| {
             let Some(key) = Key::of(name, entry) else {

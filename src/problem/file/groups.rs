@@ -1,7 +1,7 @@
 //! The tables `[[groups]]`.
 
 use super::{
-    error::{Key, Wrong},
+    error::{Key, Result},
     keys::GroupKeys,
     limits,
 };
@@ -13,7 +13,7 @@ pub(super) fn parse(
     all: &[GroupKeys],
     input: &InputSpec,
     outer: &StatedLimits,
-) -> Result<Vec<Group>, Wrong> {
+) -> Result<Vec<Group>> {
     let mut groups: Vec<Group> = Vec::new();
     let has_points = all.iter().any(|keys| keys.points.is_some());
     for keys in all {
@@ -49,7 +49,7 @@ pub(super) fn parse(
     Ok(groups)
 }
 
-fn points(key: Key<'_, toml::Value>) -> Result<f64, Wrong> {
+fn points(key: Key<'_, toml::Value>) -> Result<f64> {
     let number = key.value.as_float().or(key.value.as_integer().map(|whole| whole as f64));
     number.filter(|points| (0.0..=1e6).contains(points)).ok_or_else(|| {
         key.wrong("this is not a score", "write a number from 0 to 1000000, as in points = 30")

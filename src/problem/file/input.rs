@@ -3,7 +3,7 @@
 use toml::Value;
 
 use super::{
-    error::{Key, Wrong},
+    error::{Key, ProblemError, Result},
     keys::Keys,
     words,
 };
@@ -14,15 +14,12 @@ use crate::problem::{
 };
 use crate::units;
 
-pub(super) fn parse(keys: &Keys) -> Result<(InputSpec, Question), Wrong> {
-    let input = Key::of("input", &keys.input).ok_or_else(|| Wrong {
-        at: 0,
-        key: Some("input".to_owned()),
-        cause: "this key is missing".to_owned(),
-        help:
-            "list the values of one case above any [table], as in input = \"side / sx sy / tx ty\""
-                .to_owned(),
-    })?;
+pub(super) fn parse(keys: &Keys) -> Result<(InputSpec, Question)> {
+    let Some(input) = Key::of("input", &keys.input) else {
+        let help =
+            "list the values of one case above any [table], as in input = \"side / sx sy / tx ty\"";
+        return Err(ProblemError::new(0, "input", "this key is missing", help));
+    };
     let words = words::parse(input)?;
     let fields = Vec::from_iter(words.iter().filter_map(|(word, _)| word.field()));
     let board = board(keys, input, &fields)?;
@@ -75,7 +72,7 @@ fn question_and_target(
     input: Key<'_, String>,
     spec: &InputSpec,
     target: Option<Placement>,
-) -> Result<(Question, Placement), Wrong> {
+) -> Result<(Question, Placement)> {
     let given = || target.ok_or_else(|| missing(Role::Target, input, spec));
     let Some(key) = Key::of("answer", &keys.answer) else { return Ok((Question::Each, given()?)) };
     match key.value.as_str() {
@@ -101,7 +98,7 @@ fn question_and_target(
     }
 }
 
-fn base(keys: &Keys, board: BoardSpec) -> Result<i64, Wrong> {
+fn base(keys: &Keys, board: BoardSpec) -> Result<i64> {
     let Some(key) = Key::of("base", &keys.base) else { return Ok(0) };
     match *key.value {
         // Without edges, it does not matter where counting starts.
@@ -113,7 +110,7 @@ fn base(keys: &Keys, board: BoardSpec) -> Result<i64, Wrong> {
     }
 }
 
-fn lists_y_first(keys: &Keys, fields: &[Field]) -> Result<bool, Wrong> {
+fn lists_y_first(keys: &Keys, fields: &[Field]) -> Result<bool> {
     let Some(key) = Key::of("list_order", &keys.list_order) else { return Ok(false) };
     match Vec::from_iter(key.value.split_whitespace())[..] {
         _ if !fields.iter().any(|field| matches!(field, Field::Count(_))) => {
@@ -130,7 +127,7 @@ fn legend(
     input: Key<'_, String>,
     has_grid: bool,
     board: BoardSpec,
-) -> Result<Option<Legend>, Wrong> {
+) -> Result<Option<Legend>> {
     let can_cover = match board {
         BoardSpec::InCase => true,
         BoardSpec::Fixed(board) => Map::can_cover(board),
@@ -148,7 +145,7 @@ fn legend(
     }
 }
 
-fn board(keys: &Keys, input: Key<'_, String>, fields: &[Field]) -> Result<BoardSpec, Wrong> {
+fn board(keys: &Keys, input: Key<'_, String>, fields: &[Field]) -> Result<BoardSpec> {
     let sides =
         [Field::BothSides, Field::Side(0), Field::Side(1)].map(|field| fields.contains(&field));
     let key = match (sides, Key::of("board", &keys.board)) {
@@ -191,7 +188,7 @@ fn placement(
     key: Option<Key<'_, String>>,
     input: Key<'_, String>,
     spec: &InputSpec,
-) -> Result<Option<Placement>, Wrong> {
+) -> Result<Option<Placement>> {
     const CHOOSE: &str = "remove one or the other";
     let name = role.name();
     let [has_x, has_y] =
@@ -226,7 +223,7 @@ fn coordinates(role: Role) -> String {
         .join(" ")
 }
 
-fn missing(role: Role, input: Key<'_, String>, spec: &InputSpec) -> Wrong {
+fn missing(role: Role, input: Key<'_, String>, spec: &InputSpec) -> ProblemError {
     let (name, words, base) = (role.name(), coordinates(role), spec.base);
     let mut help =
         format!("add `{words}` or `{name}`, or a key such as {name} = \"{base},{base}\"");
@@ -236,7 +233,7 @@ fn missing(role: Role, input: Key<'_, String>, spec: &InputSpec) -> Wrong {
     input.wrong(format!("there is no {name}"), help)
 }
 
-fn fixed_square(key: Key<'_, String>, spec: &InputSpec) -> Result<Placement, Wrong> {
+fn fixed_square(key: Key<'_, String>, spec: &InputSpec) -> Result<Placement> {
     let base = spec.base;
     if key.value == "last" {
         let wrong = || {
@@ -262,7 +259,7 @@ fn fixed_square(key: Key<'_, String>, spec: &InputSpec) -> Result<Placement, Wro
     Ok(Placement::Fixed(square))
 }
 
-fn framing(keys: &Keys, arity: usize) -> Result<(Framing, Option<Closing>), Wrong> {
+fn framing(keys: &Keys, arity: usize) -> Result<(Framing, Option<Closing>)> {
     let Some(key) = Key::of("cases", &keys.cases) else { return Ok((Framing::Count, None)) };
     let closing = match Vec::from_iter(key.value.split_whitespace())[..] {
         ["count"] => return Ok((Framing::Count, None)),

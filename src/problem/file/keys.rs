@@ -68,10 +68,9 @@ impl Keys {
     }
 
     /// Gives the way out for a key that is unknown in its table, and would be right above them all.
-    pub(super) fn find_misplaced(error: ProblemError) -> ProblemError {
-        if error.is_unknown_key() && Self::parse(error.line_text()).is_ok() {
-            return error
-                .with_help("this key belongs to no table; move it above the first [table]");
+    pub(super) fn find_misplaced(mut error: ProblemError) -> ProblemError {
+        if error.cause.starts_with("unknown key") && Self::parse(&error.line_text).is_ok() {
+            error.help = "this key belongs to no table; move it above the first [table]".to_owned();
         }
         error
     }

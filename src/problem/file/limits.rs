@@ -3,7 +3,7 @@
 use toml::Value;
 
 use super::{
-    error::{Key, Wrong},
+    error::{Key, Result},
     keys::LimitKeys,
 };
 use crate::board::{Board, Map, Parameter, Role};
@@ -38,7 +38,7 @@ pub(super) fn parse(
     keys: &LimitKeys,
     input: &InputSpec,
     outer: &StatedLimits,
-) -> Result<StatedLimits, Wrong> {
+) -> Result<StatedLimits> {
     refuse_unknown(keys)?;
     let key = |name: &'static str| keys.get(name).map(|value| Key::required(name, value));
     let mut limits = StatedLimits { coordinate_base: input.base, ..outer.clone() };
@@ -112,7 +112,7 @@ pub(super) fn parse(
     Ok(limits)
 }
 
-fn refuse_unknown(keys: &LimitKeys) -> Result<(), Wrong> {
+fn refuse_unknown(keys: &LimitKeys) -> Result<()> {
     let mut known = Vec::from(KEYS);
     known.extend(WORDS.iter().filter_map(|row| Some(row.limit.as_ref()?.key)));
     known.dedup();
@@ -130,7 +130,7 @@ fn refuse_contradiction<'a>(
     key: impl Fn(&'static str) -> Option<LimitKey<'a>>,
     input: &InputSpec,
     limits: &StatedLimits,
-) -> Result<(), Wrong> {
+) -> Result<()> {
     let leap = limits.of(Field::Parameter(Parameter::LeapA));
     if limits.leaps_differ
         && leap.is_none_or(|leap| leap.min == leap.max)
@@ -170,7 +170,7 @@ fn refuse_contradiction<'a>(
 }
 
 /// The span, if it lies within that of the whole problem.
-fn narrowing(key: LimitKey<'_>, span: Span, outer: Option<Span>) -> Result<Span, Wrong> {
+fn narrowing(key: LimitKey<'_>, span: Span, outer: Option<Span>) -> Result<Span> {
     match outer {
         Some(outer) if !outer.contains(span.min) || !outer.contains(span.max) => Err(key
             .wrong("a group may only narrow the problem's limits", format!("keep within {outer}"))),
@@ -178,7 +178,7 @@ fn narrowing(key: LimitKey<'_>, span: Span, outer: Option<Span>) -> Result<Span,
     }
 }
 
-fn side(key: LimitKey<'_>, input: &InputSpec, axis: usize) -> Result<Span, Wrong> {
+fn side(key: LimitKey<'_>, input: &InputSpec, axis: usize) -> Result<Span> {
     if input.board != BoardSpec::InCase {
         let help = "remove it; on a plane or a quadrant, limit `coordinate` instead";
         return Err(key.wrong("the cases give no sides", help));
@@ -198,7 +198,7 @@ fn side(key: LimitKey<'_>, input: &InputSpec, axis: usize) -> Result<Span, Wrong
     Ok(span)
 }
 
-fn coordinate(key: LimitKey<'_>, input: &InputSpec) -> Result<Span, Wrong> {
+fn coordinate(key: LimitKey<'_>, input: &InputSpec) -> Result<Span> {
     let span = span(key)?;
     match input.fixed_board() {
         Some(Board::QUADRANT) if span.min < input.base => {
@@ -213,7 +213,7 @@ fn coordinate(key: LimitKey<'_>, input: &InputSpec) -> Result<Span, Wrong> {
     }
 }
 
-fn cases(key: LimitKey<'_>, input: &InputSpec, outer: Option<Span>) -> Result<Span, Wrong> {
+fn cases(key: LimitKey<'_>, input: &InputSpec, outer: Option<Span>) -> Result<Span> {
     let mut span = span(key)?;
     // A bare number is the most that a file may hold.
     if !text(key)?.contains("..") {
@@ -228,12 +228,7 @@ fn cases(key: LimitKey<'_>, input: &InputSpec, outer: Option<Span>) -> Result<Sp
     Ok(span)
 }
 
-fn of_field(
-    key: LimitKey<'_>,
-    input: &InputSpec,
-    field: Field,
-    limit: &Limit,
-) -> Result<Span, Wrong> {
+fn of_field(key: LimitKey<'_>, input: &InputSpec, field: Field, limit: &Limit) -> Result<Span> {
     if !(input.has(field) || matches!(field, Field::Count(role) if input.counts(role))) {
         return Err(key.wrong("`input` has no such value", "remove this limit"));
     }
@@ -244,7 +239,7 @@ fn of_field(
     Ok(span)
 }
 
-fn total_area(key: LimitKey<'_>, input: &InputSpec, outer: Option<u64>) -> Result<u64, Wrong> {
+fn total_area(key: LimitKey<'_>, input: &InputSpec, outer: Option<u64>) -> Result<u64> {
     if input.is_endless() {
         return Err(key.wrong("a board without sides has no area", "remove this limit"));
     }
@@ -271,12 +266,12 @@ pub(super) fn lack_of_area(input: &InputSpec, limits: &StatedLimits) -> Option<S
         .then(|| format!("the smallest file has an area of {least}"))
 }
 
-fn switch(key: LimitKey<'_>) -> Result<bool, Wrong> {
+fn switch(key: LimitKey<'_>) -> Result<bool> {
     let wrong = || key.wrong("this is not a switch", "write true or false, without quotes");
     key.value.as_bool().ok_or_else(wrong)
 }
 
-fn text(key: LimitKey<'_>) -> Result<String, Wrong> {
+fn text(key: LimitKey<'_>) -> Result<String> {
     match key.value {
         Value::String(text) => Ok(text.clone()),
         Value::Integer(number) => Ok(number.to_string()),
@@ -287,11 +282,11 @@ fn text(key: LimitKey<'_>) -> Result<String, Wrong> {
     }
 }
 
-fn read<T>(key: LimitKey<'_>, parse: fn(&str) -> Result<T, String>) -> Result<T, Wrong> {
+fn read<T>(key: LimitKey<'_>, parse: fn(&str) -> Result<T, String>) -> Result<T> {
     parse(&text(key)?).map_err(|expected| key.wrong("this is not a limit", expected))
 }
 
-fn span(key: LimitKey<'_>) -> Result<Span, Wrong> {
+fn span(key: LimitKey<'_>) -> Result<Span> {
     let text = text(key)?;
     let (min, max) = units::range_ends(&text);
     let (Some(min), Some(max)) = (units::signed(min), units::signed(max)) else {

@@ -5,7 +5,7 @@ use std::{collections::HashSet, sync::Arc};
 use toml::Value;
 
 use super::{
-    error::{Key, Wrong},
+    error::{Key, Result},
     keys::Keys,
 };
 use crate::board::{Leap, Mover, Parameter, Piece, Question};
@@ -16,7 +16,7 @@ pub(super) fn parse(
     keys: &Keys,
     input: &InputSpec,
     question: Question,
-) -> Result<(Mover, Vec<String>), Wrong> {
+) -> Result<(Mover, Vec<String>)> {
     let mut mover = Mover::from(match Key::of("piece", &keys.piece) {
         None => Piece::KNIGHT,
         Some(key) if input.gives_piece() => {
@@ -65,7 +65,7 @@ pub(super) fn parse(
     Ok((mover, names))
 }
 
-fn piece(key: Key<'_, String>) -> Result<Piece, Wrong> {
+fn piece(key: Key<'_, String>) -> Result<Piece> {
     key.value.parse().map_err(|error| key.wrong("this is not a piece", error))
 }
 

@@ -3,7 +3,7 @@
 use toml::Value;
 
 use super::{
-    error::{Key, Wrong},
+    error::{Key, Result},
     keys::Keys,
 };
 use crate::board::Question;
@@ -18,7 +18,7 @@ pub(super) fn parse(
     input: &InputSpec,
     question: Question,
     move_names: Vec<String>,
-) -> Result<OutputSpec, Wrong> {
+) -> Result<OutputSpec> {
     let is_table = question == Question::Each && input.target == Placement::All;
     let unreachable_line = Key::of("unreachable_output", &keys.unreachable_output);
     let unused_line = match (question, input.target) {
@@ -59,7 +59,7 @@ fn answer_line(
     input: &InputSpec,
     question: Question,
     move_names: &[String],
-) -> Result<Template, Wrong> {
+) -> Result<Template> {
     let line = template(key, input)?;
     if line.has(&Segment::Squares) && !matches!(question, Question::Route | Question::Farthest) {
         Err(key.wrong(
@@ -76,7 +76,7 @@ fn answer_line(
     }
 }
 
-fn template(key: Key<'_, String>, input: &InputSpec) -> Result<Template, Wrong> {
+fn template(key: Key<'_, String>, input: &InputSpec) -> Result<Template> {
     let template = Template::parse(key.value, input).map_err(|word| {
         let help = "use {moves}, {case}, {squares}, {names} or a word of `input` in braces; {{ and }} are plain braces";
         key.wrong(format!("`{word}` stands for nothing"), help)
@@ -92,7 +92,7 @@ fn template(key: Key<'_, String>, input: &InputSpec) -> Result<Template, Wrong> 
     Ok(template)
 }
 
-fn square(keys: &Keys, input: &InputSpec, line: &Template) -> Result<SquareSpelling, Wrong> {
+fn square(keys: &Keys, input: &InputSpec, line: &Template) -> Result<SquareSpelling> {
     let Some(key) = Key::of("square", &keys.square) else { return Ok(SquareSpelling::of(input)) };
     if !line.has(&Segment::Squares) {
         return Err(key.wrong("`output` has no {squares}", REMOVE));
@@ -106,7 +106,7 @@ fn square(keys: &Keys, input: &InputSpec, line: &Template) -> Result<SquareSpell
     })
 }
 
-fn separator(keys: &Keys, line: &Template, square: &SquareSpelling) -> Result<String, Wrong> {
+fn separator(keys: &Keys, line: &Template, square: &SquareSpelling) -> Result<String> {
     match Key::of("separator", &keys.separator) {
         None => Ok(" ".to_owned()),
         Some(key) if !line.spells_route() => {
@@ -133,7 +133,7 @@ fn is_beside_numbers(text: &str) -> bool {
         && !text.contains(|character: char| character.is_control() || character.is_ascii_digit())
 }
 
-fn cell_width(keys: &Keys, is_table: bool) -> Result<Option<usize>, Wrong> {
+fn cell_width(keys: &Keys, is_table: bool) -> Result<Option<usize>> {
     let Some(key) = Key::of("cell_width", &keys.cell_width) else { return Ok(None) };
     match *key.value {
         _ if !is_table => Err(key.wrong("only a table has cells", REMOVE)),

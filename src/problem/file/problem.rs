@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::{
     call,
-    error::{Key, ProblemError, Wrong},
+    error::{Key, ProblemError, Result},
     groups, input,
     keys::Keys,
     limits, mover, output,
@@ -19,7 +19,7 @@ impl Problem {
     }
 }
 
-fn of_keys(keys: Keys, text: &str) -> Result<Problem, Wrong> {
+fn of_keys(keys: Keys, text: &str) -> Result<Problem> {
     let (input, question) = input::parse(&keys)?;
     let (mover, move_names) = mover::parse(&keys, &input, question)?;
     let limits = limits::parse(&keys.limits, &input, &StatedLimits::default())?;

@@ -1,11 +1,11 @@
 //! The words of the key `input`.
 
-use super::error::{Key, Wrong};
+use super::error::{Key, ProblemError, Result};
 use crate::board::Parameter;
 use crate::problem::{Field, WORDS, Word};
 
 /// Each word, with the byte that is written after it.
-pub(super) fn parse(input: Key<'_, String>) -> Result<Vec<(Word, u8)>, Wrong> {
+pub(super) fn parse(input: Key<'_, String>) -> Result<Vec<(Word, u8)>> {
     let mut words = Vec::new();
     for line in input.value.split('/') {
         let names = Vec::from_iter(line.split_whitespace());
@@ -28,7 +28,7 @@ pub(super) fn parse(input: Key<'_, String>) -> Result<Vec<(Word, u8)>, Wrong> {
 }
 
 /// A list or a grid can be read only once its size is known.
-fn check_order(input: Key<'_, String>, words: &[Word]) -> Result<(), Wrong> {
+fn check_order(input: Key<'_, String>, words: &[Word]) -> Result<()> {
     let has = |parameter| words.contains(&Word::Number(Field::Parameter(parameter)));
     if has(Parameter::LeapA) != has(Parameter::LeapB) {
         return Err(input.wrong("a leaper has two distances", "use both `leap_a` and `leap_b`"));
@@ -59,7 +59,7 @@ fn check_order(input: Key<'_, String>, words: &[Word]) -> Result<(), Wrong> {
     Ok(())
 }
 
-fn unknown(input: Key<'_, String>, name: &str) -> Wrong {
+fn unknown(input: Key<'_, String>, name: &str) -> ProblemError {
     let known = Vec::from_iter(WORDS.iter().map(|row| row.name)).join(", ");
     input.wrong(
         format!("unknown word `{name}`"),

@@ -44,7 +44,7 @@ pub(super) fn compare(
             let Answer::Route(route) = answer else { return Ok(difference) };
             let mut reader = RouteReader::new(output, problem, instance, line)?;
             let Some(difference) = difference else {
-                return Ok(reader.check(route)?.map(Difference::of_step));
+                return reader.check(route);
             };
             // A wrong number of moves is followed by that many squares, not by ours.
             let claimed = difference.got.as_ref().and_then(|got| got.parse::<i64>().ok());

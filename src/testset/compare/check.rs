@@ -5,6 +5,7 @@ use std::io::{self, Seek, Write};
 use tempfile::SpooledTempFile;
 
 use super::{Findings, Mistake, OutputReader, difference::Difference, slip::SlipFinder};
+use crate::board::Question;
 use crate::io::Compression;
 use crate::pipeline::{
     Buffer, CaseChunk, CaseFile, Error, Job, Pipeline, Worker, answer, answer_each,

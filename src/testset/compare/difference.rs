@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use super::{OutputReader, steps::WrongStep};
+use super::OutputReader;
 use crate::board::Square;
 use crate::os::escape;
 
@@ -19,10 +19,6 @@ pub(crate) struct Difference {
 }
 
 impl Difference {
-    pub(super) fn of_step((place, expected, got): WrongStep) -> Self {
-        Self::new(Some(place), expected, got)
-    }
-
     pub(super) fn new(
         place: Option<String>,
         expected: impl Into<String>,

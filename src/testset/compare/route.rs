@@ -2,10 +2,7 @@
 
 use std::io;
 
-use super::{
-    Matching, OutputReader, pattern,
-    steps::{Steps, WrongStep},
-};
+use super::{Matching, OutputReader, difference::Difference, pattern, steps::Steps};
 use crate::board::{Instance, Square};
 use crate::problem::Problem;
 
@@ -34,13 +31,15 @@ impl<'r, 'o> RouteReader<'r, 'o> {
     }
 
     /// Reads a route that should be as long as this right one.
-    pub(super) fn check(&mut self, right: &[Square]) -> io::Result<Option<WrongStep>> {
+    pub(super) fn check(&mut self, right: &[Square]) -> io::Result<Option<Difference>> {
         let mut steps = Steps::new(self.problem, self.instance, right);
         for left in (1..=right.len()).rev() {
             let place = self.output.place()?;
             let taken = match self.read_square()? {
                 Some(square) => steps.take(square),
-                None => Err((steps.place(), "a square".to_owned(), self.output.last_read())),
+                None => {
+                    Err(Difference::new(Some(steps.place()), "a square", self.output.last_read()))
+                }
             };
             if let Err(wrong) = taken {
                 self.output.go_back(place);

@@ -4,7 +4,7 @@
 use std::io;
 
 use super::{Matching, OutputReader, difference::Difference, pattern, steps::Steps};
-use crate::board::{Answer, Instance, Square};
+use crate::board::{Answer, Instance};
 use crate::problem::{Problem, Segment};
 use crate::text::write::OutputBuffer;
 
@@ -44,11 +44,10 @@ pub(super) fn compare(
         }
     }
     let squares = Vec::from_iter(pattern::squares(&values, problem, instance.board));
-    let wrong = squares.chunks(route.len().max(1)).find_map(|squares| {
+    Ok(squares.chunks(route.len().max(1)).find_map(|squares| {
         let mut steps = Steps::new(problem, instance, route);
         squares.iter().find_map(|&square| steps.take(square).err())
-    });
-    Ok(wrong.map(Difference::of_step))
+    }))
 }
 
 /// A wrong answer may have all the lines of the template, or fewer. So it ends where another begins.

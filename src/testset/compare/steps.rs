@@ -2,11 +2,9 @@
 
 use std::borrow::Cow;
 
+use super::difference::Difference;
 use crate::board::{Instance, Square};
 use crate::problem::Problem;
-
-/// Where a route goes wrong, what should be there, and what is.
-pub(super) type WrongStep = (String, String, Option<String>);
 
 pub(super) struct Steps<'a> {
     problem: &'a Problem,
@@ -39,10 +37,10 @@ impl<'a> Steps<'a> {
         }
     }
 
-    pub(super) fn take(&mut self, square: Square) -> Result<(), WrongStep> {
-        self.budget_left -= self
-            .cost_of(square)
-            .map_err(|expected| (self.place(), expected, Some(self.name(square))))?;
+    pub(super) fn take(&mut self, square: Square) -> Result<(), Difference> {
+        self.budget_left -= self.cost_of(square).map_err(|expected| {
+            Difference::new(Some(self.place()), expected, Some(self.name(square)))
+        })?;
         self.taken += 1;
         self.last = Some(square);
         Ok(())
