@@ -3,11 +3,10 @@
 use std::rc::Rc;
 
 use super::{
-    decimals,
+    commas,
     detect::{Choice, Distance, choose},
     format_match::{LineFit, SAMPLE_VALUES, Sample},
     lexer::{Item, Lexer, Token, line_around},
-    thousands,
     title::{Preamble, skip_preamble},
 };
 use crate::problem::{Format, Framing, InputSpec, Overrides, Problem, Segment};
@@ -157,7 +156,7 @@ impl Top<'_> {
     /// Refuses a first line that is one number such as `1,000`.
     fn check_first_line(&self) -> Result<(), Fault> {
         let line = line_around(self.data, 0);
-        if thousands::is_grouped(self.data[line.clone()].trim_ascii()) {
+        if commas::is_grouped(self.data[line.clone()].trim_ascii()) {
             return Err(Fault::new(FaultKind::Grouped, self.line).quoting(self.data, line));
         }
         Ok(())
@@ -236,10 +235,10 @@ impl Top<'_> {
         let tokens = Vec::from_iter(Lexer::new(&self.data[..self.sample.bytes]));
         for tokens in tokens.chunk_by(|a, b| a.line == b.line) {
             let line = &self.data[line_around(self.data, tokens[0].span.start)];
-            if thousands::commas(line) < memchr::memchr_iter(b',', line).count() {
+            if commas::in_groups(line) < memchr::memchr_iter(b',', line).count() {
                 return None;
             } else if first.is_none()
-                && let Some(group) = thousands::groups(line).next()
+                && let Some(group) = commas::groups(line).next()
             {
                 first = Some(
                     Fault::new(FaultKind::Grouped, self.line + tokens[0].line).quoting(line, group),
@@ -304,13 +303,8 @@ fn check_columns(sample: &Sample, input: &InputSpec, data: &[u8], line: u64) -> 
     let bounds = line_around(data, 0);
     let text = &data[bounds];
     // Commas within numbers are the better explanation, where they are one.
-    let (cause, span) = if let Some(span) = thousands::refused(text, sample.lines[0], input) {
-        (FaultKind::Grouped, span)
-    } else if let Some(span) = decimals::refused(text, input.words.len()) {
-        (FaultKind::DecimalComma, span)
-    } else {
-        (uneven, 0..text.len())
-    };
+    let (cause, span) =
+        commas::refused(text, sample.lines[0], input).unwrap_or((uneven, 0..text.len()));
     Err(Fault::new(cause, line).quoting(text, span))
 }
 

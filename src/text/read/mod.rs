@@ -6,8 +6,8 @@
 //! which any worker decodes. No case boundary is ever guessed.
 
 mod cases;
+mod commas;
 mod cut;
-mod decimals;
 mod decoder;
 mod detect;
 mod format_match;
@@ -22,7 +22,6 @@ mod origins;
 mod passage;
 mod sample;
 mod stream;
-mod thousands;
 mod title;
 mod tokenize;
 

@@ -6,9 +6,9 @@ use std::ops::Range;
 use bytes::Bytes;
 
 use super::{
+    commas,
     head::Head,
     lexer::{Lexer, line_around},
-    thousands,
 };
 use crate::text::{Fault, FaultKind};
 
@@ -62,8 +62,8 @@ impl Origins {
         if let FaultKind::OddLine(odd) = cause {
             span.end = bounds.end;
             let written = &text[bounds.clone()];
-            if let Some(group) = thousands::groups(written).next()
-                && odd.found == odd.expected + thousands::commas(written)
+            if let Some(group) = commas::groups(written).next()
+                && odd.found == odd.expected + commas::in_groups(written)
             {
                 cause = FaultKind::Grouped;
                 span = bounds.start + group.start..bounds.start + group.end;

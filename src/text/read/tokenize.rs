@@ -3,10 +3,9 @@
 use std::ops::Range;
 
 use super::{
-    decimals,
+    commas,
     decoder::Decoder,
     lexer::{Item, Lexer, Meaning, Token, line_around},
-    thousands,
 };
 use crate::problem::{Closing, InputSpec, Problem};
 use crate::simd::{Backend, Form, Values};
@@ -136,16 +135,11 @@ impl Line {
         let values = end_value - self.first_value;
         // Merged, a row with a comma between all its values would be one value, which is not refused.
         let may_be_grouped = self.has_group && (self.commas + 1 != values || self.is_padded);
-        let case_values = input.uncounted_arity().filter(|&case| values > case);
-        if !may_be_grouped && case_values.is_none() {
+        if !may_be_grouped && input.uncounted_arity().is_none_or(|case| values <= case) {
             return None;
         }
         let bounds = line_around(text, self.last_comma);
-        let line = &text[bounds.clone()];
-        let (cause, span) = match thousands::refused(line, values, input) {
-            Some(span) if may_be_grouped => (FaultKind::Grouped, span),
-            _ => (FaultKind::DecimalComma, decimals::refused(line, case_values?)?),
-        };
+        let (cause, span) = commas::refused(&text[bounds.clone()], values, input)?;
         let span = bounds.start + span.start..bounds.start + span.end;
         Some(BadToken { cause, span, line: self.number })
     }
