@@ -12,6 +12,7 @@ mod zstd_stream;
 
 pub(crate) use encode::Compression;
 pub(crate) use foreign::Foreign;
+pub(crate) use frames::Lookahead;
 pub(crate) use sink::Sink;
 pub(crate) use source::{Access, CHANGED, Checksum, Next, Source, TextChunk};
 pub(crate) use zstd_stream::WindowTooLarge;

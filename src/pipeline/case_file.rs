@@ -3,7 +3,7 @@
 use std::{
     io,
     sync::{
-        Mutex, OnceLock,
+        Arc, Mutex, OnceLock,
         atomic::{AtomicBool, Ordering::Relaxed},
     },
 };
@@ -16,7 +16,7 @@ use super::{
     job::Input,
     options::{ReadOptions, root_cause},
 };
-use crate::io::{Next, Source, TextChunk};
+use crate::io::{Lookahead, Next, Source, TextChunk};
 use crate::os::lock;
 use crate::problem::Problem;
 use crate::text::read::{ChunkEnd, Head, Joiner, Scanned, cut, cut_between_rows};
@@ -81,25 +81,14 @@ impl CaseFile<'_> {
     /// A file can be run only once.
     pub(crate) fn run<'f, Output: Buffer + Default, E: From<Error> + Send>(
         &'f self,
-        pipeline: &Pipeline,
+        pipeline: &'f Pipeline,
         work: impl Fn(Worker<'_>, &Job<CaseChunk<'f>>, &mut Output) -> Result<(), Error> + Sync,
         mut write: impl FnMut(&mut Output) -> Result<(), E> + Send,
     ) -> Result<Totals, E> {
-        let frames = lock(&self.source).frames();
-        let cut = if self.problem().input.legend.is_some() { cut_between_rows } else { cut };
         let reading = Reading {
-            head: &self.head,
-            options: self.options,
-            read_text: &|| lock(&self.source).next_chunk(self.options.chunk_bytes, cut),
-            decode_ahead: &|bytes| {
-                if let Some(frames) = &frames {
-                    frames.decode_ahead(
-                        2 * bytes,
-                        pipeline.threads_per_file() * DECODED_BYTES_PER_WORKER,
-                    );
-                }
-            },
-            shared: &self.shared,
+            file: self,
+            pipeline,
+            frames: lock(&self.source).frames(),
             joiner: Mutex::new(Joiner::new(&self.head, self.options.backend)),
             totals: Mutex::new(Totals { cases: 0, bytes: self.head.length as u64 }),
             has_ended: AtomicBool::new(false),
@@ -142,13 +131,10 @@ impl<E> From<Error> for Stop<E> {
 }
 
 /// A [`CaseFile`] during its run.
-struct Reading<'r, 'f> {
-    head: &'f Head,
-    options: &'f ReadOptions,
-    read_text: &'r (dyn Fn() -> io::Result<TextChunk> + Sync),
-    /// Told how much text a worker has just read.
-    decode_ahead: &'r (dyn Fn(usize) + Sync),
-    shared: &'f Shared,
+struct Reading<'f, 'a> {
+    file: &'f CaseFile<'a>,
+    pipeline: &'f Pipeline,
+    frames: Option<Arc<dyn Lookahead + 'a>>,
     joiner: Mutex<Joiner<'f>>,
     totals: Mutex<Totals>,
     has_ended: AtomicBool,
@@ -174,7 +160,7 @@ impl Buffer for ScannedChunk {
     }
 }
 
-impl<'f> Input for Reading<'_, 'f> {
+impl<'f> Input for Reading<'f, '_> {
     type Raw = io::Result<TextChunk>;
     type Scanned = ScannedChunk;
     type Chunk = CaseChunk<'f>;
@@ -183,7 +169,8 @@ impl<'f> Input for Reading<'_, 'f> {
         if self.has_ended() {
             return None;
         }
-        let text = (self.read_text)();
+        let cut = if self.file.problem().input.legend.is_some() { cut_between_rows } else { cut };
+        let text = lock(&self.file.source).next_chunk(self.file.options.chunk_bytes, cut);
         if !text.as_ref().is_ok_and(|text| !text.is_last()) {
             self.end();
         }
@@ -199,10 +186,15 @@ impl<'f> Input for Reading<'_, 'f> {
             Ok(text) => (text, None),
             Err(error) => (TextChunk::default(), Some(error)),
         };
-        (self.decode_ahead)(text.text.len());
-        let spare = || self.shared.spare_values.take();
-        let scanned =
-            Scanned::new(text.text.clone(), &self.head.problem, self.options.backend, spare);
+        if let Some(frames) = &self.frames {
+            frames.decode_ahead(
+                2 * text.text.len(),
+                self.pipeline.threads_per_file() * DECODED_BYTES_PER_WORKER,
+            );
+        }
+        let options = self.file.options;
+        let spare = || options.spare_values.take();
+        let scanned = Scanned::new(text.text.clone(), self.file.problem(), options.backend, spare);
         ScannedChunk { text, error, scanned }
     }
 
@@ -220,9 +212,9 @@ impl<'f> Input for Reading<'_, 'f> {
         let chunk = CaseChunk {
             cases,
             text,
-            backend: self.options.backend,
+            backend: self.file.options.backend,
             error: Mutex::new(error),
-            shared: self.shared,
+            shared: &self.file.shared,
         };
         let mut totals = lock(&self.totals);
         totals.cases += chunk.case_count() as u64;
