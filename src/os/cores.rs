@@ -51,3 +51,15 @@ pub(crate) fn share<T: Send>(
         keep_working();
     });
 }
+
+#[cfg(all(test, target_os = "linux"))]
+mod tests {
+    /// A solution that a worker starts would inherit a narrower set.
+    #[test]
+    fn a_thread_that_has_moved_may_still_use_every_core() {
+        let allowed = || rustix::thread::sched_getaffinity(None).unwrap();
+        let before = allowed();
+        super::move_past(super::current(), 1);
+        assert_eq!(allowed(), before);
+    }
+}

@@ -172,3 +172,51 @@ fn a_missing_or_extra_line_of_farthest_squares_is_placed() {
     check([&lines[..4], &lines[5..]]).says(1, &["one answer is missing, at case 5"]);
     check([&lines[..5], &lines[4..]]).says(1, &["one answer too many, at case 6"]);
 }
+
+/// The drawn mixtures are small. `--verify` sets these against the search that goes a square at a time.
+#[test]
+fn tiles_and_levels_agree_with_single_squares_on_boards_of_many_of_them() {
+    let pieces = ["knight", "horse", "5,12", "1,2+2,2+0,3", "(1,2) (-2,±1) (0,-9) (11,3)"];
+    let free = pieces.map(|piece| format!("piece = '{piece}'"));
+    let limited =
+        [("0,1", "knight"), ("1,1", "horse"), ("(1,0) (0,1)", "(-3,2) (4,-7)"), ("0,1", "2,2")];
+    let limited =
+        limited.map(|(piece, other)| format!("piece = '{piece}'; limited_piece = '{other}'"));
+    for (movers, budget) in [(&free[..], ""), (&limited, "budget")] {
+        for mover in movers {
+            for question in [
+                format!("input = 'width height {budget} sx sy / grid'; answer = 'table'"),
+                format!("input = 'width height {budget} sx sy tx ty / grid'"),
+                format!("input = 'width height {budget} knights queries / starts / targets'"),
+            ] {
+                let folder = folder_with(&format!("{question}; {mover}; unreachable = -1"));
+                folder.run("gen -f p.toml -n 12 --side 1..150 --seed 1 -o in").exits(0);
+                let answers = folder.run("solve -f p.toml --verify in").exits(0);
+                assert!(
+                    answers.contains(|digit| matches!(digit, '2'..='9')),
+                    "{question}; {mover}"
+                );
+            }
+        }
+    }
+}
+
+#[test]
+fn a_table_that_several_threads_share_has_every_row_in_its_place() {
+    use knight_moves::{Board, Case, Square, distance};
+
+    let mut expected = String::new();
+    for (width, height) in [(3, 3), (1501, 2800), (4, 5)] {
+        let (board, start) = (Board::new(width, height).unwrap(), Square::new(1, 2));
+        for y in 0..height {
+            let moves = |x| distance(&Case::new(board, start, Square::new(x, y)).unwrap());
+            let row =
+                (0..width).map(|x| moves(x).map_or("-1".to_owned(), |moves| moves.to_string()));
+            expected += &(Vec::from_iter(row).join(" ") + "\n");
+        }
+    }
+    let folder = folder_with("input = 'width height sx sy'; answer = 'table'");
+    let found =
+        folder.pipe("solve -f p.toml -j 3", "3\n3 3 1 2\n1501 2800 1 2\n4 5 1 2\n").exits(0);
+    assert!(found == expected);
+}
