@@ -15,6 +15,7 @@ fn a_mixture_with_no_meaning_is_refused_at_its_key() {
     for (problem, line, key) in [
         ("input = 'side budget sx sy tx ty'".to_owned(), 1, "input"),
         (format!("{pair}; limited_piece = 'knight'"), 2, "limited_piece"),
+        (format!("{pair}; unreachable_output = 'no {{squares}}'"), 2, "unreachable_output"),
         (
             "input = 'budget sx sy tx ty'; board = 'plane'; limited_piece = '0,1'".to_owned(),
             1,

@@ -45,7 +45,7 @@ pub(super) fn parse(
     Ok(OutputSpec {
         // A table has a value for every square, whether or not a path leads there.
         unreachable: unreachable.transpose()?.or(is_table.then(|| "-1".to_owned())),
-        unreachable_line: unreachable_line.map(|key| template(key, input)).transpose()?,
+        unreachable_line: unreachable_line.map(|key| no_path_line(key, input)).transpose()?,
         separator: separator(keys, &line, &square)?,
         square,
         cell_width: cell_width(keys, is_table)?,
@@ -74,6 +74,16 @@ fn answer_line(
     } else {
         Ok(line)
     }
+}
+
+fn no_path_line(key: Key<'_, String>, input: &InputSpec) -> Result<Template> {
+    let line = template(key, input)?;
+    if line.spells_route() {
+        return Err(
+            key.wrong("a case with no path has no squares or moves", "remove {squares} or {names}")
+        );
+    }
+    Ok(line)
 }
 
 fn template(key: Key<'_, String>, input: &InputSpec) -> Result<Template> {
