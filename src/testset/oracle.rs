@@ -24,16 +24,11 @@ impl Solved {
 
     /// A whole input file, and its answers.
     pub(crate) fn texts(cases: &[Self], problem: &Problem) -> (OutputBuffer, OutputBuffer) {
-        let file = CaseFileWriter::new(problem, cases.len() as u64);
-        let mut input = OutputBuffer::default();
         let mut answers = OutputBuffer::default();
-        file.begin(&mut input);
         for (number, Self { instance, answer }) in (1..).zip(cases) {
-            problem.write_case(instance, &mut input);
             problem.write_answer(number, instance, answer, &mut answers);
         }
-        file.end(&mut input);
-        (input, answers)
+        (CaseFileWriter::whole(problem, cases.iter().map(|solved| &solved.instance)), answers)
     }
 }
 

@@ -51,8 +51,10 @@ impl Core {
         let mut files = Vec::new();
         let mut taken = HashSet::new();
         for (name, mut cases, most_files) in parts {
-            let mut seen = taken.clone();
-            cases.retain(|solved| seen.insert(solved.instance.clone()));
+            let mut seen = HashSet::new();
+            cases.retain(|Solved { instance, .. }| {
+                !taken.contains(instance) && seen.insert(instance.clone())
+            });
             for file in pack(oracle, name, singly(cases))?.into_iter().take(most_files) {
                 taken.extend(file.cases.iter().map(|solved| solved.instance.clone()));
                 files.push(file);

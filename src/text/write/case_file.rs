@@ -19,7 +19,11 @@ impl<'a> CaseFileWriter<'a> {
         Self { problem, count }
     }
 
-    pub(crate) fn whole(problem: &Problem, cases: &[Instance]) -> OutputBuffer {
+    pub(crate) fn whole<'c>(
+        problem: &Problem,
+        cases: impl IntoIterator<Item = &'c Instance, IntoIter: ExactSizeIterator>,
+    ) -> OutputBuffer {
+        let cases = cases.into_iter();
         let writer = CaseFileWriter::new(problem, cases.len() as u64);
         let mut text = OutputBuffer::default();
         writer.begin(&mut text);
