@@ -2,6 +2,8 @@
 //!
 //! It reads the problem's usual input and prints its usual output, so nothing else need know of it.
 
+use std::path::Path;
+
 use super::{
     language::{Calling, Language},
     source_text::Code,
@@ -63,14 +65,14 @@ impl Driver {
     }
 
     /// Its source, which stands beside the solution's.
-    pub(super) fn text(&self, calling: Calling, source_name: &str, code: &Code) -> String {
+    pub(super) fn text(&self, calling: Calling, source: &Path, code: &Code) -> String {
         let arguments = self.call.arguments(calling.brackets, |place| format!("values[{place}]"));
         let parts = [
             ("@ARGUMENTS@", &arguments[..]),
             ("@ARITY@", &self.arity.to_string()),
             ("@SKIPPED@", &self.skipped.to_string()),
             ("@TYPE@", if self.is_wide { calling.wide_type } else { "int" }),
-            ("@SOURCE@", source_name),
+            ("@SOURCE@", &source.file_name().unwrap_or_default().to_string_lossy()),
             ("@RECEIVER@", if code.has_class("Solution") { "Solution()." } else { "" }),
             ("@NAME@", self.function()),
         ];

@@ -3,7 +3,7 @@
 
 use std::{fs, path::Path};
 
-use cafebabe::attributes::AttributeData;
+use cafebabe::{ClassFile, attributes::AttributeData};
 use walkdir::WalkDir;
 
 /// The name to try first.
@@ -16,52 +16,50 @@ pub(super) fn file_asked_for(messages: &str) -> Option<String> {
     (Path::new(name).file_name() == Some(name.as_ref())).then(|| name.to_owned())
 }
 
-/// The class with a `main` that was compiled from `file`, with its package. Of several, it is the one
-/// that the file is named after, or else one that is not nested.
-pub(super) fn main_class(folder: &Path, file: &str) -> Option<String> {
-    let stem = file.trim_end_matches(".java");
-    let mains = class_files(folder).filter_map(|bytes| main_of(&bytes, file));
-    let best = mains.min_by_key(|Main { class, takes_arguments }| {
-        (!takes_arguments, class.rsplit('.').next() != Some(stem), class.contains('$'))
-    });
-    best.map(|main| main.class)
+/// The class with a `main` that was compiled from `source`, with its package. Of several, it is the
+/// one that the file is named after, or else one that is not nested.
+pub(super) fn main_class(folder: &Path, source: &Path) -> Option<String> {
+    let (file, stem) = (source.file_name()?.to_str()?, source.file_stem()?.to_str()?);
+    best_class(folder, |class| {
+        let is_from_file = class.attributes.iter().any(
+            |attribute| matches!(&attribute.data, AttributeData::SourceFile(name) if name == file),
+        );
+        // Only newer versions of Java start the second form.
+        let form = ["([Ljava/lang/String;)V", "()V"].iter().position(|form| {
+            class
+                .methods
+                .iter()
+                .any(|own| own.name == "main" && own.descriptor.to_string() == *form)
+        })?;
+        is_from_file.then_some((form, !is_named(class, stem), class.this_class.contains('$')))
+    })
 }
 
 /// The class that has a method of this name. Of several, it is `Solution`.
 pub(super) fn class_with(folder: &Path, method: &str) -> Option<String> {
-    let classes = class_files(folder).filter_map(|bytes| {
-        let class = cafebabe::parse_class(&bytes).ok()?;
-        let has_it = class.methods.iter().any(|own| own.name == method);
-        has_it.then(|| class.this_class.replace('/', "."))
-    });
-    classes.min_by_key(|class| class.rsplit('.').next() != Some("Solution"))
+    best_class(folder, |class| {
+        class.methods.iter().any(|own| own.name == method).then_some(!is_named(class, "Solution"))
+    })
 }
 
-fn class_files(folder: &Path) -> impl Iterator<Item = Vec<u8>> {
-    let entries = WalkDir::new(folder).sort_by_file_name().into_iter().flatten();
-    let classes = entries.filter(|entry| entry.path().extension() == Some("class".as_ref()));
-    classes.flat_map(|entry| fs::read(entry.path()))
+fn is_named(class: &ClassFile<'_>, name: &str) -> bool {
+    class.this_class.rsplit('/').next() == Some(name)
 }
 
-struct Main {
-    class: String,
-    /// Only newer versions of Java start one that does not.
-    takes_arguments: bool,
-}
-
-/// `None` unless the class came from `file`, and has a method `main`.
-fn main_of(bytes: &[u8], file: &str) -> Option<Main> {
-    let class = cafebabe::parse_class(bytes).ok()?;
-    let is_from_file = class.attributes.iter().any(
-        |attribute| matches!(&attribute.data, AttributeData::SourceFile(name) if name == file),
-    );
-    let has_main = |descriptor: &str| {
-        let mut mains = class.methods.iter().filter(|method| method.name == "main");
-        mains.any(|method| method.descriptor.to_string() == descriptor)
-    };
-    let takes_arguments = has_main("([Ljava/lang/String;)V");
-    if !is_from_file || !(takes_arguments || has_main("()V")) {
-        return None;
+/// The class of the least rank, among those that have one.
+fn best_class<Rank: Ord>(
+    folder: &Path,
+    rank: impl Fn(&ClassFile<'_>) -> Option<Rank>,
+) -> Option<String> {
+    let mut ranked = Vec::new();
+    for entry in WalkDir::new(folder).into_iter().flatten() {
+        if entry.path().extension() == Some("class".as_ref())
+            && let Ok(bytes) = fs::read(entry.path())
+            && let Ok(class) = cafebabe::parse_class(&bytes)
+            && let Some(rank) = rank(&class)
+        {
+            ranked.push((rank, class.this_class.replace('/', ".")));
+        }
     }
-    Some(Main { class: class.this_class.replace('/', "."), takes_arguments })
+    ranked.into_iter().min().map(|(_, name)| name)
 }

@@ -2,9 +2,15 @@
 
 use std::{path::Path, time::Duration};
 
-/// In `build` and `run`, `{source}` is the source, `{binary}` what is built from it, `{folder}` the
-/// folder for that, and `{class}` the class to start. `{MiB}` is the memory limit.
-/// `{origin}` is the folder that its helpers are in.
+/// `build` and `run` may hold these words:
+///
+/// | Word | Stands for |
+/// |---|---|
+/// | `{source}`, `{driver}` | The main source; what calls it, if it is only a function |
+/// | `{entry}` | The driver if there is one, or else the source |
+/// | `{origin}`, `{linked}` | The folder of the helpers; those that the compiler must be given |
+/// | `{folder}`, `{binary}` | The folder for what is built; the program in it |
+/// | `{classes}` | The class to start, after the driver's if there is one |
 #[derive(Debug)]
 pub(crate) struct Language {
     pub(super) name: &'static str,
@@ -78,7 +84,7 @@ impl Allowance {
     }
 }
 
-/// Which of a student's other sources the compiler is given, after `{source}`.
+/// Which of a student's other sources the compiler is given.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Linking {
     /// It finds those that are imported.
@@ -105,7 +111,7 @@ pub(super) struct Tool {
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Runtime {
     pub(super) tool: Tool,
-    /// The flag that tells it the memory limit, and what it prints on reaching that.
+    /// The flag that tells it the memory limit in `{MiB}`, and what it prints on reaching that.
     pub(super) heap_limit: Option<(&'static str, &'static str)>,
     /// What it may hold besides a heap of that size, and is not charged to the solution.
     pub(super) own_bytes: u64,
@@ -138,7 +144,7 @@ const C: Language = Language {
         flags: C_FLAGS,
         locator: None,
     },
-    build: &["{source}", "-o", "{binary}", "-lm"],
+    build: &["{source}", "{linked}", "-o", "{binary}", "-lm"],
     linking: Linking::All,
     header_flag: Some("-iquote"),
     link_variables: &["CPPFLAGS", "LDFLAGS", "LDLIBS"],
@@ -171,7 +177,7 @@ pub(super) const CPP: Language = Language {
         flags_variable: "CXXFLAGS",
         ..C.compiler
     },
-    build: &["{source}", "-o", "{binary}"],
+    build: &["{entry}", "{linked}", "-o", "{binary}"],
     fallbacks: &[
         &["-std=gnu++20"],
         &["-std=gnu++2b"],
@@ -278,10 +284,10 @@ static LANGUAGES: [Language; 9] = [
             flags: &["-J-Duser.language=en", "-J-XX:TieredStopAtLevel=1", "-encoding", "UTF-8"],
             locator: None,
         },
-        build: &["-sourcepath", "{origin}", "-d", "{folder}", "{source}"],
+        build: &["-sourcepath", "{origin}", "-d", "{folder}", "{source}", "{driver}", "{linked}"],
         fallbacks: &[&["-encoding", "ISO-8859-1"]],
         runtime: Some(JVM),
-        run: &["-cp", "{folder}", "{class}"],
+        run: &["-cp", "{folder}", "{classes}"],
         has_classes: true,
         calling: Some(Calling {
             file: "knight/Driver.java",
@@ -319,7 +325,7 @@ static LANGUAGES: [Language; 9] = [
             input_words: &["input(", "stdin", "open(0", "read(0"],
         }),
         allowance: Allowance::SCRIPT,
-        run: &["{source}"],
+        run: &["{entry}"],
         ..PLAIN
     },
     Language {
@@ -344,7 +350,7 @@ static LANGUAGES: [Language; 9] = [
             input_words: &["stdin", "readFileSync(0", "readSync(0"],
         }),
         allowance: Allowance::SCRIPT,
-        run: &["{source}"],
+        run: &["{entry}"],
         ..PLAIN
     },
     Language {
@@ -360,7 +366,7 @@ static LANGUAGES: [Language; 9] = [
             locator: Some((&["env", "GOROOT", "GOROOT"], "/bin/go")),
         },
         empty_program: "package main\nfunc main() {}",
-        build: &["-o", "{binary}", "{source}"],
+        build: &["-o", "{binary}", "{source}", "{linked}"],
         allowance: Allowance::GO,
         ..PLAIN
     },
@@ -391,7 +397,7 @@ static LANGUAGES: [Language; 9] = [
             flags: &["-include-runtime"],
             locator: None,
         },
-        build: &["{source}", "-d", "{binary}.jar"],
+        build: &["{source}", "{linked}", "-d", "{binary}.jar"],
         runtime: Some(JVM),
         run: &["-jar", "{binary}.jar"],
         allowance: Allowance::JVM,
@@ -421,6 +427,6 @@ impl Language {
 
     /// Whether the solution runs from its source, so that there is nothing to build by hand.
     pub(super) fn is_interpreted(&self) -> bool {
-        self.run.contains(&"{source}")
+        self.run.contains(&"{entry}")
     }
 }

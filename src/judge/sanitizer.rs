@@ -30,10 +30,7 @@ impl Judge<'_> {
         test: &impl Test,
         trial: &Trial,
     ) -> Result<Option<SanitizerReport>, Error> {
-        let Some(source) = self.program.submission().filter(|_| self.program.can_be_checked())
-        else {
-            return Ok(None);
-        };
+        let Some(source) = self.program.checkable() else { return Ok(None) };
         if self.program.is_checked() {
             return Ok(Some(SanitizerReport::of(self.program, source, trial)));
         }

@@ -141,8 +141,12 @@ impl Submission {
         self.files().map(|file| &file.path)
     }
 
+    pub(super) fn code(&self, language: &Language) -> Code {
+        Code::of(self.paths(), language)
+    }
+
     /// The main source first.
-    pub(super) fn files(&self) -> impl Iterator<Item = &OwnFile> {
+    fn files(&self) -> impl Iterator<Item = &OwnFile> {
         [&self.main].into_iter().chain(&self.helpers)
     }
 }

@@ -44,15 +44,14 @@ impl Tool {
     }
 
     /// The program, its default flags, these, and last the user's own, which so override the others.
-    pub(super) fn command(&self, flags: &[String]) -> Result<Vec<OsString>, Error> {
+    pub(super) fn command(&self, flags: &[&str]) -> Result<Vec<OsString>, Error> {
         let mut words = self.words()?;
         let own = words_in(self.flags_variable)?;
         // `rustc` refuses a second edition, where the others take the last flag.
         let has_edition = own.iter().any(|word| word.starts_with("--edition"));
         let defaults =
             self.flags.iter().filter(|flag| !(has_edition && flag.starts_with("--edition")));
-        words.extend(defaults.map(|&flag| flag.to_owned()));
-        words.extend_from_slice(flags);
+        words.extend(defaults.chain(flags).map(|&flag| flag.to_owned()));
         Ok(words.into_iter().chain(own).map(OsString::from).collect())
     }
 

@@ -2,16 +2,16 @@
 //! read, and a few variables.
 
 use std::{
-    collections::BTreeMap,
+    collections::{BTreeMap, btree_map::Entry},
     env,
     ffi::OsString,
     fs,
     path::{self, Path, PathBuf},
-    sync::{Arc, Mutex},
+    sync::Mutex,
 };
 
-use super::{Error, Language, language::Tool, tool::words_in};
-use crate::os::lock;
+use super::{Error, Language, Trust, language::Tool, tool::words_in};
+use crate::os::{lock, process::Confinement};
 
 const SYSTEM_PREFIXES: [&str; 3] = ["/", "/usr", "/usr/local"];
 const SYSTEM_FOLDERS: [&str; 6] = [
@@ -47,8 +47,8 @@ const PATH_FLAGS: [&str; 8] = ["-B", "-Fi", "-Fu", "-I", "-L", "-iquote", "-isys
 #[derive(Debug, Default)]
 pub(super) struct Toolchain {
     /// Canonical.
-    pub(super) readable: Vec<PathBuf>,
-    pub(super) environment: Vec<(&'static str, OsString)>,
+    readable: Vec<PathBuf>,
+    environment: Vec<(&'static str, OsString)>,
     /// Whether the user's flags name a file by its place in the current folder.
     pub(super) needs_current_folder: bool,
     /// By a tool's variable: how many words of its command start it, and the program that they start.
@@ -56,14 +56,32 @@ pub(super) struct Toolchain {
 }
 
 impl Toolchain {
-    /// It is looked for once, since that may start a program.
-    pub(super) fn of(language: &'static Language) -> Result<Arc<Self>, Error> {
-        static FOUND: Mutex<BTreeMap<&str, Arc<Toolchain>>> = Mutex::new(BTreeMap::new());
-        let mut found = lock(&FOUND);
-        if !found.contains_key(language.name) {
-            found.insert(language.name, Arc::new(Self::find(language)?));
+    /// `None` for a source that is not confined. It is looked for once, since that may start a program.
+    pub(super) fn of(language: &Language, trust: &Trust) -> Result<Option<&'static Self>, Error> {
+        static FOUND: Mutex<BTreeMap<&str, &Toolchain>> = Mutex::new(BTreeMap::new());
+        let Trust::Confined { secrets } = trust else { return Ok(None) };
+        let toolchain = match lock(&FOUND).entry(language.name) {
+            Entry::Occupied(found) => *found.get(),
+            Entry::Vacant(place) => *place.insert(Box::leak(Box::new(Self::find(language)?))),
+        };
+        for secret in secrets.iter().chain([&env::temp_dir()]) {
+            if let Some(folder) = toolchain.allower(secret) {
+                return Err(Error::Exposed(secret.clone(), folder.clone()));
+            }
         }
-        Ok(found[language.name].clone())
+        Ok(Some(toolchain))
+    }
+
+    /// For a program that writes in `folder`, and may read `prepared` too.
+    pub(super) fn confinement<'a>(
+        &'a self,
+        folder: &'a Path,
+        prepared: Option<&'a Path>,
+        disk_bytes: u64,
+        threads: u64,
+    ) -> Confinement<'a> {
+        let Self { readable, environment, .. } = self;
+        Confinement { folder, readable, prepared, environment, disk_bytes, threads }
     }
 
     fn find(language: &Language) -> Result<Self, Error> {
@@ -173,7 +191,7 @@ impl Toolchain {
     }
 
     /// The readable file or folder that this one is, or is in.
-    pub(super) fn allower(&self, path: &Path) -> Option<&PathBuf> {
+    fn allower(&self, path: &Path) -> Option<&PathBuf> {
         let path = path.canonicalize().ok()?;
         self.readable.iter().find(|readable| path.starts_with(readable))
     }

@@ -102,7 +102,9 @@ impl<'a> Judge<'a> {
             findings = test.compare(Source::from_reader(&mut spool, Access::PLAIN))?;
         }
         let has_failed = run.ending != Ending::Exited(0) || !findings.is_right();
-        if has_failed && self.program.has_filled_heap(&run) {
+        let heap_limit = self.program.runtime().and_then(|runtime| runtime.heap_limit);
+        // The solution may have coped with a full heap.
+        if has_failed && heap_limit.is_some_and(|(_, complaint)| complains(&run, complaint)) {
             run.ending = Ending::OutOfMemory;
             findings = Findings::default();
         }
@@ -122,11 +124,16 @@ impl<'a> Judge<'a> {
     /// Calls on the heap look like any other data, so only a run with more memory can tell.
     fn recurses_endlessly(&self, test: &impl Test, bounds: Bounds) -> Result<bool, Error> {
         let has_less = bounds.memory_bytes < USUAL_MEMORY_BYTES;
-        let Some(complaint) = self.program.recursion_error().filter(|_| has_less) else {
+        let complaint = self.program.runtime().and_then(|runtime| runtime.recursion_error);
+        let Some(complaint) = complaint.filter(|_| has_less) else {
             return Ok(false);
         };
         let bounds = Bounds { memory_bytes: USUAL_MEMORY_BYTES, ..bounds };
         let (run, _) = self.workplace.run(self.program, test.input(), &mut io::sink(), bounds)?;
-        Ok(memchr::memmem::find(&run.errors, complaint.as_bytes()).is_some())
+        Ok(complains(&run, complaint))
     }
+}
+
+fn complains(run: &Run, complaint: &str) -> bool {
+    memchr::memmem::find(&run.errors, complaint.as_bytes()).is_some()
 }

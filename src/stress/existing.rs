@@ -97,7 +97,7 @@ pub(crate) fn judge_set<'a>(
 
 /// Whether a wrong answer comes again. It is worth a run only where checks could explain it.
 fn repeats(judge: &Judge<'_>, test: &FileTest<'_>, trial: &Trial) -> Result<bool, Error> {
-    if trial.verdict != Verdict::WrongAnswer || !judge.program.can_be_checked() {
+    if trial.verdict != Verdict::WrongAnswer || judge.program.checkable().is_none() {
         return Ok(true);
     }
     Ok(judge.try_once(test, judge.limits)?.output == trial.output)

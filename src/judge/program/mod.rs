@@ -1,19 +1,20 @@
 //! A solution as a command that is ready to run, built from its source if need be.
 
 mod build;
+mod recipe;
 
 use std::{
     ffi::OsString,
     fs::{self, File},
     io::{self, Write},
     path::Path,
-    sync::Arc,
 };
 
-use super::{Error, Language, PrecompiledHeader, Submission, toolchain::Toolchain};
-use crate::os::cleanup::Scratch;
+use super::{Error, Language, Submission, language::Runtime};
 use crate::os::process::{self, Bounds, Confinement, Launch, Run};
 use crate::os::shell;
+use build::Build;
+pub(crate) use build::BuildOptions;
 
 /// What a confined solution may keep in its folder, besides its input and its output.
 const SPARE_DISK_BYTES: u64 = 64 << 20;
@@ -27,23 +28,16 @@ const CHECKED_MEMORY_FACTOR: u64 = 3;
 const CHECKED_ENVIRONMENT: [(&str, &str); 2] =
     [("ASAN_OPTIONS", "detect_leaks=0:handle_abort=1"), ("UBSAN_OPTIONS", "print_stacktrace=1")];
 
-#[derive(Clone, Copy)]
-pub(crate) struct BuildOptions<'a> {
-    /// Whether to add run-time checks, where the language has them.
-    pub(crate) is_checked: bool,
-    pub(crate) memory_bytes: u64,
-    pub(crate) header: Option<&'a PrecompiledHeader>,
-}
-
 /// A solution that is ready to run.
-#[derive(Debug)]
+#[derive(Debug, Default)]
 pub(crate) struct Program {
     command: Vec<OsString>,
-    built: Option<Built>,
+    /// `None` for a command.
+    build: Option<Build>,
+    /// What the user should know about how it was built.
+    notes: Vec<String>,
     /// Whether a driver of ours calls it. The lines below are then of no use.
     pub(crate) is_function: bool,
-    /// Why it is not, in a problem that allows that.
-    remark: Option<String>,
     /// For the user to do the same by hand: the shell commands that build it, and the one that runs it.
     pub(crate) build_lines: Vec<String>,
     pub(crate) run_line: String,
@@ -51,75 +45,84 @@ pub(crate) struct Program {
     pub(crate) absolute_run_line: String,
 }
 
-#[derive(Debug)]
-struct Built {
-    submission: Submission,
-    names: Names,
-    language: &'static Language,
-    is_checked: bool,
-    /// The flags without which it did not build.
-    fallback: &'static [&'static str],
-    /// What the compiler said.
-    warnings: String,
-    /// `None` unless it is confined.
-    toolchain: Option<Arc<Toolchain>>,
-    folder: Scratch,
-}
-
-/// The name of each file's copy, and the name that the user knows it by.
-#[derive(Debug)]
-struct Names(Vec<(String, String)>);
-
-impl Names {
-    fn restore(&self, text: &str) -> String {
-        self.0.iter().fold(text.to_owned(), |text, (copy, own)| text.replace(copy, own))
-    }
-}
-
 impl Program {
     /// `command` must not be empty.
     pub(crate) fn command(command: Vec<OsString>) -> Self {
         let run_line = shell::line(&command);
-        Self {
-            command,
-            built: None,
-            is_function: false,
-            remark: None,
-            build_lines: Vec::new(),
-            absolute_run_line: run_line.clone(),
-            run_line,
+        Self { command, absolute_run_line: run_line.clone(), run_line, ..Self::default() }
+    }
+
+    pub(crate) fn build(submission: &Submission, options: BuildOptions<'_>) -> Result<Self, Error> {
+        let source = submission.path();
+        source.metadata().map_err(|error| Error::Read(source.to_owned(), error))?;
+        let language =
+            Language::of(source).ok_or_else(|| Error::UnknownLanguage(source.to_owned()))?;
+        let (mut submission, mut notes) = (submission.clone(), Vec::new());
+        if let Some(driver) = &submission.driver
+            && let Some(cause) = driver.objection(&submission.code(language), language)
+        {
+            notes.push(format!("{cause}, so it is taken for a whole program"));
+            submission.driver = None;
         }
+        let mut build = Build::prepare(submission, language, options)?;
+        build.compile().map_err(|error| match (error, notes.first()) {
+            (Error::Compile(path, messages), Some(note)) => {
+                Error::Compile(path, format!("{messages}\nnote: {note}"))
+            }
+            (error, _) => error,
+        })?;
+        if !build.recipe.fallback.is_empty() {
+            let flags = build.recipe.fallback.join(" ");
+            notes.push(format!("it builds only with {flags}, so it was built that way"));
+        }
+
+        let mut command = build.recipe.run_command(options.memory_bytes)?;
+        if let Some(Runtime { tool, .. }) = &language.runtime {
+            match build.toolchain {
+                Some(toolchain) => toolchain.resolve(tool, &mut command),
+                // It will start in another folder, and it must not be the solution's fault if it is missing.
+                None => command[0] = tool.find(&command[0])?.into(),
+            }
+        }
+        let by_hand = build.recipe.by_hand();
+        Ok(Self {
+            command,
+            notes,
+            is_function: build.submission.driver.is_some(),
+            build: Some(build),
+            build_lines: by_hand.build_lines()?,
+            run_line: shell::line(by_hand.run_command(options.memory_bytes)?),
+            absolute_run_line: shell::line(
+                by_hand.made_absolute()?.run_command(options.memory_bytes)?,
+            ),
+        })
     }
 
     pub(crate) fn source(&self) -> Option<&Path> {
-        self.submission().map(Submission::path)
-    }
-
-    pub(super) fn submission(&self) -> Option<&Submission> {
-        self.built.as_ref().map(|built| &built.submission)
+        Some(self.build.as_ref()?.submission.path())
     }
 
     /// Whether it was built with run-time checks.
     pub(crate) fn is_checked(&self) -> bool {
-        self.built.as_ref().is_some_and(|built| built.is_checked)
+        self.build.as_ref().is_some_and(|build| build.recipe.is_checked)
     }
 
-    pub(crate) fn can_be_checked(&self) -> bool {
-        self.built.as_ref().is_some_and(|built| !built.language.checks.is_empty())
+    /// Its source, if that can be built with run-time checks.
+    pub(crate) fn checkable(&self) -> Option<&Submission> {
+        let build = self.build.as_ref()?;
+        (!build.recipe.language.checks.is_empty()).then_some(&build.submission)
     }
 
-    pub(crate) fn compiler_warnings(&self) -> &str {
-        self.built.as_ref().map_or("", |built| &built.warnings)
+    pub(super) fn compiler_warnings(&self) -> &str {
+        self.build.as_ref().map_or("", |build| &build.warnings)
     }
 
-    /// What the user should know about how it was built.
+    pub(super) fn runtime(&self) -> Option<Runtime> {
+        self.build.as_ref()?.recipe.language.runtime
+    }
+
     pub(crate) fn note(&self) -> Option<String> {
-        let flags = self.built.as_ref()?.fallback.join(" ");
-        let mut notes = Vec::from_iter(self.remark.clone());
-        if !flags.is_empty() {
-            notes.push(format!("it builds only with {flags}, so it was built that way"));
-        }
-        (!notes.is_empty()).then(|| notes.join("; "))
+        (!self.notes.is_empty()).then(|| self.notes.join("; "))
     }
 
     /// Runs it once. What our own way of running it costs is added to the bounds.
@@ -130,54 +133,37 @@ impl Program {
         output: &mut dyn Write,
         mut bounds: Bounds,
     ) -> Result<Run, Error> {
-        let runtime = self.built.as_ref().and_then(|built| built.language.runtime);
-        bounds.memory_bytes =
-            bounds.memory_bytes.saturating_add(runtime.map_or(0, |runtime| runtime.own_bytes));
+        let confinement = folder.and_then(|folder| self.confinement(folder, bounds));
+        let mut launch =
+            Launch { command: &self.command, folder, environment: &[], input, confinement };
+        if let Some(runtime) = self.runtime() {
+            bounds.memory_bytes = bounds.memory_bytes.saturating_add(runtime.own_bytes);
+        }
         if self.is_checked() {
+            launch.environment = &CHECKED_ENVIRONMENT;
             bounds.cpu_time *= CHECKED_TIME_FACTOR;
             bounds.memory_bytes = bounds
                 .memory_bytes
                 .saturating_mul(CHECKED_MEMORY_FACTOR)
                 .saturating_add(CHECKED_BYTES);
         }
-        let environment = if self.is_checked() { &CHECKED_ENVIRONMENT[..] } else { &[] };
-        let mut launch =
-            Launch { command: &self.command, folder, environment, input, confinement: None };
-        let readable;
-        if let (Some(Built { toolchain: Some(toolchain), folder: own, .. }), Some(folder)) =
-            (&self.built, folder)
-        {
-            readable = [&toolchain.readable[..], &[own.path().to_owned()]].concat();
-            let given =
-                fs::read_dir(folder).into_iter().flatten().flat_map(|entry| entry?.metadata());
-            let given_bytes: u64 = given.map(|file| file.len()).sum();
-            launch.confinement = Some(Confinement {
-                folder,
-                readable: &readable,
-                environment: &toolchain.environment,
-                disk_bytes: bounds.output_bytes.saturating_add(given_bytes + SPARE_DISK_BYTES),
-                threads: THREADS,
-            });
-        }
         let mut run = process::run(launch, output, bounds).map_err(|error| match error.kind() {
             io::ErrorKind::StorageFull | io::ErrorKind::FileTooLarge => Error::Scratch(error),
             _ => Error::Start(self.command[0].to_string_lossy().into_owned(), error),
         })?;
-        if let (Some(built), Ok(errors)) = (&self.built, str::from_utf8(&run.errors)) {
-            run.errors = built.names.restore(errors).into_bytes();
+        if let (Some(build), Ok(errors)) = (&self.build, str::from_utf8(&run.errors)) {
+            run.errors = build.recipe.in_users_names(errors).into_bytes();
         }
         Ok(run)
     }
 
-    pub(super) fn recursion_error(&self) -> Option<&'static str> {
-        self.built.as_ref()?.language.runtime?.recursion_error
-    }
-
-    /// Whether its runtime said that the heap was full. The solution may have coped with that.
-    pub(super) fn has_filled_heap(&self, run: &Run) -> bool {
-        let heap_limit = self.built.as_ref().and_then(|built| built.language.runtime?.heap_limit);
-        heap_limit.is_some_and(|(_, complaint)| {
-            memchr::memmem::find(&run.errors, complaint.as_bytes()).is_some()
-        })
+    /// `None` unless it is confined.
+    fn confinement<'a>(&'a self, folder: &'a Path, bounds: Bounds) -> Option<Confinement<'a>> {
+        let build = self.build.as_ref()?;
+        let toolchain = build.toolchain?;
+        let given = fs::read_dir(folder).into_iter().flatten().flat_map(|entry| entry?.metadata());
+        let given_bytes: u64 = given.map(|file| file.len()).sum();
+        let disk_bytes = bounds.output_bytes.saturating_add(given_bytes + SPARE_DISK_BYTES);
+        Some(toolchain.confinement(folder, Some(&build.recipe.folder), disk_bytes, THREADS))
     }
 }

@@ -30,6 +30,8 @@ pub(crate) struct Confinement<'a> {
     pub(crate) folder: &'a Path,
     /// The other files and folders that it may read and run.
     pub(crate) readable: &'a [PathBuf],
+    /// One more such folder, which we have filled for it.
+    pub(crate) prepared: Option<&'a Path>,
     /// In place of ours.
     pub(crate) environment: &'a [(&'a str, OsString)],
     pub(crate) disk_bytes: u64,

@@ -104,6 +104,7 @@ fn file_rules(
         .create()?
         .add_rules(path_beneath_rules(MACHINE_FACTS, read))?
         .add_rules(path_beneath_rules(confinement.readable, read))?
+        .add_rules(path_beneath_rules(confinement.prepared, read))?
         .add_rules(path_beneath_rules([confinement.folder, "/dev/null".as_ref()], all & !special))?
         // Opening `/dev/stdin` opens the input again.
         .add_rules(input.map(|file| Ok(PathBeneath::new(file, AccessFs::ReadFile))))
@@ -160,6 +161,7 @@ mod tests {
         let confinement = Confinement {
             folder: own.path(),
             readable,
+            prepared: None,
             environment: &[],
             disk_bytes: 0,
             threads: 1,

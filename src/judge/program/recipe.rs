@@ -1,0 +1,205 @@
+//! A language's row, filled in for one solution: where its files are, and the commands for them.
+
+use std::{
+    env,
+    ffi::{OsStr, OsString},
+    fs,
+    path::{self, Path, PathBuf},
+};
+
+use crate::judge::{
+    Error, Language, Submission, driver, java, submission::OwnFile, tool::words_in,
+};
+use crate::os::{files::folder_of, shell, shown};
+
+pub(super) const BYTE_ORDER_MARK: &[u8] = b"\xef\xbb\xbf";
+
+#[derive(Clone, Debug)]
+pub(super) struct Recipe {
+    pub(super) language: &'static Language,
+    pub(super) is_checked: bool,
+    /// The flags without which it does not build.
+    pub(super) fallback: &'static [&'static str],
+    /// The main source first. Each has the name that the tools are given.
+    pub(super) files: Vec<OwnFile>,
+    /// The main source where the user keeps it. A header that is not its own is looked for there.
+    original: PathBuf,
+    // The rest stand for the words in braces of the row.
+    pub(super) driver: Option<PathBuf>,
+    pub(super) origin: PathBuf,
+    pub(super) folder: PathBuf,
+    pub(super) binary: PathBuf,
+    pub(super) classes: Vec<String>,
+}
+
+impl Recipe {
+    /// For copies of a solution's files in `folder`.
+    pub(super) fn new(
+        Submission { main, helpers, driver, .. }: &Submission,
+        language: &'static Language,
+        is_checked: bool,
+        folder: &Path,
+    ) -> Result<Self, Error> {
+        let folder = absolute(folder)?;
+        let copy =
+            |file: &OwnFile| OwnFile { name: folder.join("own").join(&file.name), ..file.clone() };
+        let mut files = Vec::from_iter([main].into_iter().chain(helpers).map(copy));
+        let source = &mut files[0].name;
+        let origin = folder_of(source).to_owned();
+        let extension = source.extension().unwrap_or_default().to_ascii_lowercase();
+        if language.has_classes {
+            // It may be renamed again, and must not replace a helper.
+            *source = folder.join(java::USUAL_FILE);
+        } else if driver.is_some() {
+            // The driver names it, and the user's own name could be any text.
+            *source = origin.join("knight-source").with_extension(extension);
+        } else if !language.is_interpreted() {
+            source.set_extension(extension);
+        }
+        let calling = language.calling.filter(|_| driver.is_some());
+        Ok(Self {
+            language,
+            is_checked: is_checked && !language.checks.is_empty(),
+            fallback: &[],
+            driver: calling.map(|calling| source.with_file_name(calling.file)),
+            files,
+            original: absolute(&main.path)?,
+            origin,
+            binary: folder.join("solution").with_extension(env::consts::EXE_EXTENSION),
+            folder,
+            classes: Vec::new(),
+        })
+    }
+
+    pub(super) fn source(&self) -> &Path {
+        &self.files[0].name
+    }
+
+    /// A tool's messages, with each copy called by the name that the user knows.
+    pub(super) fn in_users_names(&self, messages: &str) -> String {
+        let mut messages = messages.to_owned();
+        for file in &self.files {
+            messages = messages.replace(&shown(&file.name), &shown(&file.path));
+        }
+        match &self.driver {
+            Some(path) => {
+                messages.replace(&shown(path), "<the caller>").replace(driver::JAVA_IMPORTS, "")
+            }
+            None => messages,
+        }
+    }
+
+    pub(super) fn build_command(&self) -> Result<Vec<OsString>, Error> {
+        let language = self.language;
+        let checks = if self.is_checked { language.checks } else { &[] };
+        let mut command = language.compiler.command(&[self.fallback, checks].concat())?;
+        if let Some(flag) = language.header_flag {
+            let mut searched = vec![folder_of(self.source())];
+            for file in self.files.iter().map(|file| &file.name).chain([&self.original]) {
+                let folder = folder_of(file);
+                if !searched.contains(&folder) {
+                    searched.push(folder);
+                    command.extend([flag.into(), folder.into()]);
+                }
+            }
+        }
+        command.extend(self.fill(language.build));
+        for variable in language.link_variables {
+            command.extend(words_in(variable)?.into_iter().map(OsString::from));
+        }
+        Ok(command)
+    }
+
+    pub(super) fn run_command(&self, memory_bytes: u64) -> Result<Vec<OsString>, Error> {
+        let mut command = Vec::new();
+        if let Some(runtime) = self.language.runtime {
+            let mebibytes = (memory_bytes >> 20).max(8).to_string();
+            let heap_flag = runtime.heap_limit.map(|(flag, _)| flag.replace("{MiB}", &mebibytes));
+            command = runtime.tool.command(heap_flag.as_deref().as_slice())?;
+        }
+        command.extend(self.fill(self.language.run));
+        Ok(command)
+    }
+
+    fn fill(&self, row: &[&str]) -> Vec<OsString> {
+        let linked = self.files.iter().filter(|file| file.is_linked);
+        let mut words = Vec::new();
+        for &word in row {
+            match word {
+                "{source}" => words.push(self.source().into()),
+                "{entry}" => words.push(self.driver.as_deref().unwrap_or(self.source()).into()),
+                "{driver}" => words.extend(self.driver.iter().map(OsString::from)),
+                "{linked}" => words.extend(linked.clone().map(|file| file.name.clone().into())),
+                "{classes}" => words.extend(self.classes.iter().map(OsString::from)),
+                "{origin}" => words.push(self.origin.clone().into()),
+                _ => words.push(self.fill_within(word)),
+            }
+        }
+        words
+    }
+
+    /// These two may be joined to a flag or an extension.
+    fn fill_within(&self, word: &str) -> OsString {
+        for (mark, path) in [("{folder}", &self.folder), ("{binary}", &self.binary)] {
+            if let Some((before, after)) = word.split_once(mark) {
+                return OsString::from_iter([OsStr::new(before), path.as_ref(), after.as_ref()]);
+            }
+        }
+        word.into()
+    }
+
+    /// The same build where the user is. A file is copied for it only if it needs another name.
+    pub(super) fn by_hand(&self) -> Self {
+        let source = &self.files[0].path;
+        let beside = Path::new(".").join(source.file_name().unwrap_or_default());
+        let mut own = Self {
+            original: source.clone(),
+            origin: folder_of(source).to_owned(),
+            folder: beside.with_extension("build"),
+            binary: beside.with_extension(shell::BINARY_EXTENSION),
+            ..self.clone()
+        };
+        for OwnFile { path, name, .. } in &mut own.files {
+            *name = match name.file_name() {
+                Some(needed) if Some(needed) != path.file_name() => own.folder.join(needed),
+                // A name such as `-a.c` or `@a.c` must not pass for a flag.
+                _ if matches!(path.as_os_str().as_encoded_bytes(), [b'-' | b'@', ..]) => {
+                    Path::new(".").join(path)
+                }
+                _ => path.clone(),
+            };
+        }
+        own
+    }
+
+    /// One whose program can be started from any folder.
+    pub(super) fn made_absolute(mut self) -> Result<Self, Error> {
+        for path in [&mut self.files[0].name, &mut self.folder, &mut self.binary] {
+            *path = absolute(path)?;
+        }
+        Ok(self)
+    }
+
+    /// The shell commands that build it.
+    pub(super) fn build_lines(&self) -> Result<Vec<String>, Error> {
+        let mut lines = Vec::new();
+        for OwnFile { path, name, .. } in &self.files {
+            if path.file_name() != name.file_name() {
+                let is_marked = fs::read(path).is_ok_and(|text| text.starts_with(BYTE_ORDER_MARK));
+                let mark_bytes = if is_marked { BYTE_ORDER_MARK.len() } else { 0 };
+                lines.push(shell::copy(&Path::new(".").join(path), name, mark_bytes));
+            }
+        }
+        if !lines.is_empty() || self.language.has_classes {
+            lines.insert(0, shell::make_folder(&self.folder));
+        }
+        if !self.language.is_interpreted() {
+            lines.push(shell::line(self.build_command()?));
+        }
+        Ok(lines)
+    }
+}
+
+fn absolute(path: &Path) -> Result<PathBuf, Error> {
+    path::absolute(path).map_err(|error| Error::Read(path.to_owned(), error))
+}
