@@ -5,7 +5,7 @@
 
 use std::{
     fs::File,
-    io::{self, BufRead, BufReader, Write},
+    io::{self, BufReader, Read, Write},
     path::{Path, PathBuf},
 };
 
@@ -125,15 +125,12 @@ fn has_plain_bytes(path: &Path, input: &InputSpec) -> io::Result<bool> {
         _ if input.legend.as_ref().is_some_and(|legend| legend.mark(*byte).is_some()) => true,
         _ => matches!(&input.closing, Some(Closing::Word(word)) if word.as_bytes().contains(byte)),
     };
-    let mut file = BufReader::new(File::open(path)?);
-    loop {
-        let bytes = file.fill_buf()?;
-        match bytes.len() {
-            0 => return Ok(true),
-            length if bytes.iter().all(is_plain) => file.consume(length),
-            _ => return Ok(false),
+    for byte in BufReader::new(File::open(path)?).bytes() {
+        if !is_plain(&byte?) {
+            return Ok(false);
         }
     }
+    Ok(true)
 }
 
 /// The file's cases in their exact form, in a folder of their own.

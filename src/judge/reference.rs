@@ -26,13 +26,8 @@ pub(crate) struct Reference {
     program: Program,
     bounds: Bounds,
     files: NamedFiles,
-    kept: Mutex<Kept>,
-}
-
-#[derive(Default)]
-struct Kept {
-    by_input: HashMap<Vec<u8>, Expected>,
-    bytes: usize,
+    /// By their inputs.
+    kept: Mutex<HashMap<Vec<u8>, Expected>>,
 }
 
 /// What the reference printed for one input.
@@ -51,17 +46,16 @@ impl Reference {
     ) -> Result<Self, Error> {
         let time = LEAST_TIME.max(limits.time * TIME_FACTOR);
         let memory_bytes = limits.memory_bytes.max(LEAST_MEMORY_BYTES);
+        let options = BuildOptions { is_checked: false, memory_bytes, header: None };
+        let bounds = Bounds {
+            cpu_time: time,
+            idle_time: time,
+            memory_bytes,
+            output_bytes: MOST_OUTPUT_BYTES,
+        };
         Ok(Self {
-            program: Program::build(
-                source,
-                BuildOptions { is_checked: false, memory_bytes, header: None },
-            )?,
-            bounds: Bounds {
-                cpu_time: time,
-                idle_time: time,
-                memory_bytes,
-                output_bytes: MOST_OUTPUT_BYTES,
-            },
+            program: Program::build(source, options)?,
+            bounds,
             files,
             kept: Mutex::default(),
         })
@@ -69,14 +63,14 @@ impl Reference {
 
     pub(super) fn answer(&self, path: &Path) -> Result<Expected, Error> {
         let input = fs::read(path).map_err(Error::Scratch)?;
-        if let Some(expected) = lock(&self.kept).by_input.get(&input) {
+        if let Some(expected) = lock(&self.kept).get(&input) {
             return Ok(expected.clone());
         }
         let expected = self.run(path)?;
-        let (mut kept, bytes) = (lock(&self.kept), input.len() + expected.text.len());
-        if kept.bytes + bytes <= KEPT_BYTES {
-            kept.bytes += bytes;
-            kept.by_input.insert(input, expected.clone());
+        let mut kept = lock(&self.kept);
+        let bytes: usize = kept.iter().map(|(input, output)| input.len() + output.text.len()).sum();
+        if bytes + input.len() + expected.text.len() <= KEPT_BYTES {
+            kept.insert(input, expected.clone());
         }
         Ok(expected)
     }

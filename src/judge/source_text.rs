@@ -8,22 +8,23 @@ use std::{
 use super::Language;
 
 /// The lines by which some files may import others, in lower case.
-#[derive(Default)]
 pub(super) struct Imports(String);
 
 impl Imports {
-    pub(super) fn add(&mut self, file: &Path, language: &Language) {
-        let words = language.import_words;
-        for line in text_of(file).to_lowercase().lines() {
-            if words.is_empty() || words.iter().any(|word| after_word(line, word).next().is_some())
-            {
-                self.0.extend([line, "\n"]);
+    pub(super) fn of<'a>(files: impl Iterator<Item = &'a PathBuf>, language: &Language) -> Self {
+        let (words, mut lines) = (language.import_words, String::new());
+        for file in files {
+            for line in text_of(file).to_lowercase().lines() {
+                if words.is_empty() || words.iter().any(|word| has_word(line, word)) {
+                    lines.extend([line, "\n"]);
+                }
             }
         }
+        Self(lines)
     }
 
     pub(super) fn mention(&self, name: &std::ffi::OsStr) -> bool {
-        after_word(&self.0, &name.to_string_lossy().to_lowercase()).next().is_some()
+        has_word(&self.0, &name.to_string_lossy().to_lowercase())
     }
 }
 
@@ -54,7 +55,7 @@ impl Code {
     }
 
     pub(super) fn has_word(&self, word: &str) -> bool {
-        after_word(&self.0, word).next().is_some()
+        has_word(&self.0, word)
     }
 
     pub(super) fn has_main_function(&self) -> bool {
@@ -69,6 +70,10 @@ impl Code {
 
 fn is_in_word(character: char) -> bool {
     character.is_alphanumeric() || character == '_'
+}
+
+fn has_word(text: &str, word: &str) -> bool {
+    after_word(text, word).next().is_some()
 }
 
 /// What follows each place where this is a whole word.

@@ -56,10 +56,9 @@ impl Submission {
         let mut own = Self::new(None, main);
         let Some(language) = Language::of(source) else { return own };
         let folder = files::folder_of(source);
-        let (mut imports, mut read) = (Imports::default(), 0);
-        while read < own.files().count() {
-            own.files().skip(read).for_each(|file| imports.add(&file.path, language));
-            read = own.files().count();
+        // Each new helper may import others.
+        loop {
+            let (imports, known) = (Imports::of(own.paths(), language), own.helpers.len());
             let is_named = |entry: &DirEntry| {
                 let stem = entry.path().file_stem().unwrap_or_default();
                 (imports.mention(stem) || entry.depth() > 1 && is_package_stem(stem))
@@ -69,13 +68,16 @@ impl Submission {
                 WalkDir::new(folder).min_depth(1).into_iter().filter_entry(is_named).flatten()
             {
                 let name = entry.path().strip_prefix(folder).unwrap_or(entry.path());
-                let is_new = own.files().all(|file| file.name != name);
+                let is_new =
+                    name != own.main.name && own.helpers.iter().all(|file| file.name != name);
                 if is_new && entry.file_type().is_file() && language.may_import(name) {
                     own.helpers.push(OwnFile::new(source.with_file_name(name), name.into()));
                 }
             }
+            if own.helpers.len() == known {
+                return own;
+            }
         }
-        own
     }
 
     /// The one program among a student's files, with all the others of its language; or why there is none.
@@ -106,8 +108,7 @@ impl Submission {
         let Some(language) = Language::of(&main.name) else { return Ok(own) };
         let is_helper = |file: &&OwnFile| file.path != main.path && language.may_import(&file.name);
         own.helpers.extend(files.into_iter().filter(is_helper).cloned());
-        let mut imports = Imports::default();
-        own.paths().for_each(|file| imports.add(file, language));
+        let imports = Imports::of(own.paths(), language);
         for helper in &mut own.helpers {
             let is_in_reach = match language.linking {
                 Linking::None => false,
@@ -138,16 +139,11 @@ impl Submission {
     }
 
     pub(crate) fn paths(&self) -> impl Iterator<Item = &PathBuf> {
-        self.files().map(|file| &file.path)
+        [&self.main].into_iter().chain(&self.helpers).map(|file| &file.path)
     }
 
     pub(super) fn code(&self, language: &Language) -> Code {
         Code::of(self.paths(), language)
-    }
-
-    /// The main source first.
-    fn files(&self) -> impl Iterator<Item = &OwnFile> {
-        [&self.main].into_iter().chain(&self.helpers)
     }
 }
 
@@ -181,12 +177,10 @@ impl OwnFile {
         if language.linking != Linking::None {
             return Code::of([&self.path], language).has_main_function();
         }
-        let mut imports = Imports::default();
-        for other in
-            files.iter().filter(|other| other.path != self.path && language.may_import(&other.name))
-        {
-            imports.add(&other.path, language);
-        }
+        let others = files
+            .iter()
+            .filter(|other| other.path != self.path && language.may_import(&other.name));
+        let imports = Imports::of(others.map(|other| &other.path), language);
         let package =
             files::folder_of(&self.name).file_name().filter(|_| is_package_stem(self.stem()));
         self.stem() != "__init__" && !imports.mention(package.unwrap_or(self.stem()))
