@@ -24,19 +24,17 @@ impl<'a> CaseTest<'a> {
     pub(crate) fn new(
         problem: &'a Problem,
         cases: &'a [Solved],
+        reference: Option<&Reference>,
         folder: &Path,
     ) -> Result<Self, Error> {
-        let (input, expected) = Solved::texts(cases, problem);
+        let (input, answers) = Solved::texts(cases, problem);
         let path = folder.join("cases.in");
         // Rewriting a file in place makes some file systems flush it.
         _ = fs::remove_file(&path);
         fs::write(&path, input.as_bytes()).map_err(Error::Scratch)?;
-        Ok(Self { problem, cases, path, answer_bytes: expected.len() as u64, expected: None })
-    }
-
-    pub(crate) fn answered_by(self, reference: &Reference) -> Result<Self, Error> {
-        let expected = reference.answer(&self.path)?;
-        Ok(Self { answer_bytes: expected.text.len() as u64, expected: Some(expected), ..self })
+        let expected = reference.map(|reference| reference.answer(&path)).transpose()?;
+        let answer_bytes = expected.as_ref().map_or(answers.len(), |expected| expected.text.len());
+        Ok(Self { problem, cases, path, answer_bytes: answer_bytes as u64, expected })
     }
 }
 

@@ -10,69 +10,111 @@ use super::{
 };
 use crate::engine::{Engine, Solver};
 use crate::hint::{Hint, Setting, hint};
-use crate::judge::{CaseTest, Error, Judge, Trial, Verdict};
+use crate::judge::{Error, Judge, SanitizerReport, Trial, Verdict};
 use crate::os::escape;
 use crate::pipeline::Pipeline;
-use crate::problem::{Format, Overrides};
+use crate::problem::{Format, Overrides, Problem};
 use crate::testset::{Limits, Oracle, Profile, Series};
 use crate::units::grouped;
 
 /// How long a solution gets for another format's sample.
 const SAMPLE_TIME: Duration = Duration::from_millis(500);
-
 /// A sample may be passed by chance, so this many small files must be too.
 const MORE_FILES: u64 = 5;
+const RERUNS: usize = 5;
+
+pub(crate) struct Counterexample {
+    pub(crate) shrunk: CaseTrial,
+    /// Whether every rerun did the same.
+    pub(crate) is_deterministic: bool,
+    /// Whether it exceeds the time limit by no more than a tenth.
+    pub(crate) is_borderline: bool,
+    /// What is probably wrong.
+    pub(crate) hints: Vec<Hint>,
+    pub(crate) sanitizer: Option<SanitizerReport>,
+}
 
 /// `first` is the failure as it was found. `has_passed_nothing` says that it was the first run.
+/// `on_compile` is called before the source is built again with checks.
 pub(super) fn diagnose(
     runner: &Runner<'_>,
     first: &CaseTrial,
-    shrunk: &Shrunk,
+    shrunk: Shrunk,
     has_passed_nothing: bool,
-) -> Result<Vec<Hint>, Error> {
-    let mut hints = Vec::new();
-    hints.extend(named_files(runner.judge, &first.trial));
-    // Two of the guesses go by our own answers.
-    let knows_answers = runner.reference.is_none();
-    if hints.is_empty()
-        && knows_answers
-        && first.trial.verdict == Verdict::WrongAnswer
-        && runner.limits().problem.has_single_answers()
+    on_compile: impl FnOnce(),
+) -> Result<Counterexample, Error> {
+    let (judge, best) = (runner.judge, &shrunk.best);
+    let verdict = best.trial.verdict;
+    let test = || runner.test(&best.cases);
+    let is_borderline =
+        verdict == Verdict::TimeLimit && borderline::is_just_too_slow(judge, &test()?)?;
+    // A time-out has come twice already.
+    let is_deterministic =
+        if verdict == Verdict::TimeLimit { !is_borderline } else { repeats(runner, best)? };
+    runner.confirm(best)?;
+    let mut sanitizer = None;
+    if verdict == Verdict::RuntimeError
+        || !(is_deterministic || is_borderline)
+        || shrunk.needs_many_cases()
     {
-        hints.extend(wording::diagnose(&runner.limits().problem, first));
+        on_compile();
+        sanitizer = judge.sanitize(&test()?, &best.trial)?;
     }
-    // A solution that gets the first case right has read it in the right format.
-    let is_program = !runner.judge.program.is_function;
-    if knows_answers
-        && is_program
-        && has_passed_nothing
-        && first.first_wrong().is_none_or(|index| index == 0)
-    {
-        hints.extend(other_format(runner)?);
-    }
-    if shrunk.is_borderline {
+
+    let mut hints = misunderstandings(runner, first, has_passed_nothing)?;
+    if is_borderline {
         hints.push(hint![borderline::FAILED]);
-    } else if !shrunk.is_deterministic {
+    } else if !is_deterministic {
         hints.push(hint![
             "The solution is not deterministic: run again on this input, it did something else."
         ]);
     } else if hints.is_empty() {
-        hints.extend(number_of_cases(runner.limits(), shrunk));
+        hints.extend(number_of_cases(runner.limits(), &shrunk));
     }
-    if matches!(shrunk.best.trial.verdict, Verdict::TimeLimit | Verdict::MemoryLimit) {
+    if matches!(verdict, Verdict::TimeLimit | Verdict::MemoryLimit) {
+        const ADVICE: &str = "If your judge's limits differ, give them with ";
         let (side, time, memory) = (Setting::Side, Setting::TimeLimit, Setting::MemoryLimit);
-        hints.push(hint![
-            "If your judge's limits differ, give them with ",
-            side,
-            ", ",
-            time,
-            " and ",
-            memory,
-            "."
-        ]);
+        hints.push(hint![ADVICE, side, ", ", time, " and ", memory, "."]);
     }
     if shrunk.is_cut_short {
         hints.push(hint!["Shrinking ran out of runs, so a smaller input may fail too."]);
+    }
+    Ok(Counterexample { shrunk: shrunk.best, is_deterministic, is_borderline, hints, sanitizer })
+}
+
+fn repeats(runner: &Runner<'_>, CaseTrial { cases, trial, .. }: &CaseTrial) -> Result<bool, Error> {
+    for _ in 0..RERUNS {
+        let again = runner.try_cases(cases, runner.judge.limits)?.trial;
+        let is_same_output = trial.verdict.is_about_size() || again.output == trial.output;
+        if again.verdict != trial.verdict || !is_same_output {
+            return Ok(false);
+        }
+    }
+    Ok(true)
+}
+
+/// Signs that the solution was written for other files, other words or another format.
+fn misunderstandings(
+    runner: &Runner<'_>,
+    first: &CaseTrial,
+    has_passed_nothing: bool,
+) -> Result<Vec<Hint>, Error> {
+    let problem = &runner.limits().problem;
+    let mut hints = Vec::from_iter(named_files(runner.judge, &first.trial));
+    // The other guesses go by our own answers.
+    if runner.reference.is_some() {
+        return Ok(hints);
+    }
+    if hints.is_empty()
+        && first.trial.verdict == Verdict::WrongAnswer
+        && problem.has_single_answers()
+    {
+        hints.extend(wording::diagnose(problem, first));
+    }
+    // A solution that gets the first case right has read it in the right format.
+    let fails_at_once = has_passed_nothing && first.first_wrong().is_none_or(|index| index == 0);
+    if fails_at_once && !runner.judge.program.is_function {
+        hints.extend(other_format(runner.judge, problem)?);
     }
     Ok(hints)
 }
@@ -106,13 +148,9 @@ pub(super) fn named_files(judge: &Judge<'_>, trial: &Trial) -> Option<Hint> {
         (None, Some(name)) if explains(name) => format!("opens the file {name}"),
         (None, _) => return None,
     };
-    let output = written.or_else(|| {
-        quoted
-            .clone()
-            .find(|name| name.ends_with(".out") || *name == "output.txt")
-            .map(str::to_owned)
-    });
-    let files = Setting::Files(read.unwrap_or("-").to_owned(), output.unwrap_or("-".to_owned()));
+    let named_output = quoted.clone().find(|name| name.ends_with(".out") || *name == "output.txt");
+    let output = written.as_deref().or(named_output).unwrap_or("-");
+    let files = Setting::Files(read.unwrap_or("-").to_owned(), output.to_owned());
     Some(hint![
         format!("It printed nothing, and {deed}. If your judge uses named files, pass "),
         files,
@@ -121,32 +159,11 @@ pub(super) fn named_files(judge: &Judge<'_>, trial: &Trial) -> Option<Hint> {
 }
 
 /// The first other built-in format whose sample the solution passes.
-fn other_format(runner: &Runner<'_>) -> Result<Option<Hint>, Error> {
-    let judge = runner.judge;
-    let own = &runner.limits().problem;
-    let limits = judge.limits.brief(judge.limits.time.min(SAMPLE_TIME));
+fn other_format(judge: &Judge<'_>, own: &Problem) -> Result<Option<Hint>, Error> {
     for format in Format::all().filter(|format| format.name() != own.name) {
-        let Ok(problem) = Overrides::default().apply(format.problem()) else {
-            continue;
-        };
-        let Ok(solver) = Solver::new(Engine::Auto, problem.piece().clone()) else { continue };
-        let pipeline = &Pipeline::new(Some(NonZeroUsize::MIN), solver);
-        let oracle = Oracle { limits: Limits::new(problem.clone(), None)?, pipeline };
-        let mut files = Vec::from_iter(oracle.sample()?);
-        let small = Series::new(&oracle.up_to(oracle.limits.min() + 16), Profile::Random, 0)?;
-        // With one case a file, a solution that fails on any two would pass.
-        let cases_per_file = oracle.limits.fewest_cases().max(2).min(oracle.limits.most_cases());
-        for file in 0..MORE_FILES {
-            files.push(small.part(file * cases_per_file..(file + 1) * cases_per_file)?);
-        }
-        let mut passes = true;
-        for cases in &files {
-            passes = passes
-                && judge
-                    .try_once(&CaseTest::new(&problem, cases, runner.scratch.path())?, limits)?
-                    .is_accepted();
-        }
-        if passes {
+        if let Ok(problem) = Overrides::default().apply(format.problem())
+            && passes_sample(judge, problem)?
+        {
             let evidence = format!(
                 "It fails the first test of `{}`, but passes the sample of `{format}`. Try ",
                 own.name
@@ -155,6 +172,27 @@ fn other_format(runner: &Runner<'_>) -> Result<Option<Hint>, Error> {
         }
     }
     Ok(None)
+}
+
+fn passes_sample(judge: &Judge<'_>, problem: Problem) -> Result<bool, Error> {
+    let Ok(solver) = Solver::new(Engine::Auto, problem.piece().clone()) else { return Ok(false) };
+    let pipeline = &Pipeline::new(Some(NonZeroUsize::MIN), solver);
+    let oracle = &Oracle { limits: Limits::new(problem, None)?, pipeline };
+    let mut files = Vec::from_iter(oracle.sample()?);
+    let small = Series::new(&oracle.up_to(oracle.limits.min() + 16), Profile::Random, 0)?;
+    // With one case a file, a solution that fails on any two would pass.
+    let cases_per_file = oracle.limits.fewest_cases().max(2).min(oracle.limits.most_cases());
+    for file in 0..MORE_FILES {
+        files.push(small.part(file * cases_per_file..(file + 1) * cases_per_file)?);
+    }
+    let runner = Runner::new(judge, oracle, None)?;
+    let limits = judge.limits.brief(judge.limits.time.min(SAMPLE_TIME));
+    for cases in &files {
+        if !runner.try_cases(cases, limits)?.trial.is_accepted() {
+            return Ok(false);
+        }
+    }
+    Ok(true)
 }
 
 /// For a failure that needs several cases.

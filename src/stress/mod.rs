@@ -12,6 +12,7 @@ mod shrink;
 mod wording;
 
 pub(crate) use class::{Class, Grade, Graded, Material, Usage};
+pub(crate) use diagnosis::Counterexample;
 pub(crate) use existing::{SetOutcome, TestOutcome, judge_set};
-pub(crate) use run::{Counterexample, Outcome, Plan, Stage, StressRun, Tried};
+pub(crate) use run::{Outcome, Plan, Stage, StressRun, Tried};
 pub(crate) use runner::CaseTrial;

@@ -14,17 +14,9 @@ const PARTS: u32 = 8;
 pub(super) const MOMENT: Duration = Duration::from_millis(100);
 
 /// The last run that it took to tell. If that is accepted, the first was only too large.
-pub(super) fn examine(
-    runner: &Runner<'_>,
-    exceeded: &CaseTrial,
-    runs: &mut u64,
-) -> Result<CaseTrial, Error> {
+pub(super) fn examine(runner: &Runner<'_>, exceeded: &CaseTrial) -> Result<CaseTrial, Error> {
     let limits = runner.judge.limits;
-    let mut try_cases = |cases, limits| {
-        *runs += 1;
-        runner.try_cases(cases, limits)
-    };
-    let alone = try_cases(&exceeded.cases[..1], limits)?;
+    let alone = runner.try_cases(&exceeded.cases[..1], limits)?;
     if !alone.trial.is_accepted() {
         return Ok(alone);
     }
@@ -34,7 +26,7 @@ pub(super) fn examine(
     'halving: while suspects.len() > 1 {
         let (first, second) = suspects.split_at(suspects.len() / 2);
         for half in [first, second] {
-            let tried = try_cases(half, small_limits)?;
+            let tried = runner.try_cases(half, small_limits)?;
             if tried.trial.verdict.is_about_size() {
                 suspects = half;
                 continue 'halving;
@@ -44,7 +36,7 @@ pub(super) fn examine(
         }
         break;
     }
-    try_cases(suspects, limits)
+    runner.try_cases(suspects, limits)
 }
 
 /// The limits, with the one that was exceeded cut down to little more than one case took.

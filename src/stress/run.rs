@@ -6,13 +6,13 @@ use std::time::{Duration, Instant};
 use super::{
     batch_sizer::{BatchSizer, FIRST_CAPACITY},
     borderline,
-    diagnosis::diagnose,
+    diagnosis::{Counterexample, diagnose},
     overload,
     runner::{CaseTrial, Runner},
-    shrink::Shrinker,
+    shrink::shrink,
 };
 use crate::hint::{Hint, Setting, hint};
-use crate::judge::{Error, Judge, Reference, RunLimits, SanitizerReport, Verdict};
+use crate::judge::{Error, Judge, Reference, RunLimits, Verdict};
 use crate::problem::Span;
 use crate::testset::{CaseBatch, Core, Cursor, Exhaustive, Oracle, Profile, Series, Solved};
 use crate::units::counted;
@@ -119,20 +119,9 @@ impl Outcome {
     }
 }
 
-pub(crate) struct Counterexample {
-    pub(crate) shrunk: CaseTrial,
-    /// Whether every rerun did the same.
-    pub(crate) is_deterministic: bool,
-    /// Whether it exceeds the time limit by no more than a tenth.
-    pub(crate) is_borderline: bool,
-    /// What is probably wrong.
-    pub(crate) hints: Vec<Hint>,
-    pub(crate) sanitizer: Option<SanitizerReport>,
-}
-
 struct Search<'a> {
     stress: &'a StressRun<'a>,
-    runner: &'a Runner<'a>,
+    runner: Runner<'a>,
     sizer: BatchSizer,
     tried: Tried,
     /// When the core was done, and the budget began.
@@ -145,17 +134,16 @@ struct Search<'a> {
 impl StressRun<'_> {
     pub(crate) fn run(&self) -> Result<Outcome, Error> {
         let started = Instant::now();
-        let runner = &Runner::new(self.judge, self.oracle, self.reference)?;
-        let search = self.search(runner)?;
-        let counterexample = match &search.failure {
-            Some(failure) => Some(self.explain(runner, failure, &search)?),
-            None => None,
+        let search = self.search()?;
+        let tried = Tried { runs: search.runner.runs.get(), ..search.tried };
+        let (warnings, counterexample) = match &search.failure {
+            Some(failure) => (Vec::new(), Some(search.explain(failure)?)),
+            None => (search.warnings(), None),
         };
-        let warnings = if counterexample.is_none() { search.warnings() } else { Vec::new() };
         Ok(Outcome {
+            tried,
             time: started.elapsed(),
             limits: self.judge.limits,
-            tried: search.tried,
             warnings,
             counterexample,
         })
@@ -163,17 +151,20 @@ impl StressRun<'_> {
 
     /// The verdict alone, with nothing shrunk or explained.
     pub(super) fn verdict(&self) -> Result<Verdict, Error> {
-        let runner = &Runner::new(self.judge, self.oracle, self.reference)?;
-        Ok(self.search(runner)?.failure.map_or(Verdict::Accepted, |failure| failure.trial.verdict))
+        Ok(self.search()?.failure.map_or(Verdict::Accepted, |failure| failure.trial.verdict))
     }
 
-    fn search<'s>(&'s self, runner: &'s Runner<'s>) -> Result<Search<'s>, Error> {
-        let is_single_case = self.oracle.limits.problem.is_single_case();
-        let fixed = self.plan.cases_per_run.or(is_single_case.then_some(1));
+    fn search(&self) -> Result<Search<'_>, Error> {
+        let Self { judge, oracle, plan, .. } = self;
         let mut search = Search {
             stress: self,
-            runner,
-            sizer: BatchSizer::new(fixed, self.judge.limits.time, self.plan.is_steady),
+            runner: Runner::new(judge, oracle, self.reference)?,
+            sizer: BatchSizer::new(
+                plan.cases_per_run,
+                plan.is_steady,
+                &oracle.limits,
+                judge.limits.time,
+            ),
             tried: Tried::default(),
             started: Instant::now(),
             paid: Duration::ZERO,
@@ -183,36 +174,6 @@ impl StressRun<'_> {
         search.spend_budget()?;
         Ok(search)
     }
-
-    fn explain(
-        &self,
-        runner: &Runner<'_>,
-        failure: &CaseTrial,
-        search: &Search<'_>,
-    ) -> Result<Counterexample, Error> {
-        (self.on_progress)(Stage::Shrinking);
-        let shrunk = Shrinker::new(runner, &search.sizer, failure.clone()).run()?;
-        runner.confirm(&shrunk.best)?;
-        let CaseTrial { cases, trial, .. } = &shrunk.best;
-        let mut sanitizer = None;
-        if trial.verdict == Verdict::RuntimeError
-            || !shrunk.is_deterministic
-            || shrunk.needs_many_cases()
-        {
-            (self.on_progress)(Stage::Compiling);
-            sanitizer = self.judge.sanitize(&runner.test(cases)?, trial)?;
-        }
-        let has_passed_nothing =
-            search.tried.cases == failure.cases.len() as u64 || search.sizer.start_up().is_none();
-        let hints = diagnose(runner, failure, &shrunk, has_passed_nothing)?;
-        Ok(Counterexample {
-            shrunk: shrunk.best,
-            is_deterministic: shrunk.is_deterministic && !shrunk.is_borderline,
-            is_borderline: shrunk.is_borderline,
-            hints,
-            sanitizer,
-        })
-    }
 }
 
 impl Search<'_> {
@@ -220,7 +181,7 @@ impl Search<'_> {
     fn try_core(&mut self) -> Result<(), Error> {
         let StressRun { oracle, core, required, .. } = *self.stress;
         for cases in core.sample.iter().chain(core.files.iter().map(|file| &file.cases)) {
-            if !self.is_size_given() {
+            if !self.sizer.is_size_given {
                 self.try_all(Series::solved(oracle, cases))?;
             } else if self.failure.is_none() {
                 self.try_batch(&CaseBatch::of(cases.clone(), &oracle.limits))?;
@@ -251,29 +212,21 @@ impl Search<'_> {
 
         // A slow solution must not spend the whole budget on small boards.
         while pairs.position < FIRST_PAIRS && self.goes_on(&pairs, 0.2) {
-            self.try_pairs(&mut pairs)?;
+            self.try_pairs(&mut pairs, 1)?;
         }
+        // By the clock, cheap cases get several runs in a round, and dear ones a single run.
+        let most_runs = if self.stress.plan.is_steady { 1 } else { RUNS_PER_TURN };
         loop {
-            let runs = self.tried.runs;
+            let runs = self.runner.runs.get();
             for cursor in &mut cursors {
-                self.take_turn(cursor, Self::try_next)?;
+                self.take_turn(cursor, most_runs)?;
             }
-            self.take_turn(&mut pairs, Self::try_pairs)?;
+            self.try_pairs(&mut pairs, most_runs)?;
             // Once every possible case has passed, there is little left to learn.
-            if self.tried.runs == runs || self.has_tried_every_case() {
+            if self.runner.runs.get() == runs || self.tried.complete_size == Some(limits.max()) {
                 return Ok(());
             }
         }
-    }
-
-    fn has_tried_every_case(&self) -> bool {
-        self.tried.complete_size == Some(self.runner.limits().max())
-    }
-
-    /// Whether the size of a file is the problem's or the user's, so that any run is a fair one.
-    fn is_size_given(&self) -> bool {
-        let stated = &self.runner.limits().problem.limits;
-        self.sizer.fixed.is_some() || stated.cases.is_some() || stated.total_area.is_some()
     }
 
     fn try_all(&mut self, series: Series<'_>) -> Result<(), Error> {
@@ -291,35 +244,30 @@ impl Search<'_> {
         self.failure.is_none() && !cursor.is_done() && spent < budget.mul_f64(share)
     }
 
-    /// By the clock, cheap cases get several runs in a round, and dear ones a single run.
-    fn take_turn<'s>(
-        &mut self,
-        cursor: &mut Cursor<'s>,
-        mut try_next: impl FnMut(&mut Self, &mut Cursor<'s>) -> Result<bool, Error>,
-    ) -> Result<(), Error> {
-        for _ in 0..if self.stress.plan.is_steady { 1 } else { RUNS_PER_TURN } {
-            if !self.goes_on(cursor, 1.0) || try_next(self, cursor)? {
+    fn take_turn(&mut self, cursor: &mut Cursor<'_>, most_runs: usize) -> Result<(), Error> {
+        for _ in 0..most_runs {
+            if !self.goes_on(cursor, 1.0) || self.try_next(cursor)? {
                 break;
             }
         }
         Ok(())
     }
 
-    fn try_pairs(&mut self, pairs: &mut Cursor<'_>) -> Result<bool, Error> {
-        let before = self.tried.cases;
-        let is_full = self.try_next(pairs)?;
+    /// A turn for the list of all pairs.
+    fn try_pairs(&mut self, pairs: &mut Cursor<'_>, most_runs: usize) -> Result<(), Error> {
+        let (limits, before) = (self.runner.limits(), self.tried.cases);
+        self.take_turn(pairs, most_runs)?;
         self.tried.in_order += self.tried.cases - before;
-        if self.failure.is_none() && Exhaustive::is_complete(self.runner.limits()) {
-            self.tried.complete_size =
-                Exhaustive::complete_size(self.runner.limits(), pairs.position);
+        if self.failure.is_none() && self.tried.in_order > 0 && Exhaustive::is_complete(limits) {
+            self.tried.complete_size = Exhaustive::complete_size(limits, pairs.position);
         }
-        Ok(is_full)
+        Ok(())
     }
 
     /// One run. Returns whether it was as dear as a run may be.
     fn try_next(&mut self, cursor: &mut Cursor<'_>) -> Result<bool, Error> {
         let position = cursor.position;
-        let batch = self.sizer.next_batch(cursor, self.runner.limits())?;
+        let batch = cursor.take(self.sizer.most_cases, self.sizer.capacity)?;
         if self.stress.plan.is_steady {
             self.paid += FILE_PRICE * (batch.cost / FIRST_CAPACITY).clamp(1, DEAREST_FILE) as u32;
             self.try_in_parts(&batch)?;
@@ -346,22 +294,19 @@ impl Search<'_> {
             return Ok(true);
         }
         let limits = self.stress.judge.limits;
-        self.tried.runs += 1;
         let mut tried = self.runner.try_cases(&batch.cases, limits)?;
-        let mut is_confirmed = false;
-        if tried.trial.verdict.is_about_size() && !self.is_size_given() && batch.cases.len() > 1 {
-            tried = overload::examine(self.runner, &tried, &mut self.tried.runs)?;
-            is_confirmed = true;
-            if tried.trial.is_accepted() {
-                self.tried.overloads += 1;
-                self.sizer.overloaded(batch);
-                return Ok(false);
+        if tried.trial.verdict.is_about_size() {
+            if self.sizer.is_size_given || batch.cases.len() == 1 {
+                tried = self.runner.try_cases(&batch.cases, limits)?;
+                self.tried.unrepeated += u64::from(tried.trial.is_accepted());
+            } else {
+                tried = overload::examine(&self.runner, &tried)?;
+                if tried.trial.is_accepted() {
+                    self.tried.overloads += 1;
+                    self.sizer.overloaded(batch);
+                    return Ok(false);
+                }
             }
-        }
-        if tried.trial.verdict.is_about_size() && !is_confirmed {
-            self.tried.runs += 1;
-            tried = self.runner.try_cases(&batch.cases, limits)?;
-            self.tried.unrepeated += u64::from(tried.trial.is_accepted());
         }
 
         self.tried.cases += batch.cases.len() as u64;
@@ -383,6 +328,17 @@ impl Search<'_> {
         Ok(true)
     }
 
+    fn explain(&self, failure: &CaseTrial) -> Result<Counterexample, Error> {
+        let on_progress = self.stress.on_progress;
+        on_progress(Stage::Shrinking);
+        let shrunk = shrink(&self.runner, &self.sizer, failure)?;
+        let has_passed_nothing =
+            self.tried.cases == failure.cases.len() as u64 || self.sizer.start_up().is_none();
+        diagnose(&self.runner, failure, shrunk, has_passed_nothing, || {
+            on_progress(Stage::Compiling)
+        })
+    }
+
     fn warnings(&self) -> Vec<Hint> {
         let Tried { overloads, unrepeated, is_borderline, .. } = self.tried;
         let mut warnings = Vec::new();
@@ -393,10 +349,8 @@ impl Search<'_> {
             warnings.push(hint![what, Setting::CasesPerRun, " N makes that count"]);
         }
         if unrepeated > 0 {
-            warnings.push(hint![format!(
-                "{} exceeded a limit once, but not when run again",
-                counted(unrepeated, "run")
-            )]);
+            let runs = counted(unrepeated, "run");
+            warnings.push(hint![runs, " exceeded a limit once, but not when run again"]);
         }
         warnings
     }

@@ -1,5 +1,7 @@
 //! Running a solution on cases of our own.
 
+use std::cell::Cell;
+
 use crate::judge::{CaseTest, Error, Expected, Judge, Reference, RunLimits, Test, Trial};
 use crate::os::cleanup::Scratch;
 use crate::problem::Problem;
@@ -32,7 +34,9 @@ pub(super) struct Runner<'a> {
     pub(super) judge: &'a Judge<'a>,
     pub(super) oracle: &'a Oracle<'a>,
     pub(super) reference: Option<&'a Reference>,
-    pub(super) scratch: Scratch,
+    /// How many it has made.
+    pub(super) runs: Cell<u64>,
+    scratch: Scratch,
 }
 
 impl<'a> Runner<'a> {
@@ -41,7 +45,8 @@ impl<'a> Runner<'a> {
         oracle: &'a Oracle<'a>,
         reference: Option<&'a Reference>,
     ) -> Result<Self, Error> {
-        Ok(Self { judge, oracle, reference, scratch: Scratch::new().map_err(Error::Scratch)? })
+        let scratch = Scratch::new().map_err(Error::Scratch)?;
+        Ok(Self { judge, oracle, reference, runs: Cell::new(0), scratch })
     }
 
     pub(super) fn limits(&self) -> &'a Limits {
@@ -57,6 +62,7 @@ impl<'a> Runner<'a> {
         let count = cases.len().max(self.limits().fewest_cases() as usize);
         let cases = Vec::from_iter(cases.iter().cycle().take(count).cloned());
         let test = self.test(&cases)?;
+        self.runs.update(|runs| runs + 1);
         let (trial, expected) = (self.judge.try_once(&test, limits)?, test.expected);
         Ok(CaseTrial { cases, trial, expected })
     }
@@ -70,10 +76,6 @@ impl<'a> Runner<'a> {
     }
 
     pub(super) fn test<'c>(&'c self, cases: &'c [Solved]) -> Result<CaseTest<'c>, Error> {
-        let test = CaseTest::new(&self.limits().problem, cases, self.scratch.path())?;
-        match self.reference {
-            Some(reference) => test.answered_by(reference),
-            None => Ok(test),
-        }
+        CaseTest::new(&self.limits().problem, cases, self.reference, self.scratch.path())
     }
 }

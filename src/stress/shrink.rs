@@ -5,8 +5,7 @@
 use std::time::{Duration, Instant};
 
 use super::{
-    batch_sizer::{BatchSizer, FIRST_CAPACITY, USUAL_MAX_CASES},
-    borderline,
+    batch_sizer::{BatchSizer, FIRST_CAPACITY},
     overload::MOMENT,
     runner::{CaseTrial, Runner},
 };
@@ -28,13 +27,9 @@ const CLEAR_TIME_OUT: f64 = 1.5;
 
 /// A fault that needs more cases than this may lie in their number.
 const FEW_CASES: usize = 10;
-const RERUNS: usize = 5;
 
 pub(super) struct Shrunk {
     pub(super) best: CaseTrial,
-    /// Whether every rerun did the same.
-    pub(super) is_deterministic: bool,
-    pub(super) is_borderline: bool,
     /// Whether shrinking stopped for want of runs.
     pub(super) is_cut_short: bool,
     /// Whether it passes without any one part of its many cases.
@@ -50,7 +45,7 @@ impl Shrunk {
     }
 }
 
-pub(super) struct Shrinker<'a> {
+struct Shrinker<'a> {
     runner: &'a Runner<'a>,
     oracle: &'a Oracle<'a>,
     sizer: &'a BatchSizer,
@@ -61,81 +56,68 @@ pub(super) struct Shrinker<'a> {
     runs_left: u32,
     deadline: Instant,
     is_cut_short: bool,
-    needs_every_case: bool,
 }
 
-impl<'a> Shrinker<'a> {
-    pub(super) fn new(runner: &'a Runner<'a>, sizer: &'a BatchSizer, best: CaseTrial) -> Self {
-        Self {
-            runner,
-            oracle: runner.oracle,
-            sizer,
-            best,
-            limits: runner.judge.limits,
-            runs_left: RUNS,
-            deadline: Instant::now() + LONGEST,
-            is_cut_short: false,
-            needs_every_case: false,
-        }
-    }
+pub(super) fn shrink(
+    runner: &Runner<'_>,
+    sizer: &BatchSizer,
+    failure: &CaseTrial,
+) -> Result<Shrunk, Error> {
+    let mut shrinker = Shrinker {
+        runner,
+        oracle: runner.oracle,
+        sizer,
+        best: failure.clone(),
+        limits: runner.judge.limits,
+        runs_left: RUNS,
+        deadline: Instant::now() + LONGEST,
+        is_cut_short: false,
+    };
+    let needs_every_case = match failure.trial.verdict {
+        Verdict::TimeLimit => shrinker.shrink_time_out(failure)?,
+        _ => shrinker.shrink()?,
+    };
+    Ok(Shrunk { best: shrinker.best, is_cut_short: shrinker.is_cut_short, needs_every_case })
+}
 
-    pub(super) fn run(mut self) -> Result<Shrunk, Error> {
-        let mut is_borderline = false;
-        let is_deterministic = if self.best.trial.verdict == Verdict::TimeLimit {
-            // It has exceeded the limit twice already.
-            self.shrink_time_out()?;
-            is_borderline = borderline::is_just_too_slow(
-                self.runner.judge,
-                &self.runner.test(&self.best.cases)?,
-            )?;
-            true
-        } else {
-            self.shrink()?;
-            self.is_deterministic()?
-        };
-        let Self { best, is_cut_short, needs_every_case, .. } = self;
-        Ok(Shrunk { best, is_deterministic, is_borderline, is_cut_short, needs_every_case })
-    }
-
+impl Shrinker<'_> {
     /// An endless loop shows in a moment, so only the result needs a long run. If that passes, the
     /// solution is merely slow, and every run has to be long.
-    fn shrink_time_out(&mut self) -> Result<(), Error> {
-        let first = self.best.clone();
+    fn shrink_time_out(&mut self, first: &CaseTrial) -> Result<bool, Error> {
         let limits = self.limits;
         let clear = RunLimits { time: limits.time.mul_f64(CLEAR_TIME_OUT), ..limits };
         let start_up = self.sizer.start_up().unwrap_or(limits.time / 16);
         self.limits = limits.brief(limits.time.min(2 * start_up + MOMENT));
+        let needs_every_case = self.shrink()?;
+        self.best = if self.best.cases == first.cases {
+            first.clone()
+        } else {
+            self.runner.try_cases(&self.best.cases, clear)?
+        };
+        if self.best.trial.verdict == Verdict::TimeLimit {
+            return Ok(needs_every_case);
+        }
+        self.best = first.clone();
+        self.limits = clear;
+        self.runs_left = RUNS / 4;
+        self.is_cut_short = false;
         self.shrink()?;
-        if self.best.cases == first.cases {
-            self.best = first;
-            return Ok(());
-        }
-        self.best = self.runner.try_cases(&self.best.cases, clear)?;
-        if self.best.trial.verdict != Verdict::TimeLimit {
-            self.best = first;
-            self.limits = clear;
-            self.runs_left = RUNS / 4;
-            self.is_cut_short = false;
-            self.shrink()?;
-            self.needs_every_case = false;
-        }
-        Ok(())
+        Ok(false)
     }
 
-    fn shrink(&mut self) -> Result<(), Error> {
-        self.needs_every_case = false;
+    /// Returns whether the fault lies in the number of cases.
+    fn shrink(&mut self) -> Result<bool, Error> {
         self.keep_wrong_case()?;
         self.keep_shortest_start()?;
         if self.lies_in_their_number()? {
-            self.needs_every_case = true;
-            return Ok(());
+            return Ok(true);
         }
         self.drop_cases()?;
         self.shrink_cases()?;
         if !self.best.trial.verdict.is_about_size() && self.sweep()? {
             self.shrink_cases()?;
         }
-        Ok(())
+        Ok(false)
     }
 
     fn shrink_cases(&mut self) -> Result<(), Error> {
@@ -175,11 +157,9 @@ impl<'a> Shrinker<'a> {
             return Ok(false);
         }
         let trial = self.runner.try_cases(cases, self.limits)?;
-        let is_out_of_time = trial.trial.verdict == Verdict::TimeLimit;
-        let cost = if is_out_of_time {
-            self.limits.time.div_duration_f64(MOMENT).ceil() as u32
-        } else {
-            1
+        let cost = match trial.trial.verdict {
+            Verdict::TimeLimit => self.limits.time.div_duration_f64(MOMENT).ceil() as u32,
+            _ => 1,
         };
         self.runs_left = self.runs_left.saturating_sub(cost.max(1));
         let fails_alike = trial.trial.verdict == self.best.trial.verdict;
@@ -257,30 +237,27 @@ impl<'a> Shrinker<'a> {
     fn sweep(&mut self) -> Result<bool, Error> {
         let limits = &self.oracle.limits;
         let area = self.best.cases.iter().map(|solved| solved.instance.area()).max().unwrap_or(0);
-        let mut drawn;
         let listed = Exhaustive::smallest(limits, SWEEP_CASES)
             .filter(|_| limits.problem.pair_layout().is_some());
+        let mut drawn;
         let mut smaller = Cursor::new(match listed {
             Some(pairs) => Series::exhaustive(self.oracle, pairs.by_area_below(area)),
             None => {
                 let count = u64::from(SWEEP_RUNS) * limits.most_cases().min(20);
-                drawn = Series::of_any_profile(
-                    &self.oracle.up_to(limits.min() + SWEEP_SIDES),
-                    &[Profile::Random],
-                    count,
-                    0,
-                )?;
+                let small = self.oracle.up_to(limits.min() + SWEEP_SIDES);
+                drawn = Series::of_any_profile(&small, &[Profile::Random], count, 0)?;
                 drawn.retain(|solved| solved.instance.area() < area);
                 drawn.sort_by_key(|solved| solved.instance.area());
                 Series::solved(self.oracle, &drawn)
             }
         });
-        let wanted = self.sizer.fixed.unwrap_or(limits.most_cases().min(USUAL_MAX_CASES));
         let before = self.best.clone();
         for _ in 0..SWEEP_RUNS {
             if smaller.is_done() || self.is_spent() {
                 break;
-            } else if self.adopts(&smaller.take(wanted, 4 * FIRST_CAPACITY)?.cases)? {
+            } else if self
+                .adopts(&smaller.take(self.sizer.most_cases, 4 * FIRST_CAPACITY)?.cases)?
+            {
                 self.drop_cases()?;
                 if self.best.cases.len() <= before.cases.len() {
                     return Ok(true);
@@ -290,17 +267,5 @@ impl<'a> Shrinker<'a> {
             }
         }
         Ok(false)
-    }
-
-    fn is_deterministic(&self) -> Result<bool, Error> {
-        let best = &self.best.trial;
-        for _ in 0..RERUNS {
-            let again = self.runner.try_cases(&self.best.cases, self.limits)?.trial;
-            let is_same_output = best.verdict.is_about_size() || again.output == best.output;
-            if again.verdict != best.verdict || !is_same_output {
-                return Ok(false);
-            }
-        }
-        Ok(true)
     }
 }
