@@ -114,6 +114,18 @@ fn a_missing_or_broken_toolchain_is_not_the_students_fault() {
 }
 
 #[test]
+fn a_class_name_that_no_file_can_have_fails_only_its_student() {
+    if has("javac") {
+        let java = format!("public class {} {{}}", "A".repeat(300));
+        let six = "#include <stdio.h>\nint main() { puts(\"6\"); }";
+        let folder = folder_with(&[("c/a.c", six), ("c/b.java", &java)]);
+        let report = folder.run(&format!("stress --tests set c --json {}", class_flag())).json(1);
+        let rows = &report["solutions"];
+        assert_eq!([&rows[0]["verdict"], &rows[1]["verdict"]], ["AC", "CE"]);
+    }
+}
+
+#[test]
 #[cfg(target_os = "linux")]
 fn endless_recursion_is_a_crash_under_any_memory_limit() {
     let dive = "int dive(volatile char *above) { volatile char here[999]; here[0] = *above; return dive(here) + here[0]; }";

@@ -115,9 +115,11 @@ impl Build {
             && let Some(name) = java::file_asked_for(&outcome.messages)
         {
             let asked_for = self.recipe.source().with_file_name(name);
-            fs::rename(self.recipe.source(), &asked_for).map_err(Error::Scratch)?;
-            self.recipe.files[0].name = asked_for;
-            outcome = self.run_compiler()?;
+            // A name that no file can have is the source's fault, and the complaint stands.
+            if fs::rename(self.recipe.source(), &asked_for).is_ok() {
+                self.recipe.files[0].name = asked_for;
+                outcome = self.run_compiler()?;
+            }
         }
         outcome.messages = first_lines(&self.recipe.in_users_names(&outcome.messages));
         Ok(outcome)
