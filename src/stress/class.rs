@@ -4,7 +4,10 @@ use std::{io, num::NonZeroUsize, path::Path, time::Duration};
 
 use rayon::prelude::*;
 
-use super::{Outcome, Plan, SetOutcome, Stage, StressRun, judge_set, runner::Runner};
+use super::{
+    Outcome, Plan, SetOutcome, Stage, StressRun, judge_set,
+    runner::{Runner, filled_up},
+};
 use crate::board::Instance;
 use crate::engine::Solver;
 use crate::judge::{
@@ -198,7 +201,7 @@ impl<'a> Class<'a> {
             verdicts.push(verdict);
             if is_last && !verdict.is_about_size() {
                 on_progress(Stage::Timing);
-                usage = time(judge, oracle, workload)?;
+                usage = time(judge, oracle, &filled_up(workload, core, group))?;
             }
         }
         let stressed = Stressed { outcome: so_far.expect("there is a group"), verdicts };

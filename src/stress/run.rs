@@ -8,7 +8,7 @@ use super::{
     borderline,
     diagnosis::{Counterexample, diagnose},
     overload,
-    runner::{CaseTrial, Runner},
+    runner::{CaseTrial, Runner, filled_up},
     shrink::shrink,
 };
 use crate::hint::{Hint, Setting, hint};
@@ -281,23 +281,37 @@ impl Search<'_> {
     /// Tries every case of a batch, in halves if it is too large.
     fn try_in_parts(&mut self, batch: &CaseBatch) -> Result<(), Error> {
         if self.failure.is_none() && !self.try_batch(batch)? {
-            for half in batch.cases.chunks(batch.cases.len().div_ceil(2)) {
-                self.try_in_parts(&CaseBatch::of(half.to_vec(), self.runner.limits()))?;
-            }
+            self.try_halves(batch)?;
         }
         Ok(())
     }
 
-    /// Returns false if the batch was too large, and so has to be tried again in smaller ones.
+    fn try_halves(&mut self, batch: &CaseBatch) -> Result<(), Error> {
+        for half in batch.cases.chunks(batch.cases.len().div_ceil(2)) {
+            self.try_in_parts(&CaseBatch::of(half.to_vec(), self.runner.limits()))?;
+        }
+        Ok(())
+    }
+
+    /// Returns false if the batch was too large for the solution, and has to be tried in smaller ones.
     fn try_batch(&mut self, batch: &CaseBatch) -> Result<bool, Error> {
         if batch.cases.is_empty() {
             return Ok(true);
         }
+        let cases = filled_up(&batch.cases, self.stress.core, self.runner.limits());
+        let area = cases.iter().map(|solved| solved.instance.area()).fold(0, u128::saturating_add);
+        if !self.runner.limits().has_room_for(1, area) {
+            // A single case that leaves no room for the others is in no legal file.
+            if batch.cases.len() > 1 {
+                self.try_halves(batch)?;
+            }
+            return Ok(true);
+        }
         let limits = self.stress.judge.limits;
-        let mut tried = self.runner.try_cases(&batch.cases, limits)?;
+        let mut tried = self.runner.try_cases(&cases, limits)?;
         if tried.trial.verdict.is_about_size() {
             if self.sizer.is_size_given || batch.cases.len() == 1 {
-                tried = self.runner.try_cases(&batch.cases, limits)?;
+                tried = self.runner.try_cases(&cases, limits)?;
                 self.tried.unrepeated += u64::from(tried.trial.is_accepted());
             } else {
                 tried = overload::examine(&self.runner, &tried)?;

@@ -5,7 +5,7 @@ use std::cell::Cell;
 use crate::judge::{CaseTest, Error, Expected, Judge, Reference, RunLimits, Test, Trial};
 use crate::os::cleanup::Scratch;
 use crate::problem::Problem;
-use crate::testset::{Limits, Oracle, Solved};
+use crate::testset::{Core, Limits, Oracle, Solved};
 
 /// A run, with the cases that it was given.
 #[derive(Clone, Debug)]
@@ -53,18 +53,16 @@ impl<'a> Runner<'a> {
         &self.oracle.limits
     }
 
-    /// One run. Too few cases for a legal file are repeated.
+    /// One run.
     pub(super) fn try_cases(
         &self,
         cases: &[Solved],
         limits: RunLimits,
     ) -> Result<CaseTrial, Error> {
-        let count = cases.len().max(self.limits().fewest_cases() as usize);
-        let cases = Vec::from_iter(cases.iter().cycle().take(count).cloned());
-        let test = self.test(&cases)?;
+        let test = self.test(cases)?;
         self.runs.update(|runs| runs + 1);
         let (trial, expected) = (self.judge.try_once(&test, limits)?, test.expected);
-        Ok(CaseTrial { cases, trial, expected })
+        Ok(CaseTrial { cases: cases.to_vec(), trial, expected })
     }
 
     /// Fails if the reference does not stand by its output for a run.
@@ -78,4 +76,16 @@ impl<'a> Runner<'a> {
     pub(super) fn test<'c>(&'c self, cases: &'c [Solved]) -> Result<CaseTest<'c>, Error> {
         CaseTest::new(&self.limits().problem, cases, self.reference, self.scratch.path())
     }
+}
+
+/// Too few cases for a legal file are filled up with the smallest case of the core.
+pub(super) fn filled_up(cases: &[Solved], core: &Core, limits: &Limits) -> Vec<Solved> {
+    let (mut cases, fewest) = (cases.to_vec(), limits.fewest_cases() as usize);
+    let fillers = core.files.iter().flat_map(|file| &file.cases);
+    if cases.len() < fewest
+        && let Some(smallest) = fillers.min_by_key(|solved| solved.instance.area())
+    {
+        cases.resize(fewest, smallest.clone());
+    }
+    cases
 }
