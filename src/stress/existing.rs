@@ -61,17 +61,13 @@ pub(crate) fn judge_set<'a>(
     };
     for test in tests {
         let mut trial = judge.judge(test)?;
+        let file = shown(&test.files.input);
         if let Some(verdict) = trial.unrepeated {
-            let file = shown(&test.files.input);
             set.warnings.push(hint![format!("{file} was {verdict} once, but not when run again")]);
         }
-        if trial.is_accepted() && borderline::is_near_limit(&trial, judge.limits) {
+        if trial.is_accepted() && borderline::is_near_limit(judge, trial.run.cpu_time) {
             set.is_borderline = true;
-            set.warnings.push(hint![format!(
-                "{}: {}",
-                shown(&test.files.input),
-                borderline::PASSED
-            )]);
+            set.warnings.push(hint![file, ": ", borderline::PASSED]);
         }
         if set.first_failure().is_some() {
             trial.output = Vec::new();

@@ -330,7 +330,8 @@ impl Search<'_> {
                 .iter()
                 .flat_map(|solved| self.runner.limits().sizes(&solved.instance.leading_case()));
             self.tried.largest_size = sizes.fold(self.tried.largest_size, i64::max);
-            self.tried.is_borderline |= borderline::is_near_limit(&tried.trial, limits);
+            self.tried.is_borderline |=
+                borderline::is_near_limit(self.stress.judge, tried.trial.run.cpu_time);
             // A run must suit the reference too.
             let time = tried.expected.map(|expected| expected.time).unwrap_or_default();
             self.sizer.passed(batch, tried.trial.run.own_time().max(time));

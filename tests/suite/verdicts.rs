@@ -181,6 +181,34 @@ fn a_limit_that_is_exceeded_only_once_is_a_warning() {
     }
 }
 
+/// The third run is the one with a tenth more time.
+#[test]
+fn a_time_out_is_borderline_only_if_a_little_more_time_ends_it() {
+    let folder = Folder::new();
+    folder.write("set/1.in", "1\n8\n0 0\n1 2\n");
+    folder.write("run.sh", "echo >> runs; test $(wc -l < runs) -eq $1 || while :; do :; done");
+    for (ending_run, is_borderline) in [(3, true), (0, false)] {
+        let stress = "knight stress --tests set --time-limit 100ms --json";
+        let report =
+            folder.shell(&format!("rm -f runs; {stress} -- sh run.sh {ending_run}")).json(1);
+        assert_eq!(
+            [&report["verdict"], &report["borderline"]],
+            [&json!("TLE"), &json!(is_borderline)]
+        );
+        assert_eq!(report["hints"].to_string().contains("Borderline"), is_borderline, "{report}");
+    }
+}
+
+#[test]
+fn the_time_that_checks_are_allowed_is_not_borderline() {
+    let folder = Folder::new();
+    let spin = "while (clock() < CLOCKS_PER_SEC / 4) {} puts(\"1\");";
+    folder.write("a.c", format!("#include <stdio.h>\n#include <time.h>\nint main() {{ {spin} }}"));
+    folder.write("set/1.in", "1\n8\n0 0\n1 2\n");
+    let report = folder.run("stress --tests set --sanitize --time-limit 250ms --json a.c").json(0);
+    assert_eq!(report["borderline"], false);
+}
+
 /// The solution stops us, as Ctrl-Z does, and then waits on its full pipe for longer than any bound.
 #[test]
 fn being_stopped_changes_no_verdict() {

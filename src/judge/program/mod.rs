@@ -8,6 +8,7 @@ use std::{
     fs::{self, File},
     io::{self, Write},
     path::Path,
+    time::Duration,
 };
 
 use super::{Error, Language, Submission, language::Runtime};
@@ -125,6 +126,11 @@ impl Program {
         (!self.notes.is_empty()).then(|| self.notes.join("; "))
     }
 
+    /// The processor time that it really gets under a limit.
+    pub(crate) fn time_allowed(&self, limit: Duration) -> Duration {
+        if self.is_checked() { limit * CHECKED_TIME_FACTOR } else { limit }
+    }
+
     /// Runs it once. What our own way of running it costs is added to the bounds.
     pub(super) fn run(
         &self,
@@ -136,12 +142,12 @@ impl Program {
         let confinement = folder.and_then(|folder| self.confinement(folder, bounds));
         let mut launch =
             Launch { command: &self.command, folder, environment: &[], input, confinement };
+        bounds.cpu_time = self.time_allowed(bounds.cpu_time);
         if let Some(runtime) = self.runtime() {
             bounds.memory_bytes = bounds.memory_bytes.saturating_add(runtime.own_bytes);
         }
         if self.is_checked() {
             launch.environment = &CHECKED_ENVIRONMENT;
-            bounds.cpu_time *= CHECKED_TIME_FACTOR;
             bounds.memory_bytes = bounds
                 .memory_bytes
                 .saturating_mul(CHECKED_MEMORY_FACTOR)
