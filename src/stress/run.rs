@@ -298,20 +298,19 @@ impl Search<'_> {
         if batch.cases.is_empty() {
             return Ok(true);
         }
-        let cases = filled_up(&batch.cases, self.stress.core, self.runner.limits());
-        let area = cases.iter().map(|solved| solved.instance.area()).fold(0, u128::saturating_add);
-        if !self.runner.limits().has_room_for(1, area) {
+        let (judge, limits) = (self.stress.judge, self.runner.limits());
+        let cases = filled_up(&batch.cases, self.stress.core, limits);
+        if !limits.has_room_for(1, Solved::area_of(&cases)) {
             // A single case that leaves no room for the others is in no legal file.
             if batch.cases.len() > 1 {
                 self.try_halves(batch)?;
             }
             return Ok(true);
         }
-        let limits = self.stress.judge.limits;
-        let mut tried = self.runner.try_cases(&cases, limits)?;
+        let mut tried = self.runner.try_cases(&cases, judge.limits)?;
         if tried.trial.verdict.is_about_size() {
             if self.sizer.is_size_given || batch.cases.len() == 1 {
-                tried = self.runner.try_cases(&cases, limits)?;
+                tried = self.runner.try_cases(&cases, judge.limits)?;
                 self.tried.unrepeated += u64::from(tried.trial.is_accepted());
             } else {
                 tried = overload::examine(&self.runner, &tried)?;
@@ -325,13 +324,10 @@ impl Search<'_> {
 
         self.tried.cases += batch.cases.len() as u64;
         if tried.trial.is_accepted() {
-            let sizes = batch
-                .cases
-                .iter()
-                .flat_map(|solved| self.runner.limits().sizes(&solved.instance.leading_case()));
+            let sizes =
+                cases.iter().flat_map(|solved| limits.sizes(&solved.instance.leading_case()));
             self.tried.largest_size = sizes.fold(self.tried.largest_size, i64::max);
-            self.tried.is_borderline |=
-                borderline::is_near_limit(self.stress.judge, tried.trial.run.cpu_time);
+            self.tried.is_borderline |= borderline::is_near_limit(judge, tried.trial.run.cpu_time);
             // A run must suit the reference too.
             let time = tried.expected.map(|expected| expected.time).unwrap_or_default();
             self.sizer.passed(batch, tried.trial.run.own_time().max(time));
