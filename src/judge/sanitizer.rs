@@ -32,26 +32,19 @@ impl Judge<'_> {
     ) -> Result<Option<SanitizerReport>, Error> {
         let Some(source) = self.program.checkable() else { return Ok(None) };
         if self.program.is_checked() {
-            return Ok(Some(SanitizerReport::of(self.program, source, trial)));
+            let errors = String::from_utf8_lossy(&trial.run.errors);
+            let finding = SanitizerFinding::in_text(&errors, source);
+            return Ok(Some(SanitizerReport {
+                finding: finding.filter(|_| trial.verdict == Verdict::RuntimeError),
+                compiler_warnings: self.program.compiler_warnings().to_owned(),
+            }));
         }
         let options =
             BuildOptions { is_checked: true, memory_bytes: self.limits.memory_bytes, header: None };
         // A compiler without its sanitizers takes nothing from the verdict.
         let Ok(program) = Program::build(source, options) else { return Ok(None) };
-        let trial =
-            Judge::new(&program, self.limits, self.files().clone())?.try_once(test, self.limits)?;
-        Ok(Some(SanitizerReport::of(&program, source, &trial)))
-    }
-}
-
-impl SanitizerReport {
-    fn of(program: &Program, source: &Submission, trial: &Trial) -> Self {
-        let finding =
-            SanitizerFinding::in_text(&String::from_utf8_lossy(&trial.run.errors), source);
-        Self {
-            finding: finding.filter(|_| trial.verdict == Verdict::RuntimeError),
-            compiler_warnings: program.compiler_warnings().to_owned(),
-        }
+        let checked = Judge::new(&program, self.limits, self.files().clone())?;
+        checked.sanitize(test, &checked.try_once(test, self.limits)?)
     }
 }
 
