@@ -152,11 +152,9 @@ impl<'a> Class<'a> {
         let on_progress = &|stage| (self.on_progress)(source.path(), Some(stage));
         on_progress(Stage::Compiling);
         let run_limits = |problem| self.limits.resolve(problem, Some(source.path()));
+        let Self { is_checked, reference, .. } = *self;
         let build = |memory_bytes| {
-            Program::build(
-                source,
-                BuildOptions { is_checked: self.is_checked, memory_bytes, header },
-            )
+            Program::build(source, BuildOptions { is_checked, memory_bytes, header })
         };
         let (groups, solver, plan) = match self.material {
             Material::Generated { groups, solver, plan } => (groups, solver, plan),
@@ -181,15 +179,7 @@ impl<'a> Class<'a> {
                 &Judge::new(&program, run_limits(Some(&group.problem)), self.files.clone())?;
             let oracle = &Oracle { limits: group.clone(), pipeline };
             let required = if is_last { &workload[..] } else { &[] };
-            let stress = StressRun {
-                judge,
-                oracle,
-                reference: self.reference,
-                plan,
-                core,
-                required,
-                on_progress,
-            };
+            let stress = StressRun { judge, oracle, reference, plan, core, required, on_progress };
             // One counterexample is enough, and shrinking is dear.
             let verdict = if so_far.as_ref().is_some_and(|so_far| so_far.counterexample.is_some()) {
                 stress.verdict()?
@@ -219,13 +209,11 @@ fn time(
     let runner = Runner::new(judge, oracle, None)?;
     // The workload may be more than a judge would give, and a slow solution still deserves a rank.
     let limits = judge.limits.with_time(judge.limits.time * 5);
-    let mut runs = Vec::new();
-    while runs.len() < MOST_TIMED_RUNS
-        && runs.iter().map(|run: &Usage| run.cpu_time).sum::<Duration>() < TIMING
-    {
-        let Some(run) = usage([&runner.try_cases(workload, limits)?.trial]) else {
-            return Ok(None);
-        };
+    let (mut runs, mut spent) = (Vec::new(), Duration::ZERO);
+    while runs.len() < MOST_TIMED_RUNS && spent < TIMING {
+        let trial = runner.try_cases(workload, limits)?.trial;
+        let Some(run) = usage([&trial]) else { return Ok(None) };
+        spent += run.cpu_time;
         runs.push(run);
     }
     Ok(runs.into_iter().min_by_key(|run| run.cpu_time))

@@ -11,7 +11,7 @@ use super::{
 };
 use crate::board::Instance;
 use crate::judge::{Error, RunLimits, Verdict};
-use crate::testset::{self, Attempt, Cursor, Exhaustive, Oracle, Profile, Series, Solved};
+use crate::testset::{self, Attempt, Cursor, Exhaustive, Profile, Series, Solved};
 
 /// The runs that shrinking may take. One that is out of time counts as one for each [`MOMENT`] of its limit.
 const RUNS: u32 = 400;
@@ -47,7 +47,6 @@ impl Shrunk {
 
 struct Shrinker<'a> {
     runner: &'a Runner<'a>,
-    oracle: &'a Oracle<'a>,
     sizer: &'a BatchSizer,
     /// The smallest failure so far.
     best: CaseTrial,
@@ -65,7 +64,6 @@ pub(super) fn shrink(
 ) -> Result<Shrunk, Error> {
     let mut shrinker = Shrinker {
         runner,
-        oracle: runner.oracle,
         sizer,
         best: failure.clone(),
         limits: runner.judge.limits,
@@ -124,7 +122,7 @@ impl Shrinker<'_> {
         loop {
             let before = self.best.cases.clone();
             for (index, solved) in before.iter().enumerate() {
-                testset::shrink(solved.instance.clone(), &self.oracle.limits, |smaller| {
+                testset::shrink(solved.instance.clone(), self.runner.limits(), |smaller| {
                     self.try_in_place(index, smaller)
                 })?;
             }
@@ -140,7 +138,9 @@ impl Shrinker<'_> {
         if self.is_spent() {
             return Ok(Attempt::GivenUp);
         }
-        let Some(solved) = self.oracle.solve(instance.clone())? else { return Ok(Attempt::Passes) };
+        let Some(solved) = self.runner.oracle.solve(instance.clone())? else {
+            return Ok(Attempt::Passes);
+        };
         let mut cases = self.best.cases.clone();
         cases[index] = solved;
         Ok(if self.adopts(&cases)? { Attempt::Fails } else { Attempt::Passes })
@@ -153,7 +153,7 @@ impl Shrinker<'_> {
 
     /// Makes these cases the best, if they fail in the same way.
     fn adopts(&mut self, cases: &[Solved]) -> Result<bool, Error> {
-        if (cases.len() as u64) < self.oracle.limits.fewest_cases() || self.is_spent() {
+        if (cases.len() as u64) < self.runner.limits().fewest_cases() || self.is_spent() {
             return Ok(false);
         }
         let trial = self.runner.try_cases(cases, self.limits)?;
@@ -199,7 +199,7 @@ impl Shrinker<'_> {
     fn lies_in_their_number(&mut self) -> Result<bool, Error> {
         const PROBES: usize = 8;
         let count = self.best.cases.len();
-        if count <= FEW_CASES.max(self.oracle.limits.fewest_cases() as usize) {
+        if count <= FEW_CASES.max(self.runner.limits().fewest_cases() as usize) {
             return Ok(false);
         }
         for probe in 0..PROBES {
@@ -235,20 +235,20 @@ impl Shrinker<'_> {
     /// Looks for the same verdict on smaller boards, the smallest first, and returns whether it is
     /// found. No step could get there when the fault shows in quite another place on a small board.
     fn sweep(&mut self) -> Result<bool, Error> {
-        let limits = &self.oracle.limits;
+        let limits = self.runner.limits();
         let area = self.best.cases.iter().map(|solved| solved.instance.area()).max().unwrap_or(0);
         let listed = Exhaustive::smallest(limits, SWEEP_CASES)
             .filter(|_| limits.problem.pair_layout().is_some());
         let mut drawn;
         let mut smaller = Cursor::new(match listed {
-            Some(pairs) => Series::exhaustive(self.oracle, pairs.by_area_below(area)),
+            Some(pairs) => Series::exhaustive(self.runner.oracle, pairs.by_area_below(area)),
             None => {
                 let count = u64::from(SWEEP_RUNS) * limits.most_cases().min(20);
-                let small = self.oracle.up_to(limits.min() + SWEEP_SIDES);
+                let small = self.runner.oracle.up_to(limits.min() + SWEEP_SIDES);
                 drawn = Series::of_any_profile(&small, &[Profile::Random], count, 0)?;
                 drawn.retain(|solved| solved.instance.area() < area);
                 drawn.sort_by_key(|solved| solved.instance.area());
-                Series::solved(self.oracle, &drawn)
+                Series::solved(self.runner.oracle, &drawn)
             }
         });
         let before = self.best.clone();
