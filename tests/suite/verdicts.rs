@@ -110,14 +110,14 @@ fn runs_keep_to_the_problems_limits_and_reach_them() {
 #[test]
 fn filling_a_file_up_to_the_fewest_cases_keeps_within_the_area() {
     let folder = Folder::new();
-    let limits = "[limits]\nside = '4..12'\ncases = '5..10'\ntotal_area = 220";
+    let limits = "[limits]\nside = '4..5'\ncases = '60..70'\ntotal_area = 1200";
     folder.write("p.toml", format!("input = 'side sx sy tx ty'\n{limits}"));
     folder.write(
         "run.sh",
-        "cat > in; knight validate -q -f p.toml in >&2 && knight solve -f p.toml in",
+        "cat > in; knight validate -q --strict -f p.toml in >&2 && knight solve -f p.toml in",
     );
-    let stress = "knight stress -f p.toml --seed 1 --budget 1s --time-limit 30s -- sh run.sh";
-    folder.shell(stress).says(0, &["AC"]);
+    let stress = "knight stress -f p.toml --seed 1 --budget 600s --time-limit 30s -- sh run.sh";
+    folder.shell(stress).says(0, &["AC", "every possible case"]);
 }
 
 #[test]
