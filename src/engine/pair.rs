@@ -31,13 +31,15 @@ impl Task<'_> {
         }
         let Some(engine) = self.engine_for(case) else { return Ok(None) };
         let (area, is_auto) = (self.area(case), self.settings.engine == Engine::Auto);
+        if is_auto
+            && self.obstacles.map().is_none()
+            && !self.piece.is_leaper()
+            && self.has_displacements(&area)?
+        {
+            return self.by_displacements(case, &area);
+        }
         match (self.obstacles, self.prepared()) {
             _ if !is_auto => {}
-            (Obstacles::None, _) if !self.piece.is_leaper() => {
-                if self.has_displacements(&area)? {
-                    return self.by_displacements(case, &area);
-                }
-            }
             (Obstacles::Map(map), _)
                 if *self.piece != Piece::KNIGHT && small_grid::suits(map, self.piece) =>
             {
