@@ -34,7 +34,8 @@ pub(super) fn examine(runner: &Runner<'_>, exceeded: &CaseTrial) -> Result<CaseT
                 return Ok(tried);
             }
         }
-        break;
+        return runner
+            .try_cases(suspects, for_both_halves(limits, exceeded.trial.verdict, small_limits));
     }
     runner.try_cases(suspects, limits)
 }
@@ -55,5 +56,17 @@ fn small_part(limits: RunLimits, exceeded: Verdict, alone: &Trial) -> RunLimits 
         _ => {
             RunLimits { spare_output_bytes: limits.spare_output_bytes / u64::from(PARTS), ..limits }
         }
+    }
+}
+
+/// The limits, or more where one case takes so much of one that two could honestly exceed it.
+fn for_both_halves(limits: RunLimits, exceeded: Verdict, half: RunLimits) -> RunLimits {
+    match exceeded {
+        Verdict::TimeLimit if 3 * half.time > limits.time => limits.with_time(3 * half.time),
+        Verdict::MemoryLimit => RunLimits {
+            memory_bytes: limits.memory_bytes.max(half.memory_bytes.saturating_mul(3)),
+            ..limits
+        },
+        _ => limits,
     }
 }
