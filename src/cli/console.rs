@@ -1,26 +1,17 @@
 //! Talking to the user: results on standard output; errors, notes and progress on standard error.
 
 use std::{
-    fmt::{self, Display},
+    fmt::Display,
     io::{self, BufWriter, IsTerminal, Write},
-    sync::{
-        OnceLock,
-        atomic::{AtomicBool, AtomicU64, Ordering::Relaxed},
-    },
-    time::{Duration, Instant},
+    sync::atomic::{AtomicBool, Ordering::Relaxed},
 };
 
 use anstream::AutoStream;
 use anyhow::{Result, anyhow};
-use indicatif::{
-    DecimalBytes, HumanDuration, ProgressBar, ProgressFinish, ProgressState, ProgressStyle,
-};
 
 use super::hints;
 use crate::os::{files, signals};
-use crate::pipeline::Progress;
 use crate::report::{BAD, BOLD, Report};
-use crate::text::Note;
 
 /// Whoever read our standard output has stopped, as `head` does. That is no error.
 #[derive(Debug, thiserror::Error)]
@@ -73,7 +64,24 @@ pub(super) fn show(report: &impl Report, as_json: bool) -> Result<()> {
     )
 }
 
+static IS_QUIET: AtomicBool = AtomicBool::new(false);
+
+/// From now on, a quiet run shows no notes and no progress.
+pub(super) fn set_quiet(is_quiet: bool) {
+    IS_QUIET.store(is_quiet, Relaxed);
+}
+
+pub(super) fn is_quiet() -> bool {
+    IS_QUIET.load(Relaxed)
+}
+
 pub(super) fn note(name: impl Display, text: impl Display) {
+    if !is_quiet() {
+        note_even_if_quiet(name, text);
+    }
+}
+
+pub(super) fn note_even_if_quiet(name: impl Display, text: impl Display) {
     remark(format_args!("{BOLD}note{BOLD:#}: {name}: {text}"));
 }
 
@@ -86,133 +94,4 @@ pub(super) fn remark(text: impl Display) {
 pub(super) fn error(error: &anyhow::Error) {
     signals::halt_if_ending();
     remark(format_args!("{BAD}error{BAD:#}: {}", hints::message(error)));
-}
-
-/// What a progress bar counts.
-#[derive(Clone, Copy)]
-pub(super) enum Unit {
-    Bytes,
-    Cases,
-    /// Any measure of which only the share done is worth showing.
-    Share,
-}
-
-/// Progress and notes for one piece of work. The bar appears only on a terminal, and only once the
-/// work has taken a moment.
-pub(super) struct Meter {
-    name: String,
-    unit: Unit,
-    total: Option<u64>,
-    is_quiet: bool,
-    pub(super) may_draw: bool,
-    started: Instant,
-    done: AtomicU64,
-    bar: OnceLock<ProgressBar>,
-}
-
-impl Meter {
-    const DELAY: Duration = Duration::from_millis(100);
-
-    pub(super) fn new(name: impl Display, unit: Unit, total: Option<u64>, is_quiet: bool) -> Self {
-        let (name, may_draw) = (name.to_string(), !is_quiet && io::stderr().is_terminal());
-        Self {
-            name,
-            unit,
-            total,
-            is_quiet,
-            may_draw,
-            started: Instant::now(),
-            done: 0.into(),
-            bar: OnceLock::new(),
-        }
-    }
-
-    /// For some bytes of input. Their sizes are looked up only if a bar may be drawn.
-    pub(super) fn of_files(
-        name: impl Display,
-        sizes: impl Iterator<Item = Option<u64>>,
-        is_quiet: bool,
-    ) -> Self {
-        let meter = Self::new(name, Unit::Bytes, None, is_quiet);
-        Self { total: if meter.may_draw { sizes.sum() } else { None }, ..meter }
-    }
-
-    /// Drops the bar if results are scrolling past on the same terminal.
-    pub(super) fn beside(self, is_on_stdout: bool) -> Self {
-        Self { may_draw: self.may_draw && !(is_on_stdout && io::stdout().is_terminal()), ..self }
-    }
-
-    /// Draws the bar without the usual delay, for work that is long and reports seldom.
-    pub(super) fn at_once(self) -> Self {
-        if self.may_draw {
-            self.bar.get_or_init(|| self.new_bar());
-        }
-        self
-    }
-
-    pub(super) fn show(&self, done: u64, message: String) {
-        self.done.store(done, Relaxed);
-        self.advance(0);
-        self.bar.get().inspect(|bar| bar.set_message(message));
-    }
-
-    /// Takes the bar off the terminal while something is printed.
-    pub(super) fn suspend<R>(&self, print: impl FnOnce() -> R) -> R {
-        self.advance(0);
-        match self.bar.get() {
-            Some(bar) => bar.suspend(print),
-            None => print(),
-        }
-    }
-
-    fn new_bar(&self) -> ProgressBar {
-        let template = match (self.unit, self.total) {
-            (Unit::Bytes, Some(_)) => {
-                "{prefix} {wide_bar} {decimal_bytes}/{decimal_total_bytes}  {rate}  {rest} left"
-            }
-            (Unit::Bytes, None) => "{prefix} {spinner} {decimal_bytes}  {rate}  {elapsed}",
-            (Unit::Cases, _) => "{prefix} {wide_bar} {human_pos}/{human_len} cases  {rest} left",
-            (Unit::Share, _) => "{prefix} {bar:30} {percent}%  {wide_msg}",
-        };
-        let style = ProgressStyle::with_template(template).expect("the templates are valid");
-        let style = style.with_key("rate", write_rate).with_key("rest", write_time_left);
-        let bar = self.total.map_or_else(ProgressBar::no_length, ProgressBar::new);
-        let bar = bar.with_style(style).with_prefix(self.name.clone());
-        let bar = bar.with_elapsed(self.started.elapsed()).with_finish(ProgressFinish::AndClear);
-        // Ticking takes a thread, so it is only for the work that reports seldom.
-        if matches!(self.unit, Unit::Share) {
-            bar.enable_steady_tick(Self::DELAY);
-        }
-        bar
-    }
-}
-
-/// The average since the work began. The bar's own estimate would take all that was done before it
-/// appeared for the work of its first moment.
-fn write_rate(state: &ProgressState, to: &mut dyn fmt::Write) {
-    let per_second = state.pos() as f64 / state.elapsed().as_secs_f64();
-    _ = write!(to, "{}/s", DecimalBytes(per_second as u64));
-}
-
-fn write_time_left(state: &ProgressState, to: &mut dyn fmt::Write) {
-    let left = state.len().unwrap_or(0).saturating_sub(state.pos());
-    let seconds = state.elapsed().as_secs_f64() * left as f64 / state.pos().max(1) as f64;
-    _ = write!(to, "{:#}", HumanDuration(Duration::from_secs(seconds.min(1e12) as u64)));
-}
-
-impl Progress for Meter {
-    fn advance(&self, amount: u64) {
-        if self.may_draw {
-            let done = self.done.fetch_add(amount, Relaxed) + amount;
-            if self.started.elapsed() > Self::DELAY || self.bar.get().is_some() {
-                self.bar.get_or_init(|| self.new_bar()).set_position(done);
-            }
-        }
-    }
-
-    fn note(&self, note: &Note) {
-        if !self.is_quiet {
-            self.suspend(|| self::note(&self.name, note.message().spelt(hints::flag)));
-        }
-    }
 }

@@ -11,12 +11,12 @@ use clap::builder::PossibleValue;
 use strum::{EnumMessage, VariantArray};
 
 use super::{
-    Exit,
-    console::{self, Meter, Unit},
+    Exit, console,
     flags::{
         FormatFlags, GroupFlags, PieceFlags, PoolFlags, SeedFlags, SideFlags, check_sample, one_of,
         problem_to_write,
     },
+    meter::{Meter, Total},
     streams::{self, OutputPath},
 };
 use crate::engine::Engine;
@@ -73,7 +73,7 @@ pub(super) struct Args {
     #[command(flatten)]
     piece: PieceFlags,
     #[command(flatten)]
-    pool: PoolFlags,
+    pub(super) pool: PoolFlags,
 }
 
 fn describe(profile: Profile) -> PossibleValue {
@@ -95,7 +95,7 @@ pub(super) fn run(args: &Args) -> Result<Exit> {
         Some(folder) => {
             refuse_existing_set(folder)?;
             let files = suite(&oracle, &groups(args, &problem, pipeline)?, seed)?;
-            write_suite(folder, &files, &problem, args.pool.quiet)?;
+            write_suite(folder, &files, &problem)?;
         }
         None => write_file(args, &Series::new(&oracle, args.profile, seed)?)?,
     }
@@ -120,8 +120,7 @@ fn write_file(args: &Args, series: &Series<'_>) -> Result<()> {
     let mut answer_sink = answer_path.map(OutputPath::create).transpose()?;
     let is_on_stdout =
         matches!(case_sink, Sink::Stdout(_)) || matches!(answer_sink, Some(Sink::Stdout(_)));
-    let progress =
-        Meter::new(&case_path, Unit::Cases, Some(length), args.pool.quiet).beside(is_on_stdout);
+    let progress = Meter::new(&case_path, Total::Cases(length)).beside(is_on_stdout);
 
     let case_writer = ChunkWriter::new(&mut case_sink, case_path.compression());
     let answer_writer = answer_sink.as_mut().zip(answer_path);
@@ -175,16 +174,11 @@ fn refuse_existing_set(folder: &Path) -> Result<()> {
     Ok(())
 }
 
-fn write_suite(
-    folder: &Path,
-    files: &[SuiteFile],
-    problem: &Problem,
-    is_quiet: bool,
-) -> Result<()> {
+fn write_suite(folder: &Path, files: &[SuiteFile], problem: &Problem) -> Result<()> {
     streams::create_folder(folder)?;
     write_whole(folder, files, problem)
         .with_context(|| format!("{}: cannot write", shown(folder)))?;
-    if !is_quiet {
+    if !console::is_quiet() {
         let cases = counted(files.iter().map(|file| file.cases.len() as u64).sum(), "case");
         console::remark(format_args!(
             "{}: {} with {cases}",

@@ -9,6 +9,7 @@ mod formats;
 mod generate;
 mod hints;
 mod manual;
+mod meter;
 mod path;
 mod set;
 mod solve;
@@ -107,13 +108,18 @@ fn run(command: Command) -> Result<Exit> {
         let error = anyhow::Error::new(pipeline::Error::Changed).context(streams::mapped_names());
         std::process::exit(fail(&error) as i32)
     });
-    let as_json = match &command {
-        Command::Solve(args) => args.json,
-        Command::Validate(args) => args.json,
-        Command::Check(args) => args.json,
-        Command::Stress(args) => args.json,
-        _ => false,
+    let (is_quiet, as_json) = match &command {
+        Command::Solve(args) => (args.read.pool.quiet, args.json),
+        Command::Validate(args) => (args.read.pool.quiet, args.json),
+        // A note would come before the verdict, where a testlib host does not look past it.
+        Command::Check(args) => (args.read.pool.quiet || args.testlib, args.json),
+        Command::Stress(args) => (args.pool.quiet, args.json),
+        Command::Gen(args) => (args.pool.quiet, false),
+        Command::Bench(args) => (args.read.pool.quiet, false),
+        Command::Path(args) => (args.read.pool.quiet, false),
+        Command::Formats(_) | Command::Completions(_) | Command::Man(_) => (false, false),
     };
+    console::set_quiet(is_quiet);
     let ended = match command {
         Command::Solve(args) => solve::run(&args),
         Command::Gen(args) => generate::run(&args),

@@ -5,8 +5,7 @@ use std::ffi::OsString;
 use anyhow::{Context, Result, bail, ensure};
 
 use super::{
-    Exit,
-    console::{self, Meter, Unit},
+    Exit, console,
     flags::{FormatFlags, PieceFlags, ReadFlags},
     streams::{self, InputPath, OutputPath},
 };
@@ -62,7 +61,7 @@ pub(super) struct Args {
     #[command(flatten)]
     piece: PieceFlags,
     #[command(flatten)]
-    read: ReadFlags,
+    pub(super) read: ReadFlags,
 }
 
 pub(super) fn run(args: &Args) -> Result<Exit> {
@@ -110,7 +109,7 @@ fn read_case(
         );
     }
     let number = args.case.unwrap_or(1);
-    let meter = Meter::new(file, Unit::Bytes, file.size(), args.read.pool.quiet);
+    let meter = file.meter();
     let input = file.open(reader.access).and_then(|source| reader.open(source, &meter));
     let input = input.map_err(|error| file.blame(error))?;
     let picked = input.pick(&args.read.pool.pipeline(solver.clone()), |place, instance| {

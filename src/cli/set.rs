@@ -1,7 +1,7 @@
 //! Working through many inputs, under one progress bar.
 
 use std::{
-    path::{Path, PathBuf},
+    path::Path,
     sync::{
         Mutex,
         atomic::{AtomicU64, Ordering::Relaxed},
@@ -11,34 +11,27 @@ use std::{
 use anyhow::Result;
 
 use super::{
-    console::{self, Meter},
-    hints,
+    console, hints,
+    meter::{Meter, Total},
     streams::InputPath,
 };
 use crate::os::{lock, shown};
 use crate::pipeline::{Buffer, Pipeline, Progress};
-use crate::testset::{Listing, TestFiles, find_tests};
+use crate::testset::{TestFiles, find_tests};
 use crate::text::Note;
 use crate::units::counted;
 
 /// The tests of a folder. Its other files are named in notes, and added to `skipped`.
-pub(super) fn tests_in(
-    folder: &Path,
-    skipped: &mut Vec<String>,
-    is_quiet: bool,
-) -> Result<Vec<TestFiles>> {
-    let Listing { found, skipped: others } = find_tests(folder)?;
-    skip(&others, "it is not a test", skipped, is_quiet);
-    Ok(found)
+pub(super) fn tests_in(folder: &Path, skipped: &mut Vec<String>) -> Result<Vec<TestFiles>> {
+    let listing = find_tests(folder)?;
+    skipped.extend(listing.skipped.iter().map(|path| skip(path, "it is not a test")));
+    Ok(listing.found)
 }
 
-pub(super) fn skip(paths: &[PathBuf], reason: &str, skipped: &mut Vec<String>, is_quiet: bool) {
-    for path in paths {
-        if !is_quiet {
-            console::note(shown(path), format_args!("skipped, as {reason}"));
-        }
-        skipped.push(path.to_string_lossy().into_owned());
-    }
+/// Names a file in a note, and returns its name for the report.
+pub(super) fn skip(path: &Path, reason: &str) -> String {
+    console::note(shown(path), format_args!("skipped, as {reason}"));
+    path.to_string_lossy().into_owned()
 }
 
 /// Calls `work` for the files side by side. Then, in their order and clear of the bar, shows each
@@ -46,7 +39,6 @@ pub(super) fn skip(paths: &[PathBuf], reason: &str, skipped: &mut Vec<String>, i
 pub(super) fn for_each<T: AsRef<InputPath> + Sync, R: Buffer>(
     pipeline: &Pipeline,
     files: &[T],
-    is_quiet: bool,
     work: impl Fn(&T, &dyn Progress) -> R + Sync,
     mut show: impl FnMut(&T, R) -> Result<()> + Send,
 ) -> Result<()> {
@@ -54,11 +46,14 @@ pub(super) fn for_each<T: AsRef<InputPath> + Sync, R: Buffer>(
         [file] => file.as_ref().to_string(),
         _ => counted(files.len() as u64, "file"),
     };
-    let meter = &Meter::of_files(name, files.iter().map(T::as_ref).map(InputPath::size), is_quiet);
+    // The sizes are looked up only if there may be a bar.
+    let may_draw = Meter::may_draw();
+    let size_of = |file: &T| if may_draw { file.as_ref().size() } else { None };
+    let meter = &Meter::new(name, Total::Bytes(files.iter().map(size_of).sum()));
     pipeline.for_each_file(
         files,
         |file| {
-            let size = if meter.may_draw { file.as_ref().size() } else { None };
+            let size = size_of(file);
             let part = Part { meter, size, done: 0.into(), notes: Mutex::default() };
             let result = work(file, &part);
             part.advance(size.unwrap_or(0));
@@ -66,7 +61,7 @@ pub(super) fn for_each<T: AsRef<InputPath> + Sync, R: Buffer>(
         },
         |file, Noted(result, notes)| {
             meter.suspend(|| {
-                for note in notes.iter().filter(|_| !is_quiet) {
+                for note in notes {
                     console::note(file.as_ref(), note);
                 }
                 show(file, result)

@@ -13,8 +13,10 @@ use std::{
 use anyhow::{Result, anyhow, bail};
 use clap::builder::{OsStringValueParser, TypedValueParser};
 
-use super::console;
-use super::console::{Meter, Unit};
+use super::{
+    console,
+    meter::{Meter, Total},
+};
 use crate::board::Map;
 use crate::io::{Access, Compression, Foreign, Sink, Source};
 use crate::os::{
@@ -93,6 +95,10 @@ impl InputPath {
         metadata.ok().filter(fs::Metadata::is_file).map(|metadata| metadata.len())
     }
 
+    pub(super) fn meter(&self) -> Meter {
+        Meter::new(self, Total::Bytes(self.size()))
+    }
+
     /// Opens the only input that this thread is reading.
     pub(super) fn open(&self, access: Access) -> Result<Source<'static>, Error> {
         lock(&RECENT).retain(|&(reader, _)| reader != thread::current().id());
@@ -109,9 +115,8 @@ impl InputPath {
     }
 
     pub(super) fn read_map(&self, access: Access) -> Result<Map> {
-        let notes = Meter::new(self, Unit::Bytes, None, false);
         self.open(access)
-            .and_then(|source| ReadOptions::read_map(source, &notes))
+            .and_then(|source| ReadOptions::read_map(source, &self.meter()))
             .map_err(|error| self.blame(error))
     }
 

@@ -36,7 +36,10 @@ impl TrustFlags {
                 "this system cannot confine solutions, as {reason}\n\
                  help: if you trust them all, pass --unconfined to run them with your rights"
             );
-            console::note(shown(source.path()), format_args!("it is not confined, as {reason}"));
+            console::note_even_if_quiet(
+                shown(source.path()),
+                format_args!("it is not confined, as {reason}"),
+            );
         }
         if is_class {
             secrets.extend(sources.iter().flat_map(Submission::paths).cloned());

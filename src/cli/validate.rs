@@ -56,7 +56,7 @@ pub(super) struct Args {
     #[command(flatten)]
     piece: PieceFlags,
     #[command(flatten)]
-    read: ReadFlags,
+    pub(super) read: ReadFlags,
     #[command(flatten)]
     host: HostFlags,
 }
@@ -106,7 +106,7 @@ pub(super) fn run(args: &Args) -> Result<Exit> {
             inputs.push(Input { file: input, is_of_set: false });
             continue;
         };
-        for test in set::tests_in(folder, &mut skipped, is_quiet)? {
+        for test in set::tests_in(folder, &mut skipped)? {
             inputs.push(Input { file: InputPath::File(test.input), is_of_set: true });
         }
     }
@@ -117,10 +117,10 @@ pub(super) fn run(args: &Args) -> Result<Exit> {
     let work = |input: &Input, progress: &dyn Progress| {
         Examined(examine(input, args, &reader, &pipeline, progress))
     };
-    set::for_each(&pipeline, &inputs, is_quiet, work, |Input { file, .. }, Examined(examined)| {
+    set::for_each(&pipeline, &inputs, work, |Input { file, .. }, Examined(examined)| {
         let report = match examined {
             Ok(Legal { limits, contents, excess }) => {
-                if let Some(fault) = excess.filter(|_| !is_quiet) {
+                if let Some(fault) = excess {
                     console::note(file, fault.cause());
                 }
                 let earlier = match file {

@@ -236,3 +236,12 @@ fn stress_writes_over_no_test_answer_or_map() {
     let files = ["set/1.in", "set/1.ans", "found/fail.out"].map(|name| folder.read(name));
     assert_eq!(files, [GOOD, "6\n", "...\n...\n...\n"]);
 }
+
+#[test]
+fn no_note_on_a_map_comes_before_a_testlib_verdict() {
+    let folder = Folder::new();
+    folder.write("map", "My map\n...\n...\n...\n").write("in", "1\n0 0 1 2\n").write("out", "1\n");
+    folder.run("check --map map in out").says(0, &["skipped the title"]);
+    assert_eq!(folder.run("check --map map in out -q").stderr, "");
+    assert!(folder.run("check --testlib --map map in out out").stderr.starts_with("ok"));
+}

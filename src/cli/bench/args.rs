@@ -85,7 +85,7 @@ pub(in crate::cli) struct Args {
     #[command(flatten)]
     pub(super) format: FormatFlags,
     #[command(flatten)]
-    pub(super) read: ReadFlags,
+    pub(in crate::cli) read: ReadFlags,
 }
 
 impl Args {

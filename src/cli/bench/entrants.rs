@@ -46,7 +46,7 @@ impl Lineup {
             let options =
                 BuildOptions { is_checked: false, memory_bytes: args.memory_limit, header: None };
             let program = Program::build(submission, options)?;
-            if let Some(note) = program.note().filter(|_| !args.read.pool.quiet) {
+            if let Some(note) = program.note() {
                 console::note(shown(source), note);
             }
             theirs.push((shown(source), program));

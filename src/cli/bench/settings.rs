@@ -8,8 +8,8 @@ use super::args::Args;
 use crate::bench::{Error, Workload};
 use crate::board::Piece;
 use crate::cli::{
-    console::{Meter, Unit},
     flags::problem_to_write,
+    meter::{Meter, Total},
     streams::InputPath,
 };
 use crate::engine::{Engine, Solver};
@@ -46,7 +46,7 @@ impl<'a> Settings<'a> {
             args,
             reader,
             pipeline: args.read.pool.pipeline(Solver::new(Engine::Auto, piece)?),
-            meter: Meter::new("bench", Unit::Share, Some(STEPS as u64), args.read.pool.quiet),
+            meter: Meter::new("bench", Total::Steps(STEPS as u64)),
         })
     }
 

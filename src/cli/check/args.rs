@@ -56,7 +56,7 @@ pub(in crate::cli) struct Args {
 
     /// Be a testlib checker: say ok, wrong answer or FAIL on standard error, and never exit 2
     #[arg(long, conflicts_with = "kattis")]
-    pub(super) testlib: bool,
+    pub(in crate::cli) testlib: bool,
 
     /// Write REPORT as XML; a testlib host spells it -appes
     #[arg(long, requires = "testlib", hide_short_help = true)]
@@ -79,7 +79,7 @@ pub(in crate::cli) struct Args {
     #[command(flatten)]
     pub(super) piece: PieceFlags,
     #[command(flatten)]
-    pub(super) read: ReadFlags,
+    pub(in crate::cli) read: ReadFlags,
 }
 
 impl Args {

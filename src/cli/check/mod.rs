@@ -9,17 +9,14 @@ use std::io::ErrorKind;
 
 use anyhow::Result;
 
-use super::{
-    Exit,
-    console::{self, Meter, Unit},
-    hints,
-};
+use super::{Exit, console, hints};
 use crate::engine::Solver;
-use crate::pipeline::{Error, Pipeline, ReadOptions};
+use crate::pipeline::Error;
 use crate::report::check::{CheckReport, UncheckedReport};
 use crate::testset::{Checked, Failure, Role, Ruling};
-pub(super) use args::Args;
 use files::{Files, exit};
+
+pub(super) use args::Args;
 
 pub(super) fn run(args: &Args) -> Result<Exit> {
     if let Some(folder) = args.input.folder().filter(|_| !args.testlib && !args.kattis) {
@@ -30,7 +27,8 @@ pub(super) fn run(args: &Args) -> Result<Exit> {
         return run_for_testlib(args, &files);
     }
     let (reader, pipeline) = args.settings()?;
-    let checked = match judge(&files, args, &reader, &pipeline) {
+    let judged = files.judge(args, &reader, &pipeline, &files.input.meter());
+    let checked = match judged {
         Ok(checked) => checked,
         Err(failure) if failure.is_jury_fault() => {
             let error = files.blame(failure);
@@ -62,7 +60,8 @@ fn run_for_testlib(args: &Args, files: &Files) -> Result<Exit> {
 
 fn rule_for_testlib(args: &Args, files: &Files) -> Result<(Ruling, String)> {
     let (reader, pipeline) = args.settings()?;
-    let checked = match judge(files, args, &reader, &pipeline) {
+    let judged = files.judge(args, &reader, &pipeline, &files.input.meter());
+    let checked = match judged {
         Ok(checked) => checked,
         Err(Failure(Role::Output, Error::Read(error))) if error.kind() == ErrorKind::NotFound => {
             return Ok((Ruling::WrongAnswer, format!("there is no output file {}", files.output)));
@@ -86,16 +85,4 @@ fn save_and_report(mut checked: Checked, files: &Files, solver: &Solver) -> Resu
         report.saved_in = Some(saved.to_string());
     }
     Ok(report)
-}
-
-fn judge(
-    files: &Files,
-    args: &Args,
-    reader: &ReadOptions,
-    pipeline: &Pipeline,
-) -> Result<Checked, Failure> {
-    // A note would come before the verdict, where a testlib host does not look past it.
-    let is_quiet = args.read.pool.quiet || args.testlib;
-    let meter = Meter::new(&files.input, Unit::Bytes, files.input.size(), is_quiet);
-    files.judge(args, reader, pipeline, &meter)
 }

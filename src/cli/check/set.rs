@@ -75,7 +75,7 @@ pub(super) fn run(args: &Args, folder: &Path) -> Result<Exit> {
         }
     };
     let (mut reports, mut worst) = (Vec::new(), Exit::Success);
-    set::for_each(pipeline, &tests, is_quiet, work, |_, Outcome { report, exit, error }| {
+    set::for_each(pipeline, &tests, work, |_, Outcome { report, exit, error }| {
         error.inspect(console::error);
         if !args.json && (exit != Exit::Success || !is_quiet) {
             console::show(&report, false)?;
@@ -89,9 +89,8 @@ pub(super) fn run(args: &Args, folder: &Path) -> Result<Exit> {
 }
 
 fn find(args: &Args, folder: &Path, skipped: &mut Vec<String>) -> Result<Vec<Test>> {
-    let is_quiet = args.read.pool.quiet;
     let Some(tree) = &args.output else {
-        let tests = set::tests_in(folder, skipped, is_quiet)?.into_iter();
+        let tests = set::tests_in(folder, skipped)?.into_iter();
         return Ok(Vec::from_iter(tests.map(|test| Test {
             input: InputPath::File(test.input),
             output: test.answer,
@@ -108,7 +107,7 @@ fn find(args: &Args, folder: &Path, skipped: &mut Vec<String>) -> Result<Vec<Tes
     let inputs = tests.found.iter().flat_map(|test| test.answer.iter().chain([&test.input]));
     let mut seen: HashSet<_> = inputs.chain(outputs.found.iter().flatten()).collect();
     let others = tests.skipped.iter().chain(&outputs.skipped).filter(|path| seen.insert(path));
-    set::skip(&Vec::from_iter(others.cloned()), "it belongs to no test", skipped, is_quiet);
+    skipped.extend(others.map(|path| set::skip(path, "it belongs to no test")));
     let paired = tests.found.into_iter().zip(outputs.found);
     Ok(Vec::from_iter(paired.map(|(test, output)| Test {
         input: InputPath::File(test.input),

@@ -62,5 +62,5 @@ pub(in crate::cli) struct Args {
     #[command(flatten)]
     pub(super) piece: PieceFlags,
     #[command(flatten)]
-    pub(super) read: ReadFlags,
+    pub(in crate::cli) read: ReadFlags,
 }

@@ -9,9 +9,7 @@ use std::{io, path::Path, time::Instant};
 use anyhow::{Result, bail, ensure};
 
 use super::{
-    Exit,
-    console::{self, Meter, Unit},
-    hints, set,
+    Exit, console, hints, set,
     streams::{self, InputPath, OutputPath},
 };
 use crate::io::{Compression, Sink, Source};
@@ -98,8 +96,8 @@ impl Job<'_> {
         );
         let mut report = SolveReport::default();
         for input in inputs {
-            let meter = Meter::new(input, Unit::Bytes, input.size(), args.read.pool.quiet);
-            let solved = self.solve_into(input, &output, &mut sink, &meter.beside(is_on_stdout));
+            let solved =
+                self.solve_into(input, &output, &mut sink, &input.meter().beside(is_on_stdout));
             match solved {
                 Ok(read) => {
                     let answer = AnswerReport::new(input.name(), output.name(), Status::Written);
@@ -123,7 +121,7 @@ impl Job<'_> {
     fn solve_set(&self, inputs: &[InputPath]) -> Result<Exit> {
         let (args, is_quiet) = (self.args, self.args.read.pool.quiet);
         let Plan { tasks, skipped } =
-            Plan::new(inputs, args.out_dir.as_deref(), args.ext.as_ref(), is_quiet)?;
+            Plan::new(inputs, args.out_dir.as_deref(), args.ext.as_ref())?;
         self.refuse_overlap(
             tasks.iter().map(|task| &task.input),
             &Vec::from_iter(tasks.iter().map(|task| OutputPath::File(task.answer.clone()))),
@@ -134,7 +132,7 @@ impl Job<'_> {
 
         let (mut report, mut exit) = (SolveReport::skipping(skipped), Exit::Success);
         let work = |task: &Task, progress: &dyn Progress| self.solve_task(task, progress);
-        set::for_each(self.batch.pipeline(), &tasks, is_quiet, work, |_, outcome| {
+        set::for_each(self.batch.pipeline(), &tasks, work, |_, outcome| {
             let is_fault = outcome.report.status.is_fault();
             exit = exit.max(outcome.error.as_ref().map_or(Exit::verdict(!is_fault), fail));
             if !args.json && (is_fault || !is_quiet) {

@@ -87,14 +87,13 @@ impl Plan {
         inputs: &[InputPath],
         out_dir: Option<&Path>,
         ending: Option<&Ending>,
-        is_quiet: bool,
     ) -> Result<Self> {
         let mut plan = Self::default();
         let mut entries = Vec::new();
         for input in inputs {
             match (input.folder(), input) {
                 (Some(top), _) => {
-                    let tests = set::tests_in(top, &mut plan.skipped, is_quiet)?;
+                    let tests = set::tests_in(top, &mut plan.skipped)?;
                     let names = answer_names(&tests);
                     let named = tests.into_iter().zip(names);
                     entries.extend(named.map(|(test, name)| Entry { test, name, top }));
@@ -131,7 +130,7 @@ impl Plan {
                 (None, Some(old)) if out_dir.is_none() => old.clone(),
                 (None, _) => name,
             };
-            if let Some(old) = old.filter(|old| *old != answer && out_dir.is_none() && !is_quiet) {
+            if let Some(old) = old.filter(|old| *old != answer && out_dir.is_none()) {
                 console::note(shown(old), "not looked at, as --ext names another answer");
             }
             // One input under two names, as links make it, may have one answer.

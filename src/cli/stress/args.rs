@@ -99,7 +99,7 @@ pub(in crate::cli) struct Args {
     #[command(flatten)]
     pub(super) piece: PieceFlags,
     #[command(flatten)]
-    pub(super) pool: PoolFlags,
+    pub(in crate::cli) pool: PoolFlags,
 }
 
 impl Args {

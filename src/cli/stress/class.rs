@@ -17,9 +17,9 @@ use super::{
     test_set::{self, LoadedTests},
 };
 use crate::cli::{
-    Exit,
-    console::{self, Meter, Unit},
-    hints,
+    Exit, console, hints,
+    meter::{Meter, Total},
+    set,
 };
 use crate::judge::{Unusable, Verdict};
 use crate::os::shown;
@@ -35,8 +35,10 @@ const BUDGET: Duration = Duration::from_millis(1500);
 
 pub(super) fn run(settings: &Settings<'_>) -> Result<Exit> {
     let args = settings.args;
-    let sources = &settings.sources;
-    test_set::note_skipped(settings, &sources.skipped, "it is not a source");
+
+    for path in &settings.sources.skipped {
+        set::skip(path, "it is not a source");
+    }
     settings.refuse_overlap(args.csv.as_slice())?;
     let csv = args.csv.as_ref().map(|path| path.create().map(|sink| (path, sink))).transpose()?;
 
@@ -146,8 +148,7 @@ fn grade<'a>(
 ) -> Result<Vec<SolutionReport>> {
     let args = settings.args;
     let sources = &settings.sources.found;
-    let meter =
-        Meter::new("stress", Unit::Share, Some(sources.len() as u64), args.pool.quiet).at_once();
+    let meter = Meter::new("stress", Total::Steps(sources.len() as u64)).at_once();
     let done = AtomicU64::new(0);
     let on_progress = &|source: &Path, stage: Option<_>| {
         let done = done.fetch_add(stage.is_none().into(), Relaxed) + u64::from(stage.is_none());

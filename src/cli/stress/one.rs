@@ -6,8 +6,8 @@ use anyhow::Result;
 
 use super::{Settings, save, test_set};
 use crate::cli::{
-    Exit,
-    console::{self, Meter, Unit},
+    Exit, console,
+    meter::{Meter, Total},
 };
 use crate::judge::{BuildOptions, Judge, Program, RunLimits, Submission, Verdict};
 use crate::os::shown;
@@ -32,7 +32,7 @@ pub(super) fn search(settings: &Settings<'_>) -> Result<Exit> {
 
     let started = Instant::now();
     let total = plan.budget.as_millis() as u64;
-    let meter = Meter::new("stress", Unit::Share, Some(total), args.pool.quiet);
+    let meter = Meter::new("stress", Total::Steps(total));
     let on_progress =
         &|stage| meter.show(total.min(started.elapsed().as_millis() as u64), doing(stage));
     let outcome =
@@ -59,7 +59,7 @@ pub(super) fn on_tests(settings: &Settings<'_>, listing: &Listing<TestFiles>) ->
     let (program, limits) = program(settings, settings.reader.overrides.problem.as_ref())?;
     let judge = Judge::new(&program, limits, settings.files.clone())?;
     let (is_quiet, mut done) = (args.pool.quiet, 0);
-    let meter = Meter::new("stress", Unit::Share, Some(tests.usable.len() as u64), is_quiet);
+    let meter = Meter::new("stress", Total::Steps(tests.usable.len() as u64));
     let outcome = judge_set(&judge, &tests.usable, |test| {
         done += 1;
         meter.show(done, counted(done, "test"));
@@ -90,7 +90,7 @@ fn program(settings: &Settings<'_>, problem: Option<&Problem>) -> Result<(Progra
     let Some(source) = source else {
         return Ok((Program::command(args.command.clone()), limits));
     };
-    let meter = Meter::new("stress", Unit::Share, Some(1), args.pool.quiet).at_once();
+    let meter = Meter::new("stress", Total::Steps(1)).at_once();
     meter.show(0, doing(Stage::Compiling));
     let options =
         BuildOptions { is_checked: args.sanitize, memory_bytes: limits.memory_bytes, header: None };
@@ -98,7 +98,7 @@ fn program(settings: &Settings<'_>, problem: Option<&Problem>) -> Result<(Progra
     drop(meter);
     let unchecked = (args.sanitize && !program.is_checked())
         .then(|| "--sanitize adds no checks in this language".to_owned());
-    for note in program.note().into_iter().chain(unchecked).filter(|_| !args.pool.quiet) {
+    for note in program.note().into_iter().chain(unchecked) {
         console::note(shown(source.path()), note);
     }
     Ok((program, limits))

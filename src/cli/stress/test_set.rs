@@ -1,11 +1,9 @@
 //! The tests of `--tests`, read and checked once.
 
-use std::{path::PathBuf, slice};
-
 use anyhow::{Result, ensure};
 
 use super::Settings;
-use crate::cli::{console, hints, streams::InputPath};
+use crate::cli::{console, hints, set, streams::InputPath};
 use crate::judge::FileTest;
 use crate::os::shown;
 use crate::pipeline::{Error, Pipeline, Silent};
@@ -17,7 +15,7 @@ pub(super) struct LoadedTests<'a> {
     pub(super) usable: Vec<FileTest<'a>>,
     /// Each has been shown as an error.
     pub(super) bad: Vec<TestReport>,
-    pub(super) skipped: Vec<PathBuf>,
+    pub(super) skipped: Vec<String>,
 }
 
 pub(super) fn load<'a>(
@@ -25,18 +23,16 @@ pub(super) fn load<'a>(
     listing: &Listing<TestFiles>,
     pipeline: &'a Pipeline,
 ) -> Result<LoadedTests<'a>> {
-    note_skipped(settings, &listing.skipped, "it is not a test");
-    let mut tests =
-        LoadedTests { usable: Vec::new(), bad: Vec::new(), skipped: listing.skipped.clone() };
+    let skipped = listing.skipped.iter().map(|path| set::skip(path, "it is not a test")).collect();
+    let mut tests = LoadedTests { usable: Vec::new(), bad: Vec::new(), skipped };
     for files in &listing.found {
         let input = &files.input;
         match FileTest::new(files.clone(), &settings.reader, pipeline) {
             Ok(test) if !is_in_group(settings, &test, pipeline)? => {
-                note_skipped(settings, slice::from_ref(input), "it is beyond the group's limits");
-                tests.skipped.push(input.clone());
+                tests.skipped.push(set::skip(input, "it is beyond the group's limits"));
             }
             Ok(test) => {
-                if test.is_copied() && !settings.args.pool.quiet {
+                if test.is_copied() {
                     console::note(
                         shown(input),
                         "scanf could not read this file, so the solution gets a plain copy",
@@ -81,11 +77,5 @@ pub(super) fn is_legal(
         Ok(contents) => Ok(contents.objection(&limits).is_none()),
         Err(Error::Input(_)) => Ok(false),
         Err(error) => Err(file.blame(error)),
-    }
-}
-
-pub(super) fn note_skipped(settings: &Settings<'_>, skipped: &[PathBuf], reason: &str) {
-    for path in skipped.iter().filter(|_| !settings.args.pool.quiet) {
-        console::note(shown(path), format_args!("skipped, as {reason}"));
     }
 }

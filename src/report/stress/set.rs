@@ -133,7 +133,7 @@ impl SetReport {
     pub(crate) fn new(
         outcome: &SetOutcome<'_>,
         bad_tests: &[TestReport],
-        skipped: &[PathBuf],
+        skipped: &[String],
         solver: &Solver,
         context: Context<'_>,
     ) -> Self {
@@ -158,7 +158,7 @@ impl SetReport {
             slowest_cpu_seconds: times.max().map(|time| time.as_secs_f64()),
             groups: None,
             is_quiet: false,
-            skipped: skipped.iter().map(|path| path.to_string_lossy().into_owned()).collect(),
+            skipped: skipped.to_vec(),
             warnings: context.spell(&outcome.warnings),
             hints: context.spell(&outcome.hints),
             sanitizer: outcome.sanitizer.clone(),
