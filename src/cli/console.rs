@@ -8,10 +8,11 @@ use std::{
 
 use anstream::AutoStream;
 use anyhow::{Result, anyhow};
+use serde::Serialize;
 
 use super::hints;
 use crate::os::{files, signals};
-use crate::report::{BAD, BOLD, Report};
+use crate::report::{BAD, BOLD};
 
 /// Whoever read our standard output has stopped, as `head` does. That is no error.
 #[derive(Debug, thiserror::Error)]
@@ -26,7 +27,7 @@ pub(super) fn stdout_error(error: io::Error) -> anyhow::Error {
 }
 
 /// Writes a report. If nobody reads it, the exit code must still carry its verdict.
-pub(super) fn report_with(write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<()> {
+fn print_with(write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<()> {
     let write_to = |stdout: &mut dyn Write| {
         let mut stdout = BufWriter::new(stdout);
         write(&mut stdout).and_then(|()| stdout.flush())
@@ -43,8 +44,8 @@ pub(super) fn report_with(write: impl FnOnce(&mut dyn Write) -> io::Result<()>) 
     }
 }
 
-pub(super) fn report(text: impl Display) -> Result<()> {
-    report_with(|stdout| write!(stdout, "{text}"))
+pub(super) fn print(text: impl Display) -> Result<()> {
+    print_with(|stdout| write!(stdout, "{text}"))
 }
 
 static HAS_SHOWN_JSON: AtomicBool = AtomicBool::new(false);
@@ -53,15 +54,19 @@ static HAS_SHOWN_JSON: AtomicBool = AtomicBool::new(false);
 pub(super) fn show_failure(error: &anyhow::Error, as_json: bool) {
     signals::halt_if_ending();
     if as_json && !HAS_SHOWN_JSON.swap(true, Relaxed) {
-        _ = report(format_args!("{}\n", serde_json::json!({ "error": hints::message(error) })));
+        _ = print(format_args!("{}\n", serde_json::json!({ "error": hints::message(error) })));
     }
 }
 
-pub(super) fn show(report: &impl Report, as_json: bool) -> Result<()> {
-    HAS_SHOWN_JSON.fetch_or(as_json, Relaxed);
-    report_with(
-        |stdout| if as_json { report.write_json(stdout) } else { report.write_text(stdout) },
-    )
+pub(super) fn show(report: &(impl Display + Serialize), as_json: bool) -> Result<()> {
+    if !as_json {
+        return print(report);
+    }
+    HAS_SHOWN_JSON.store(true, Relaxed);
+    print_with(|stdout| {
+        serde_json::to_writer(&mut *stdout, report)?;
+        writeln!(stdout)
+    })
 }
 
 static IS_QUIET: AtomicBool = AtomicBool::new(false);

@@ -21,8 +21,8 @@ pub(super) struct Args {
 
 pub(super) fn run(args: &Args) -> Result<Exit> {
     match &args.name {
-        Some(name) => console::report(flags::built_in(name)?.text())?,
-        None => console::report(table(true))?,
+        Some(name) => console::print(flags::built_in(name)?.text())?,
+        None => console::print(table(true))?,
     }
     Ok(Exit::Success)
 }

@@ -1,11 +1,11 @@
 //! What `check` found.
 
-use std::io::{self, Write};
+use std::fmt::{self, Display, Formatter};
 
 use serde::Serialize;
 
 use super::{
-    BAD, GOOD, Report,
+    BAD, GOOD,
     mistakes::{self, MistakeEntry},
 };
 use crate::engine::Solver;
@@ -93,17 +93,17 @@ impl CheckReport {
     }
 }
 
-impl Report for CheckReport {
-    fn write_text(&self, to: &mut dyn Write) -> io::Result<()> {
+impl Display for CheckReport {
+    fn fmt(&self, f: &mut Formatter) -> fmt::Result {
         let (style, verdict) = match self.verdict {
             Ruling::Accepted => (GOOD, "accepted"),
             Ruling::WrongAnswer => (BAD, "wrong answer"),
             Ruling::JuryFault => (BAD, "jury's fault"),
         };
-        writeln!(to, "{style}{verdict}{style:#}: {}", self.summary())?;
-        write!(to, "{}", self.details)?;
+        writeln!(f, "{style}{verdict}{style:#}: {}", self.summary())?;
+        write!(f, "{}", self.details)?;
         match &self.saved_in {
-            Some(file) => writeln!(to, "The failing cases are in {file}."),
+            Some(file) => writeln!(f, "The failing cases are in {file}."),
             None => Ok(()),
         }
     }
@@ -122,8 +122,8 @@ impl UncheckedReport {
     }
 }
 
-impl Report for UncheckedReport {
-    fn write_text(&self, to: &mut dyn Write) -> io::Result<()> {
-        writeln!(to, "jury's fault: {}", self.error)
+impl Display for UncheckedReport {
+    fn fmt(&self, f: &mut Formatter) -> fmt::Result {
+        writeln!(f, "jury's fault: {}", self.error)
     }
 }

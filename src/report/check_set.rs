@@ -1,13 +1,13 @@
 //! What `check` found in a whole set.
 
 use std::{
-    io::{self, Write},
+    fmt::{self, Display, Formatter},
     path::Path,
 };
 
 use serde::Serialize;
 
-use super::{Report, check::CheckReport, groups::Groups, style_of};
+use super::{Coloured, check::CheckReport, groups::Groups};
 use crate::judge::Verdict;
 use crate::os::shown;
 use crate::testset::Ruling;
@@ -58,8 +58,8 @@ impl TestCheck {
     }
 }
 
-impl Report for TestCheck {
-    fn write_text(&self, to: &mut dyn Write) -> io::Result<()> {
+impl Display for TestCheck {
+    fn fmt(&self, f: &mut Formatter) -> fmt::Result {
         let (file, details) = match &self.finding {
             Finding::Checked(report) if report.verdict == Ruling::JuryFault => {
                 (&self.input, report.in_one_line())
@@ -69,8 +69,7 @@ impl Report for TestCheck {
             // The cause has been shown as an error.
             Finding::Unchecked { .. } => (&self.input, "not checked".to_owned()),
         };
-        let (verdict, style) = (self.verdict(), style_of(self.verdict() == Verdict::Accepted));
-        writeln!(to, "{style}{verdict:4}{style:#} {}: {details}", shown(file))
+        writeln!(f, "{:4} {}: {details}", Coloured(self.verdict()), shown(file))
     }
 }
 
@@ -103,15 +102,15 @@ impl SetCheck {
 }
 
 /// The text leaves out the tests, which are shown one by one.
-impl Report for SetCheck {
-    fn write_text(&self, to: &mut dyn Write) -> io::Result<()> {
-        self.groups.write_text(self.is_quiet, to)?;
-        let (verdict, style) = (self.verdict, style_of(self.verdict == Verdict::Accepted));
+impl Display for SetCheck {
+    fn fmt(&self, f: &mut Formatter) -> fmt::Result {
+        self.groups.write_text(self.is_quiet, f)?;
+
         let (passed, tests) = (grouped(self.passed), counted(self.tests.len() as u64, "test"));
-        write!(to, "{style}{verdict}{style:#}: {passed} of {tests} passed")?;
+        write!(f, "{}: {passed} of {tests} passed", Coloured(self.verdict))?;
         if self.missing > 0 {
-            write!(to, ", {} missing", grouped(self.missing))?;
+            write!(f, ", {} missing", grouped(self.missing))?;
         }
-        writeln!(to)
+        writeln!(f)
     }
 }

@@ -2,13 +2,13 @@
 
 use std::{
     collections::HashMap,
-    io::{self, Write},
+    fmt::{self, Formatter},
     path::Path,
 };
 
 use serde::Serialize;
 
-use super::style_of;
+use super::Coloured;
 use crate::judge::Verdict;
 use crate::os::{files::folder_of, shown};
 use crate::units::{counted, grouped};
@@ -46,15 +46,12 @@ impl Groups {
     }
 
     /// Nothing for a single group, whose result is the set's. `is_quiet` leaves out those that pass.
-    pub(super) fn write_text(&self, is_quiet: bool, to: &mut dyn Write) -> io::Result<()> {
+    pub(super) fn write_text(&self, is_quiet: bool, f: &mut Formatter) -> fmt::Result {
         for Group { name, verdict, tests, passed } in &self.0 {
             if self.0.len() > 1 && !(is_quiet && passed == tests) {
-                let (style, name) = (style_of(passed == tests), shown(name));
+                let (name, verdict) = (shown(name), Coloured(*verdict));
                 let (passed, tests) = (grouped(*passed), counted(*tests, "test"));
-                writeln!(
-                    to,
-                    "group {name}: {style}{verdict}{style:#}, {passed} of {tests} passed"
-                )?;
+                writeln!(f, "group {name}: {verdict}, {passed} of {tests} passed")?;
             }
         }
         Ok(())

@@ -1,6 +1,7 @@
-//! Each command's result as a value, which renders as text or, through serde, as JSON.
+//! Each command's result as a value, which `Display` shows as text and serde as JSON.
 //!
-//! The names of the fields are the JSON keys, which are a promise to users.
+//! The names of the fields are the JSON keys, which are a promise to users. The text has colour
+//! codes, which the caller strips where they are not wanted.
 
 pub(crate) mod bench;
 pub(crate) mod check;
@@ -13,9 +14,14 @@ pub(crate) mod solve;
 pub(crate) mod stress;
 pub(crate) mod validate;
 
-use std::io::{self, Write};
+use std::{
+    fmt::{self, Display, Formatter},
+    io,
+};
 
 use anstyle::{AnsiColor, Style};
+
+use crate::judge::Verdict;
 
 pub(crate) const GOOD: Style = AnsiColor::Green.on_default().bold();
 pub(crate) const BAD: Style = AnsiColor::Red.on_default().bold();
@@ -25,13 +31,14 @@ fn style_of(is_good: bool) -> Style {
     if is_good { GOOD } else { BAD }
 }
 
-pub(crate) trait Report: serde::Serialize {
-    /// The text has colour codes, which the caller strips where they are not wanted.
-    fn write_text(&self, to: &mut dyn Write) -> io::Result<()>;
+/// A verdict in green or red. It is padded as its letters are.
+struct Coloured(Verdict);
 
-    fn write_json(&self, to: &mut dyn Write) -> io::Result<()> {
-        serde_json::to_writer(&mut *to, self)?;
-        writeln!(to)
+impl Display for Coloured {
+    fn fmt(&self, f: &mut Formatter) -> fmt::Result {
+        let style = style_of(self.0 == Verdict::Accepted);
+        let width = f.width().unwrap_or(0);
+        write!(f, "{style}{:width$}{style:#}", self.0)
     }
 }
 

@@ -1,10 +1,10 @@
 //! A shortest route.
 
-use std::io::{self, Write};
+use std::fmt::{self, Display, Formatter};
 
 use serde::{Serialize, Serializer};
 
-use super::{BAD, BOLD, Report, screen};
+use super::{BAD, BOLD, screen};
 use crate::draw::{self, Labels};
 use crate::engine::DistanceMap;
 
@@ -34,40 +34,40 @@ impl<'a> PathReport<'a> {
         Self { distance: distances.distance(), path: Route { distances, base }, labels }
     }
 
-    fn write_route(&self, columns: usize, to: &mut dyn Write) -> io::Result<()> {
+    fn write_route(&self, columns: usize, f: &mut Formatter) -> fmt::Result {
         let mut used = 0;
         for name in self.path.distances.route().map(|square| self.labels.square(square)) {
             if used > 0 && used + 1 + name.len() > columns {
-                writeln!(to)?;
+                writeln!(f)?;
                 used = 0;
             }
             let gap = if used == 0 { "" } else { " " };
             used += gap.len() + name.len();
-            write!(to, "{gap}{name}")?;
+            write!(f, "{gap}{name}")?;
         }
-        writeln!(to)
+        writeln!(f)
     }
 }
 
-impl Report for PathReport<'_> {
-    fn write_text(&self, to: &mut dyn Write) -> io::Result<()> {
+impl Display for PathReport<'_> {
+    fn fmt(&self, f: &mut Formatter) -> fmt::Result {
         let (columns, rows) = screen();
         let distances = self.path.distances;
         if let Some(moves) = self.distance {
-            writeln!(to, "{BOLD}{moves} move{}{BOLD:#}", if moves == 1 { "" } else { "s" })?;
-            self.write_route(columns, to)?;
+            writeln!(f, "{BOLD}{moves} move{}{BOLD:#}", if moves == 1 { "" } else { "s" })?;
+            self.write_route(columns, f)?;
         } else {
             let ends = [distances.case.start, distances.case.target];
             let [start, target] = ends.map(|end| self.labels.square(end));
-            write!(to, "{BAD}no path{BAD:#} from {start} to {target}")?;
+            write!(f, "{BAD}no path{BAD:#} from {start} to {target}")?;
             let is_blocked = |&end: &_| distances.blocks(end);
             if let Some(end) = ends.into_iter().find(is_blocked) {
-                write!(to, ": {} is blocked", self.labels.square(end))?;
+                write!(f, ": {} is blocked", self.labels.square(end))?;
             }
-            writeln!(to)?;
+            writeln!(f)?;
         }
         match draw::text(distances, self.labels, (columns, rows)) {
-            Some(board) => write!(to, "\n{board}"),
+            Some(board) => write!(f, "\n{board}"),
             None => Ok(()),
         }
     }

@@ -2,12 +2,12 @@
 
 use std::{
     collections::{BTreeMap, BTreeSet},
-    io::{self, Write},
+    fmt::{self, Display, Formatter},
 };
 
 use serde::Serialize;
 
-use super::{BAD, Report, style_of};
+use super::{BAD, style_of};
 use crate::os::{escape, shown};
 use crate::units::{counted, grouped};
 
@@ -57,14 +57,14 @@ impl AnswerReport {
     }
 }
 
-impl Report for AnswerReport {
-    fn write_text(&self, to: &mut dyn Write) -> io::Result<()> {
+impl Display for AnswerReport {
+    fn fmt(&self, f: &mut Formatter) -> fmt::Result {
         let (status, answer) = (self.status, shown(&self.answer));
         let details = match (&self.difference, &self.read) {
             _ if self.stale => {
                 let input = shown(&self.file);
                 return writeln!(
-                    to,
+                    f,
                     "{BAD}stale{BAD:#}: {answer}: it is kept, though {input} failed"
                 );
             }
@@ -76,7 +76,7 @@ impl Report for AnswerReport {
             _ => return Ok(()),
         };
         let style = style_of(!status.is_fault());
-        writeln!(to, "{style}{status}{style:#}: {answer}: {details}")
+        writeln!(f, "{style}{status}{style:#}: {answer}: {details}")
     }
 }
 
@@ -108,21 +108,21 @@ impl SolveReport {
 }
 
 /// The text leaves out the files, which are shown one by one.
-impl Report for SolveReport {
-    fn write_text(&self, to: &mut dyn Write) -> io::Result<()> {
+impl Display for SolveReport {
+    fn fmt(&self, f: &mut Formatter) -> fmt::Result {
         let counts = self.tally.iter().map(|(status, &count)| match status {
             Status::Differs => format!("{} different and kept", grouped(count)),
             _ => format!("{} {status}", grouped(count)),
         });
         let (files, cases) =
             (counted(self.files.len() as u64, "file"), counted(self.cases, "case"));
-        write!(to, "{files}, {cases}: {}", Vec::from_iter(counts).join(", "))?;
+        write!(f, "{files}, {cases}: {}", Vec::from_iter(counts).join(", "))?;
         if !self.formats.is_empty() {
-            write!(to, "; format {}", Vec::from_iter(self.formats.iter().cloned()).join(", "))?;
+            write!(f, "; format {}", Vec::from_iter(self.formats.iter().cloned()).join(", "))?;
         }
         if self.tally.contains_key(&Status::Differs) {
-            write!(to, "; --force replaces an answer that differs")?;
+            write!(f, "; --force replaces an answer that differs")?;
         }
-        writeln!(to)
+        writeln!(f)
     }
 }

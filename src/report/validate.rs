@@ -2,12 +2,12 @@
 
 use std::{
     collections::BTreeMap,
-    io::{self, Write},
+    fmt::{self, Display, Formatter},
 };
 
 use serde::Serialize;
 
-use super::{BAD, BOLD, GOOD, Report, style_of};
+use super::{BAD, BOLD, GOOD, style_of};
 use crate::os::shown;
 use crate::problem::Problem;
 use crate::testset::{Account, EdgeCase, Survivor, TestSet};
@@ -25,16 +25,16 @@ pub(crate) struct ValidateReport {
 }
 
 /// The text leaves out the files, which are shown one by one as they are read.
-impl Report for ValidateReport {
-    fn write_text(&self, to: &mut dyn Write) -> io::Result<()> {
-        self.strength.iter().try_for_each(|set| set.write_text(to))?;
+impl Display for ValidateReport {
+    fn fmt(&self, f: &mut Formatter) -> fmt::Result {
+        self.strength.iter().try_for_each(|set| set.fmt(f))?;
         if !self.has_tally {
             return Ok(());
         }
         let valid = grouped(self.files.iter().filter(|file| file.valid).count() as u64);
         let (style, files) = (style_of(self.valid), counted(self.files.len() as u64, "file"));
         let gap = if self.strength.is_empty() { "" } else { "\n" };
-        writeln!(to, "{gap}{style}{valid} of {files} valid{style:#}")
+        writeln!(f, "{gap}{style}{valid} of {files} valid{style:#}")
     }
 }
 
@@ -85,8 +85,8 @@ impl FileReport {
     }
 }
 
-impl Report for FileReport {
-    fn write_text(&self, to: &mut dyn Write) -> io::Result<()> {
+impl Display for FileReport {
+    fn fmt(&self, f: &mut Formatter) -> fmt::Result {
         let file = shown(&self.file);
         match &self.finding {
             Finding::Legal { format, cases, repeats } => {
@@ -95,13 +95,13 @@ impl Report for FileReport {
                     .map(|earlier| format!("; repeats {earlier}"))
                     .unwrap_or_default();
                 writeln!(
-                    to,
+                    f,
                     "{GOOD}valid{GOOD:#}: {file}: {}, {format}{repeats}",
                     counted(*cases, "case")
                 )
             }
             Finding::Illegal { message, .. } => {
-                writeln!(to, "{BAD}invalid{BAD:#}: {file}: {message}")
+                writeln!(f, "{BAD}invalid{BAD:#}: {file}: {message}")
             }
             // It has been shown as an error.
             Finding::Unread { .. } => Ok(()),
@@ -200,54 +200,54 @@ impl StrengthReport {
     }
 }
 
-impl Report for StrengthReport {
-    fn write_text(&self, to: &mut dyn Write) -> io::Result<()> {
+impl Display for StrengthReport {
+    fn fmt(&self, f: &mut Formatter) -> fmt::Result {
         let TestSet { limits, coverage, .. } = &self.set;
         let has_sides = limits.has_sides();
         let files = counted(self.files, "valid file");
-        write!(to, "\n{BOLD}{} in {files}{BOLD:#}, {}", counted(self.cases, "case"), self.format)?;
+        write!(f, "\n{BOLD}{} in {files}{BOLD:#}, {}", counted(self.cases, "case"), self.format)?;
         if let Some([min, max]) = self.sides {
-            write!(to, "; {} {min}..{max}", if has_sides { "sides" } else { "coordinates" })?;
+            write!(f, "; {} {min}..{max}", if has_sides { "sides" } else { "coordinates" })?;
         }
         if let Some((min, max)) = self.answers {
-            write!(to, "; answers {min}..{max}")?;
+            write!(f, "; answers {min}..{max}")?;
         }
         if self.no_path > 0 {
-            write!(to, "; {} with no path", grouped(self.no_path))?;
+            write!(f, "; {} with no path", grouped(self.no_path))?;
             if !limits.problem.allows_no_path() {
-                write!(to, ", for which the statement gives no answer")?;
+                write!(f, ", for which the statement gives no answer")?;
             }
         }
-        writeln!(to)?;
+        writeln!(f)?;
         for (kind, count) in coverage.present() {
-            writeln!(to, "  present  {} ({})", kind.words(has_sides), grouped(count))?;
+            writeln!(f, "  present  {} ({})", kind.words(has_sides), grouped(count))?;
         }
         for kind in &self.missing_kinds {
-            writeln!(to, "  {BAD}missing{BAD:#}  {}", kind.words(has_sides))?;
+            writeln!(f, "  {BAD}missing{BAD:#}  {}", kind.words(has_sides))?;
         }
         match &self.command {
             Some(command) => {
-                writeln!(to, "The missing kinds are never tested. To add them:\n  {command}")?
+                writeln!(f, "The missing kinds are never tested. To add them:\n  {command}")?
             }
             None if self.survivors.is_empty() => {
-                writeln!(to, "Every kind of hard case that the limits allow is tested.")?
+                writeln!(f, "Every kind of hard case that the limits allow is tested.")?
             }
             None => {}
         }
 
         let Self { killed, mutants, .. } = self;
-        writeln!(to, "\n{BOLD}{killed} of {mutants} wrong solvers are killed{BOLD:#}")?;
+        writeln!(f, "\n{BOLD}{killed} of {mutants} wrong solvers are killed{BOLD:#}")?;
         for SurvivorReport { name, in_brief, .. } in &self.survivors {
-            writeln!(to, "  {BAD}survives{BAD:#}  {name}; killed by {in_brief}")?;
+            writeln!(f, "  {BAD}survives{BAD:#}  {name}; killed by {in_brief}")?;
         }
         if self.bounded {
             writeln!(
-                to,
+                f,
                 "The bound on the effort was reached, so a case that was not tried may kill some of them."
             )?;
         }
         if !self.survivors.is_empty() {
-            writeln!(to, "To make a set that kills them all:\n  {}", self.suite_command)?;
+            writeln!(f, "To make a set that kills them all:\n  {}", self.suite_command)?;
         }
         Ok(())
     }

@@ -1,6 +1,6 @@
 //! The files of one test, and their check.
 
-use std::io::Write;
+use std::fmt::Display;
 
 use anyhow::{Result, bail, ensure};
 
@@ -11,7 +11,7 @@ use crate::cli::{
 };
 use crate::io::Source;
 use crate::pipeline::{Error, Pipeline, Progress, ReadOptions};
-use crate::report::{Report, check::CheckReport};
+use crate::report::check::CheckReport;
 use crate::testset::{Checked, Failure, Matching, OutputReader, Role, Ruling, check};
 
 /// The files, whichever convention named them.
@@ -61,13 +61,9 @@ impl Files {
     }
 
     /// Writes the verdict where the host looks for it, if it named such a file.
-    pub(super) fn leave_verdict(&self, report: &impl Report) -> Result<()> {
+    pub(super) fn leave_verdict(&self, report: &impl Display) -> Result<()> {
         let Some(file) = &self.report else { return Ok(()) };
-        file.write_with(|sink| {
-            let mut text = Vec::new();
-            report.write_text(&mut text)?;
-            sink.write_all(&anstream::adapter::strip_bytes(&text).into_vec())
-        })
+        file.write(anstream::adapter::strip_str(&report.to_string()).to_string())
     }
 
     pub(super) fn blame(&self, Failure(role, error): Failure) -> anyhow::Error {

@@ -1,6 +1,6 @@
 //! An earlier report, and what has slowed down since.
 
-use std::io::{self, Write};
+use std::fmt::{self, Formatter};
 
 use serde::{Deserialize, Serialize};
 
@@ -94,15 +94,15 @@ impl Comparison {
         self.changes.iter().any(|change| change.slower)
     }
 
-    pub(super) fn write_text(&self, to: &mut dyn Write) -> io::Result<()> {
+    pub(super) fn write_text(&self, f: &mut Formatter) -> fmt::Result {
         let threshold = 100.0 * self.threshold;
-        writeln!(to, "\nTime against the baseline, with a threshold of {threshold:.0}%:")?;
+        writeln!(f, "\nTime against the baseline, with a threshold of {threshold:.0}%:")?;
         for Change { label, ratio, slower, .. } in &self.changes {
             let verdict = if *slower { format!("  {BAD}slower{BAD:#}") } else { String::new() };
-            writeln!(to, "{:>+7.1}%  {label}{verdict}", 100.0 * (ratio - 1.0))?;
+            writeln!(f, "{:>+7.1}%  {label}{verdict}", 100.0 * (ratio - 1.0))?;
         }
         for label in &self.unmatched {
-            writeln!(to, "{:>8}  {label}  not in the baseline", "-")?;
+            writeln!(f, "{:>8}  {label}  not in the baseline", "-")?;
         }
         Ok(())
     }

@@ -1,6 +1,9 @@
 //! What a table and a sweep have in common.
 
-use std::io::{self, Write};
+use std::{
+    fmt::{self, Display, Formatter},
+    io,
+};
 
 use serde::Serialize;
 
@@ -9,13 +12,13 @@ use crate::engine::Solver;
 use crate::judge::Verdict;
 use crate::problem::Problem;
 use crate::report::{
-    BAD, Report,
+    BAD,
     mistakes::{self, MistakeEntry},
     sheet::Sheet,
 };
 
 /// A report that can be exported too.
-pub(crate) trait Measurements: Report {
+pub(crate) trait Measurements: Display + Serialize {
     fn sheet(&self) -> Sheet;
     fn svg(&self) -> io::Result<String>;
     /// Whether every solution was right, and nothing has slowed down.
@@ -45,10 +48,10 @@ impl FailureReport {
         }
     }
 
-    pub(super) fn write_text(&self, to: &mut dyn Write) -> io::Result<()> {
+    pub(super) fn write_text(&self, f: &mut Formatter) -> fmt::Result {
         let Self { name, verdict, details, .. } = self;
         let name = if name == "command" { "your solution" } else { name };
-        write!(to, "\n{BAD}{verdict}{BAD:#}: {name} was not timed: {details}")
+        write!(f, "\n{BAD}{verdict}{BAD:#}: {name} was not timed: {details}")
     }
 }
 

@@ -1,6 +1,6 @@
 //! One engine or program, timed on one file.
 
-use std::io::{self, Write};
+use std::fmt::{self, Formatter};
 
 use serde::Serialize;
 use unicode_width::UnicodeWidthStr;
@@ -47,7 +47,7 @@ impl RowReport {
         }
     }
 
-    pub(super) fn write_line(&self, name_width: usize, to: &mut dyn Write) -> io::Result<()> {
+    pub(super) fn write_line(&self, name_width: usize, f: &mut Formatter) -> fmt::Result {
         let note = match self.peak_memory_bytes {
             Some(bytes) => format!("  peak {}", mebibytes(bytes)),
             None if self.sampled => format!("  sample of {}", counted(self.cases, "case")),
@@ -55,7 +55,7 @@ impl RowReport {
             None => String::new(),
         };
         writeln!(
-            to,
+            f,
             "{}{}{:>5}{:>15}{:>10.*}{:>11}{:>8}{:>10}{note}",
             self.name,
             " ".repeat(name_width - self.name.width()),

@@ -1,6 +1,9 @@
 //! How each program's time and memory grow.
 
-use std::io::{self, Write};
+use std::{
+    fmt::{self, Display, Formatter},
+    io,
+};
 
 use serde::Serialize;
 
@@ -14,7 +17,7 @@ use crate::judge::Verdict;
 use crate::os::machine;
 use crate::problem::Problem;
 use crate::report::{
-    BOLD, Report,
+    BOLD,
     sheet::{Sheet, cell},
 };
 use crate::units::{counted, grouped, mebibytes};
@@ -105,22 +108,22 @@ impl SeriesReport {
     }
 }
 
-impl Report for SweepReport {
-    fn write_text(&self, to: &mut dyn Write) -> io::Result<()> {
+impl Display for SweepReport {
+    fn fmt(&self, f: &mut Formatter) -> fmt::Result {
         let size = self.sweep.name();
         let growth = |exponent: Option<f64>| match exponent {
             Some(exponent) => format!("grows as {size}^{exponent:.2}"),
             None => "grows too little to fit".to_owned(),
         };
-        writeln!(to, "Processor: {}\nInput: {}", self.processor, self.title())?;
+        writeln!(f, "Processor: {}\nInput: {}", self.processor, self.title())?;
         for series in &self.series {
             let time = growth(series.time_exponent);
             let memory = growth(series.memory_exponent);
-            writeln!(to, "\n{BOLD}{}{BOLD:#}: time {time}; memory {memory}", series.name)?;
-            writeln!(to, "{size:>14}{:>14}{:>8}{:>14}", "median", "spread", "peak")?;
+            writeln!(f, "\n{BOLD}{}{BOLD:#}: time {time}; memory {memory}", series.name)?;
+            writeln!(f, "{size:>14}{:>14}{:>8}{:>14}", "median", "spread", "peak")?;
             for point in &series.points {
                 writeln!(
-                    to,
+                    f,
                     "{:>14}{:>11.1} ms{:>8}{:>14}",
                     grouped(point.size),
                     point.median_seconds * 1e3,
@@ -129,11 +132,11 @@ impl Report for SweepReport {
                 )?;
             }
             if let Some(Exceeded { size, verdict }) = series.exceeded {
-                writeln!(to, "{:>14}{verdict:>14}", grouped(size))?;
+                writeln!(f, "{:>14}{verdict:>14}", grouped(size))?;
             }
         }
-        writeln!(to, "\nEach exponent is fitted to the growth over the first size.")?;
-        self.failures.iter().try_for_each(|failure| failure.write_text(to))
+        writeln!(f, "\nEach exponent is fitted to the growth over the first size.")?;
+        self.failures.iter().try_for_each(|failure| failure.write_text(f))
     }
 }
 

@@ -1,7 +1,10 @@
 //! The engines and the programs on one file. Each kind has a table of its own, because only a
 //! program pays for starting up and for writing.
 
-use std::io::{self, Write};
+use std::{
+    fmt::{self, Display, Formatter},
+    io,
+};
 
 use serde::Serialize;
 use unicode_width::UnicodeWidthStr;
@@ -16,7 +19,7 @@ use crate::bench::{EngineRow, Portion, Race, Times, Workload};
 use crate::engine::Solver;
 use crate::os::machine;
 use crate::report::{
-    BOLD, Report,
+    BOLD,
     sheet::{Sheet, cell},
 };
 use crate::simd::Backend;
@@ -153,37 +156,37 @@ impl BenchReport {
     }
 }
 
-impl Report for BenchReport {
-    fn write_text(&self, to: &mut dyn Write) -> io::Result<()> {
+impl Display for BenchReport {
+    fn fmt(&self, f: &mut Formatter) -> fmt::Result {
         let width = self.rows.iter().map(|row| row.name.width()).fold(14, usize::max);
-        let write_table = |first: &str, last: &str, is_programs: bool, to: &mut dyn Write| {
+        let write_table = |first: &str, last: &str, is_programs: bool, f: &mut Formatter| {
             writeln!(
-                to,
+                f,
                 "{BOLD}{first:width$}{:>5}{:>15}{:>10}{:>11}{:>8}{last:>10}{BOLD:#}",
                 "jobs", "cases/s", "MB/s", "median", "spread"
             )?;
             let mut rows = self.rows.iter().filter(|row| row.is_program() == is_programs);
-            rows.try_for_each(|row| row.write_line(width, to))
+            rows.try_for_each(|row| row.write_line(width, f))
         };
-        writeln!(to, "Processor: {}; vector path: {}", self.processor, self.vector_path)?;
-        writeln!(to, "Input: {}", self.title())?;
+        writeln!(f, "Processor: {}; vector path: {}", self.processor, self.vector_path)?;
+        writeln!(f, "Input: {}", self.title())?;
         if !self.rows.iter().all(RowReport::is_program) {
-            writeln!(to)?;
-            write_table("engine", "speed-up", false, to)?;
-            writeln!(to, "\nThe ceiling reads the same bytes, and only counts their lines.")?;
+            writeln!(f)?;
+            write_table("engine", "speed-up", false, f)?;
+            writeln!(f, "\nThe ceiling reads the same bytes, and only counts their lines.")?;
         }
         if !self.skipped.is_empty() {
             let engines = self.skipped.join(", ");
-            writeln!(to, "Not timed, because the boards are too large to search: {engines}.")?;
+            writeln!(f, "Not timed, because the boards are too large to search: {engines}.")?;
         }
         if self.rows.iter().any(RowReport::is_program) {
-            writeln!(to, "\nWhole processes, timed and checked on {}:\n", self.program_input)?;
-            write_table("program", "relative", true, to)?;
+            writeln!(f, "\nWhole processes, timed and checked on {}:\n", self.program_input)?;
+            write_table("program", "relative", true, f)?;
         }
         if let Some(comparison) = &self.baseline {
-            comparison.write_text(to)?;
+            comparison.write_text(f)?;
         }
-        self.failures.iter().try_for_each(|failure| failure.write_text(to))
+        self.failures.iter().try_for_each(|failure| failure.write_text(f))
     }
 }
 

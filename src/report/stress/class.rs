@@ -2,7 +2,7 @@
 
 use std::{
     collections::BTreeSet,
-    io::{self, Write},
+    fmt::{self, Display, Formatter},
     path::Path,
 };
 
@@ -12,8 +12,11 @@ use unicode_width::UnicodeWidthStr;
 use super::{Context, Score, SearchReport, SetReport};
 use crate::judge::Verdict;
 use crate::os::{escape, shown};
-use crate::report::sheet::{Sheet, cell};
-use crate::report::{BOLD, Report, style_of};
+use crate::report::{
+    BOLD,
+    sheet::{Sheet, cell},
+    style_of,
+};
 use crate::stress::Usage;
 use crate::units::{counted, mebibytes};
 
@@ -229,13 +232,13 @@ impl ClassReport {
     }
 }
 
-impl Report for ClassReport {
-    fn write_text(&self, to: &mut dyn Write) -> io::Result<()> {
+impl Display for ClassReport {
+    fn fmt(&self, f: &mut Formatter) -> fmt::Result {
         let names = self.solutions.iter().map(|solution| solution.name.width());
         let width = names.fold("solution".len(), usize::max);
         let groups = String::from_iter(self.group_names().map(|name| format!("  {name:4}")));
         writeln!(
-            to,
+            f,
             "{BOLD}rank  {:width$}  verdict  points{groups}      time      memory  smallest counterexample{BOLD:#}",
             "solution"
         )?;
@@ -273,18 +276,18 @@ impl Report for ClassReport {
             if let GradeReport::Unbuilt { .. } = solution.grade {
                 row += &format!("  {}", on_one_line(&solution.remarks().concat(), ROW_CHARACTERS));
             }
-            writeln!(to, "{row}")?;
+            writeln!(f, "{row}")?;
         }
         let accepted = self.solutions.iter().filter(|solution| solution.rank.is_some()).count();
         let solutions = counted(self.solutions.len() as u64, "solution");
-        writeln!(to, "\n{accepted} of {solutions} accepted, format {}", self.format)?;
+        writeln!(f, "\n{accepted} of {solutions} accepted, format {}", self.format)?;
         for limits in BTreeSet::from_iter(self.solutions.iter().filter_map(SolutionReport::limits))
         {
-            writeln!(to, "{limits}")?;
+            writeln!(f, "{limits}")?;
         }
         for solution in &self.solutions {
             for remark in solution.remarks() {
-                writeln!(to, "{BOLD}{}{BOLD:#}: {remark}", solution.name)?;
+                writeln!(f, "{BOLD}{}{BOLD:#}: {remark}", solution.name)?;
             }
         }
         Ok(())

@@ -1,6 +1,6 @@
 //! What any report says besides its verdict: warnings, hints and the findings of run-time checks.
 
-use std::io::{self, Write};
+use std::fmt::{self, Formatter};
 
 use serde::Serialize;
 
@@ -51,32 +51,29 @@ impl LimitsReport {
         matters.then_some(&self.sentence)
     }
 
-    pub(super) fn write(&self, verdict: Verdict, to: &mut dyn Write) -> io::Result<()> {
-        self.sentence(verdict).map_or(Ok(()), |sentence| writeln!(to, "{sentence}"))
+    pub(super) fn write(&self, verdict: Verdict, f: &mut Formatter) -> fmt::Result {
+        self.sentence(verdict).map_or(Ok(()), |sentence| writeln!(f, "{sentence}"))
     }
 }
 
-pub(super) fn write_warnings(warnings: &[String], to: &mut dyn Write) -> io::Result<()> {
-    warnings.iter().try_for_each(|warning| writeln!(to, "{BOLD}warning{BOLD:#}: {warning}"))
+pub(super) fn write_warnings(warnings: &[String], f: &mut Formatter) -> fmt::Result {
+    warnings.iter().try_for_each(|warning| writeln!(f, "{BOLD}warning{BOLD:#}: {warning}"))
 }
 
-pub(super) fn write_sanitizer(
-    report: Option<&SanitizerReport>,
-    to: &mut dyn Write,
-) -> io::Result<()> {
+pub(super) fn write_sanitizer(report: Option<&SanitizerReport>, f: &mut Formatter) -> fmt::Result {
     let Some(report) = report else { return Ok(()) };
     match &report.finding {
         Some(SanitizerFinding { message, location, source_line }) => {
-            writeln!(to, "{BOLD}With run-time checks:{BOLD:#}\n  {message}")?;
+            writeln!(f, "{BOLD}With run-time checks:{BOLD:#}\n  {message}")?;
             if let Some((location, source_line)) = location.as_ref().zip(source_line.as_ref()) {
-                writeln!(to, "  {location}: {source_line}")?;
+                writeln!(f, "  {location}: {source_line}")?;
             }
         }
-        None => writeln!(to, "A build with run-time checks finds nothing more.")?,
+        None => writeln!(f, "A build with run-time checks finds nothing more.")?,
     }
     if !report.compiler_warnings.is_empty() {
-        writeln!(to, "{BOLD}The compiler's warnings:{BOLD:#}")?;
-        report.compiler_warnings.lines().try_for_each(|line| writeln!(to, "  {line}"))?;
+        writeln!(f, "{BOLD}The compiler's warnings:{BOLD:#}")?;
+        report.compiler_warnings.lines().try_for_each(|line| writeln!(f, "  {line}"))?;
     }
     Ok(())
 }

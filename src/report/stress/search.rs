@@ -1,7 +1,7 @@
 //! One solution, on cases of our own making.
 
 use std::{
-    io::{self, Write},
+    fmt::{self, Display, Formatter},
     path::Path,
 };
 
@@ -12,8 +12,10 @@ use crate::engine::Solver;
 use crate::hint::{Setting, hint};
 use crate::judge::{NamedFiles, Program, SanitizerReport, Verdict};
 use crate::os::shell::{self, Replay, ReplayInput};
-use crate::report::mistakes::{self, End};
-use crate::report::{BAD, BOLD, GOOD, Report};
+use crate::report::{
+    BAD, BOLD, GOOD,
+    mistakes::{self, End},
+};
 use crate::stress::{CaseTrial, Counterexample, Outcome, Tried};
 use crate::testset::Limits;
 use crate::units::{counted, grouped};
@@ -158,34 +160,30 @@ impl FailureReport {
     }
 }
 
-impl Report for SearchReport {
-    fn write_text(&self, to: &mut dyn Write) -> io::Result<()> {
+impl Display for SearchReport {
+    fn fmt(&self, f: &mut Formatter) -> fmt::Result {
         let Self { verdict, format, seconds, .. } = self;
         let (cases, runs) = (counted(self.cases_tried, "case"), counted(self.runs, "run"));
         let effort = format!("{cases} in {runs}, {seconds:.1} s, format {format}");
-        write_warnings(&self.warnings, to)?;
+        write_warnings(&self.warnings, f)?;
         let Some(failure) = &self.failure else {
-            writeln!(to, "{GOOD}AC{GOOD:#}: no counterexample in {effort}")?;
-            writeln!(to, "Covered: the core; {}.", self.covered.as_deref().unwrap_or_default())?;
-            return self.limits.write(*verdict, to);
+            writeln!(f, "{GOOD}AC{GOOD:#}: no counterexample in {effort}")?;
+            writeln!(f, "Covered: the core; {}.", self.covered.as_deref().unwrap_or_default())?;
+            return self.limits.write(*verdict, f);
         };
-        writeln!(to, "{BAD}{verdict}{BAD:#}: {}, after {effort}", failure.reason)?;
+        writeln!(f, "{BAD}{verdict}{BAD:#}: {}, after {effort}", failure.reason)?;
         let call = failure.call.iter().map(|call| ("Call", call));
         for (title, text) in
             call.chain([("Input", &failure.input), ("Expected", &failure.expected)])
         {
-            write!(
-                to,
-                "{BOLD}{title}:{BOLD:#}\n{}",
-                mistakes::excerpt(text.as_bytes(), End::Head)
-            )?;
+            write!(f, "{BOLD}{title}:{BOLD:#}\n{}", mistakes::excerpt(text.as_bytes(), End::Head))?;
         }
-        write!(to, "{}", failure.evidence)?;
-        write_sanitizer(failure.sanitizer.as_ref(), to)?;
-        self.limits.write(*verdict, to)?;
-        failure.hints.iter().try_for_each(|hint| writeln!(to, "{hint}"))?;
+        write!(f, "{}", failure.evidence)?;
+        write_sanitizer(failure.sanitizer.as_ref(), f)?;
+        self.limits.write(*verdict, f)?;
+        failure.hints.iter().try_for_each(|hint| writeln!(f, "{hint}"))?;
         match &failure.replay {
-            Some(command) => writeln!(to, "{BOLD}Replay:{BOLD:#}\n  {command}"),
+            Some(command) => writeln!(f, "{BOLD}Replay:{BOLD:#}\n  {command}"),
             None => Ok(()),
         }
     }

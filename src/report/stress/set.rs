@@ -1,7 +1,7 @@
 //! One solution, on a set of tests.
 
 use std::{
-    io::{self, Write},
+    fmt::{self, Display, Formatter},
     path::{Path, PathBuf},
 };
 
@@ -11,7 +11,7 @@ use super::remarks::{Context, LimitsReport, write_sanitizer, write_warnings};
 use crate::engine::Solver;
 use crate::judge::{SanitizerReport, Verdict};
 use crate::os::shown;
-use crate::report::{Report, groups::Groups, mistakes, style_of};
+use crate::report::{groups::Groups, mistakes, style_of};
 use crate::stress::{SetOutcome, TestOutcome};
 use crate::text::write::CaseFileWriter;
 use crate::units::{counted, mebibytes};
@@ -107,8 +107,8 @@ impl TestReport {
     }
 }
 
-impl Report for TestReport {
-    fn write_text(&self, to: &mut dyn Write) -> io::Result<()> {
+impl Display for TestReport {
+    fn fmt(&self, f: &mut Formatter) -> fmt::Result {
         let TestResult::Judged { seconds, cpu_seconds, peak_memory_bytes, reason, .. } =
             &self.result
         else {
@@ -118,12 +118,12 @@ impl Report for TestReport {
         let style = style_of(verdict == Verdict::Accepted);
         let (memory, file) = (mebibytes(*peak_memory_bytes), shown(&self.path));
         write!(
-            to,
+            f,
             "{style}{verdict:3}{style:#} {cpu_seconds:7.3} s ({seconds:.3} by the clock) {memory:>10}  {file}"
         )?;
         match reason {
-            Some(reason) => writeln!(to, ": {reason}"),
-            None => writeln!(to),
+            Some(reason) => writeln!(f, ": {reason}"),
+            None => writeln!(f),
         }
     }
 }
@@ -190,37 +190,37 @@ impl FirstMistake {
 }
 
 /// The text leaves out the tests, which are shown one by one as they are run.
-impl Report for SetReport {
-    fn write_text(&self, to: &mut dyn Write) -> io::Result<()> {
+impl Display for SetReport {
+    fn fmt(&self, f: &mut Formatter) -> fmt::Result {
         let verdict = self.verdict;
         let style = style_of(verdict == Verdict::Accepted);
         let passed = self.tests.iter().filter(|test| test.verdict == Verdict::Accepted).count();
         if !self.is_quiet {
-            write_warnings(&self.warnings, to)?;
+            write_warnings(&self.warnings, f)?;
         }
         if let Some((file, details)) = self.failure.as_ref().filter(|(_, text)| !text.is_empty()) {
-            write!(to, "In {file}:\n{details}")?;
+            write!(f, "In {file}:\n{details}")?;
         }
-        write_sanitizer(self.sanitizer.as_ref(), to)?;
+        write_sanitizer(self.sanitizer.as_ref(), f)?;
         if !(self.is_quiet && verdict == Verdict::Accepted) {
-            self.limits.write(verdict, to)?;
+            self.limits.write(verdict, f)?;
         }
-        self.hints.iter().try_for_each(|hint| writeln!(to, "{hint}"))?;
-        self.groups.iter().try_for_each(|groups| groups.write_text(self.is_quiet, to))?;
+        self.hints.iter().try_for_each(|hint| writeln!(f, "{hint}"))?;
+        self.groups.iter().try_for_each(|groups| groups.write_text(self.is_quiet, f))?;
         write!(
-            to,
+            f,
             "{style}{verdict}{style:#}: {passed} of {} passed",
             counted(self.tests.len() as u64, "test")
         )?;
         if !self.format.is_empty() {
-            write!(to, ", format {}", self.format)?;
+            write!(f, ", format {}", self.format)?;
         }
         if let Some(seconds) = self.slowest_cpu_seconds {
-            write!(to, "; the slowest took {seconds:.3} s")?;
+            write!(f, "; the slowest took {seconds:.3} s")?;
         }
         match &self.failure {
-            Some((file, _)) => writeln!(to, "; the first to fail is {file}"),
-            None => writeln!(to),
+            Some((file, _)) => writeln!(f, "; the first to fail is {file}"),
+            None => writeln!(f),
         }
     }
 }
