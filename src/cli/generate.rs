@@ -17,10 +17,9 @@ use super::{
         problem_to_write,
     },
     meter::{Meter, Total},
-    streams::{self, OutputPath},
+    streams::{self, Output, OutputPath},
 };
 use crate::engine::Engine;
-use crate::io::Sink;
 use crate::os::{
     cleanup::{Scratch, guarded},
     shown,
@@ -116,16 +115,14 @@ fn write_file(args: &Args, series: &Series<'_>) -> Result<()> {
         args.format.file().iter().chain(&args.piece.map),
         [&case_path].into_iter().chain(answer_path),
     )?;
-    let mut case_sink = case_path.create()?;
-    let mut answer_sink = answer_path.map(OutputPath::create).transpose()?;
-    let is_on_stdout =
-        matches!(case_sink, Sink::Stdout(_)) || matches!(answer_sink, Some(Sink::Stdout(_)));
+    let mut cases = case_path.create()?;
+    let mut answers = answer_path.map(OutputPath::create).transpose()?;
+    let is_on_stdout = cases.is_stdout() || answers.as_ref().is_some_and(Output::is_stdout);
     let progress = Meter::new(&case_path, Total::Cases(length)).beside(is_on_stdout);
-
-    let case_writer = ChunkWriter::new(&mut case_sink, case_path.compression());
-    let answer_writer = answer_sink.as_mut().zip(answer_path);
-    let answer_writer =
-        answer_writer.map(|(sink, path)| ChunkWriter::new(sink, path.compression()));
+    let case_writer = ChunkWriter::new(&mut cases.sink, case_path.compression());
+    let answer_writer = answers
+        .as_mut()
+        .map(|output| ChunkWriter::new(&mut output.sink, output.path.compression()));
     match generate(series, length, case_writer, answer_writer, &progress) {
         Ok(()) => {}
         Err(Error::Write(file, error)) => {
@@ -142,8 +139,8 @@ fn write_file(args: &Args, series: &Series<'_>) -> Result<()> {
         }
         Err(error) => return Err(error.into()),
     }
-    case_path.commit(case_sink)?;
-    answer_path.zip(answer_sink).map_or(Ok(()), |(path, sink)| path.commit(sink))
+    cases.commit()?;
+    answers.map_or(Ok(()), Output::commit)
 }
 
 /// The groups of a suite: the one that was named, or all.
@@ -176,15 +173,12 @@ fn refuse_existing_set(folder: &Path) -> Result<()> {
 
 fn write_suite(folder: &Path, files: &[SuiteFile], problem: &Problem) -> Result<()> {
     streams::create_folder(folder)?;
-    write_whole(folder, files, problem)
-        .with_context(|| format!("{}: cannot write", shown(folder)))?;
+    let name = shown(folder);
+    write_whole(folder, files, problem).with_context(|| format!("{name}: cannot write"))?;
     if !console::is_quiet() {
+        let tests = counted(files.len() as u64, "test");
         let cases = counted(files.iter().map(|file| file.cases.len() as u64).sum(), "case");
-        console::remark(format_args!(
-            "{}: {} with {cases}",
-            shown(folder),
-            counted(files.len() as u64, "test")
-        ));
+        console::remark(format_args!("{name}: {tests} with {cases}"));
     }
     Ok(())
 }

@@ -29,7 +29,7 @@ pub(super) fn completions(args: &CompletionsArgs, mut root: clap::Command) -> Re
     // The generator panics on a write error, so it never gets the real output.
     let mut script = Vec::new();
     clap_complete::generate(args.shell, &mut root, "knight", &mut script);
-    OutputPath::Stdout.write(script)?;
+    OutputPath::Standard.write(script)?;
     Ok(Exit::Success)
 }
 
@@ -37,7 +37,7 @@ pub(super) fn completions(args: &CompletionsArgs, mut root: clap::Command) -> Re
 pub(super) fn man(root: clap::Command) -> Result<Exit> {
     let mut root = root.disable_help_subcommand(true);
     root.build();
-    OutputPath::Stdout.write_with(|page| {
+    OutputPath::Standard.create()?.finish(|page| {
         let man = Man::new(root.clone());
         man.render_title(page)?;
         man.render_name_section(page)?;

@@ -11,6 +11,7 @@ mod hints;
 mod manual;
 mod meter;
 mod path;
+mod real_path;
 mod set;
 mod solve;
 mod streams;

@@ -1,6 +1,6 @@
 //! `knight path`
 
-use std::ffi::OsString;
+use std::{ffi::OsString, path::Path};
 
 use anyhow::{Context, Result, bail, ensure};
 
@@ -102,12 +102,10 @@ fn read_case(
     reader: &ReadOptions,
     solver: &Solver,
 ) -> Result<(Problem, Instance)> {
-    if let InputPath::File(path) = file {
-        ensure!(
-            path.exists(),
-            "{file}: there is no such file of cases\nhelp: a board needs two squares after it"
-        );
-    }
+    ensure!(
+        file.path().is_none_or(Path::exists),
+        "{file}: there is no such file of cases\nhelp: a board needs two squares after it"
+    );
     let number = args.case.unwrap_or(1);
     let meter = file.meter();
     let input = file.open(reader.access).and_then(|source| reader.open(source, &meter));

@@ -16,6 +16,7 @@ use clap::builder::{OsStringValueParser, TypedValueParser};
 use super::{
     console,
     meter::{Meter, Total},
+    real_path::real_file,
 };
 use crate::board::Map;
 use crate::io::{Access, Compression, Foreign, Sink, Source};
@@ -32,23 +33,51 @@ pub(super) fn mapped_names() -> String {
     Vec::from_iter(lock(&RECENT).iter().map(|(_, name)| name.as_str())).join(" or ")
 }
 
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub(super) enum InputPath {
-    Stdin,
+/// A file, or for `-` the standard stream of its direction.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub(super) enum StreamPath<const IS_OUTPUT: bool> {
+    #[default]
+    Standard,
     File(PathBuf),
 }
 
-impl From<OsString> for InputPath {
+pub(super) type InputPath = StreamPath<false>;
+pub(super) type OutputPath = StreamPath<true>;
+
+impl<const IS_OUTPUT: bool> From<OsString> for StreamPath<IS_OUTPUT> {
     fn from(word: OsString) -> Self {
-        if word == "-" { Self::Stdin } else { Self::File(word.into()) }
+        if word == "-" { Self::Standard } else { Self::File(word.into()) }
     }
 }
 
-impl fmt::Display for InputPath {
+impl<const IS_OUTPUT: bool> fmt::Display for StreamPath<IS_OUTPUT> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
-            Self::Stdin => f.write_str("standard input"),
+            Self::Standard if IS_OUTPUT => f.write_str("standard output"),
+            Self::Standard => f.write_str("standard input"),
             Self::File(path) => f.write_str(&shown(path)),
+        }
+    }
+}
+
+impl<const IS_OUTPUT: bool> StreamPath<IS_OUTPUT> {
+    pub(super) fn path(&self) -> Option<&Path> {
+        match self {
+            Self::Standard => None,
+            Self::File(path) => Some(path),
+        }
+    }
+
+    /// For a report, which escapes it as its own form requires.
+    pub(super) fn name(&self) -> String {
+        self.path().map_or_else(|| self.to_string(), |path| path.to_string_lossy().into_owned())
+    }
+
+    fn identity(&self) -> Option<Identity> {
+        match self {
+            Self::Standard if IS_OUTPUT => files::stdout_identity(),
+            Self::Standard => files::identity(&files::stdin().ok()?),
+            Self::File(path) => files::identity_at(path),
         }
     }
 }
@@ -62,34 +91,22 @@ impl AsRef<Self> for InputPath {
 impl InputPath {
     /// The files, or standard input if there are none.
     pub(super) fn or_stdin(files: Vec<Self>) -> Vec<Self> {
-        if files.is_empty() { vec![Self::Stdin] } else { files }
-    }
-
-    /// For a report, which escapes it as its own form requires.
-    pub(super) fn name(&self) -> String {
-        match self {
-            Self::Stdin => self.to_string(),
-            Self::File(path) => path.to_string_lossy().into_owned(),
-        }
+        if files.is_empty() { vec![Self::Standard] } else { files }
     }
 
     pub(super) fn folder(&self) -> Option<&Path> {
-        match self {
-            Self::File(path) if path.is_dir() => Some(path),
-            _ => None,
-        }
+        self.path().filter(|path| path.is_dir())
     }
 
     /// For what stands where a folder should.
     pub(super) fn refuse_archive(&self) -> Result<()> {
-        let Self::File(path) = self else { return Ok(()) };
-        Foreign::by_name(path).map_or(Ok(()), |foreign| bail!("{self}: {foreign}"))
+        self.path().and_then(Foreign::by_name).map_or(Ok(()), |foreign| bail!("{self}: {foreign}"))
     }
 
     /// As stored, unless it is a pipe or the like.
     pub(super) fn size(&self) -> Option<u64> {
         let metadata = match self {
-            Self::Stdin => files::stdin().ok().filter(files::is_on_disk)?.metadata(),
+            Self::Standard => files::stdin().ok().filter(files::is_on_disk)?.metadata(),
             Self::File(path) => path.metadata(),
         };
         metadata.ok().filter(fs::Metadata::is_file).map(|metadata| metadata.len())
@@ -109,7 +126,7 @@ impl InputPath {
     pub(super) fn open_too(&self, access: Access) -> io::Result<Source<'static>> {
         lock(&RECENT).push((thread::current().id(), self.to_string()));
         match self {
-            Self::Stdin => files::stdin().and_then(|file| Source::from_file(file, access)),
+            Self::Standard => files::stdin().and_then(|file| Source::from_file(file, access)),
             Self::File(path) => Source::open(path, access),
         }
     }
@@ -139,110 +156,67 @@ impl InputPath {
                 text.parse::<toml::Table>().is_ok_and(|keys| keys.contains_key("input"))
             })
     }
-
-    fn identity(&self) -> Option<Identity> {
-        match self {
-            Self::Stdin => files::identity(&files::stdin().ok()?),
-            Self::File(path) => files::identity_at(path),
-        }
-    }
-}
-
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub(super) enum OutputPath {
-    #[default]
-    Stdout,
-    File(PathBuf),
-}
-
-impl From<OsString> for OutputPath {
-    fn from(word: OsString) -> Self {
-        if word == "-" { Self::Stdout } else { Self::File(word.into()) }
-    }
-}
-
-impl fmt::Display for OutputPath {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::Stdout => f.write_str("standard output"),
-            Self::File(path) => f.write_str(&shown(path)),
-        }
-    }
 }
 
 impl OutputPath {
-    /// For a report, which escapes it as its own form requires.
-    pub(super) fn name(&self) -> String {
-        match self {
-            Self::Stdout => self.to_string(),
-            Self::File(path) => path.to_string_lossy().into_owned(),
-        }
-    }
-
-    pub(super) fn create(&self) -> Result<Sink> {
-        match self {
-            Self::Stdout => Sink::stdout().map_err(console::stdout_error),
-            Self::File(path) => Sink::create(path).map_err(|error| self.blame(error)),
-        }
-    }
-
-    pub(super) fn compression(&self) -> Compression {
-        match self {
-            Self::Stdout => Compression::None,
-            Self::File(path) => Compression::by_name(path),
-        }
-    }
-
-    pub(super) fn commit(&self, sink: Sink) -> Result<()> {
-        sink.commit().map_err(|error| self.blame(error))
-    }
-
-    pub(super) fn write_with(&self, write: impl FnOnce(&mut Sink) -> io::Result<()>) -> Result<()> {
-        let mut sink = self.create()?;
-        write(&mut sink).map_err(|error| self.blame(error))?;
-        self.commit(sink)
+    pub(super) fn create(&self) -> Result<Output<'_>> {
+        let sink = self.path().map_or_else(Sink::stdout, Sink::create);
+        Ok(Output { path: self, sink: sink.map_err(|error| self.blame(error))? })
     }
 
     pub(super) fn write(&self, bytes: impl AsRef<[u8]>) -> Result<()> {
-        self.write_with(|sink| sink.write_all(bytes.as_ref()))
+        self.create()?.finish(|sink| sink.write_all(bytes.as_ref()))
+    }
+
+    pub(super) fn compression(&self) -> Compression {
+        self.path().map_or(Compression::None, Compression::by_name)
     }
 
     /// A write error, under this file's name.
     pub(super) fn blame(&self, error: io::Error) -> anyhow::Error {
         match self {
-            Self::Stdout => console::stdout_error(error),
+            Self::Standard => console::stdout_error(error),
             Self::File(_) => anyhow!("{self}: {}", Error::Write(error)),
-        }
-    }
-
-    fn identity(&self) -> Option<Identity> {
-        match self {
-            Self::Stdout => files::stdout_identity(),
-            Self::File(path) => files::identity_at(path),
         }
     }
 
     /// Whether both name one file, which need not exist yet.
     pub(super) fn is_same(&self, other: &Self) -> bool {
-        let resolved = |out: &Self| match out {
-            Self::Stdout => None,
-            Self::File(path) => {
-                let path = std::path::absolute(path).ok()?;
-                Some(path.parent()?.canonicalize().ok()?.join(path.file_name()?))
-            }
-        };
-        let is_special = matches!(self, Self::File(path) if path.exists() && !path.is_file());
-        !is_special
-            && (self == other
-                || self.identity().is_some_and(|id| Some(id) == other.identity())
-                || resolved(self).is_some_and(|path| Some(path) == resolved(other)))
+        if self.path().is_some_and(|path| path.exists() && !path.is_file()) {
+            return false;
+        }
+        self.path().map(real_file) == other.path().map(real_file)
+            || self.identity().is_some_and(|id| Some(id) == other.identity())
+    }
+}
+
+/// An output that is open. Its file appears only once it is committed.
+pub(super) struct Output<'a> {
+    pub(super) path: &'a OutputPath,
+    pub(super) sink: Sink,
+}
+
+impl Output<'_> {
+    /// Under any of its names.
+    pub(super) fn is_stdout(&self) -> bool {
+        matches!(self.sink, Sink::Stdout(_))
+    }
+
+    pub(super) fn commit(self) -> Result<()> {
+        self.sink.commit().map_err(|error| self.path.blame(error))
+    }
+
+    /// Writes it, and commits.
+    pub(super) fn finish(mut self, write: impl FnOnce(&mut Sink) -> io::Result<()>) -> Result<()> {
+        write(&mut self.sink).map_err(|error| self.path.blame(error))?;
+        self.commit()
     }
 }
 
 /// For an output that cannot share standard output with the report.
 pub(super) fn named_file() -> impl TypedValueParser<Value = OutputPath> {
     OsStringValueParser::new().try_map(|word| match OutputPath::from(word) {
-        OutputPath::Stdout => Err("the report goes to standard output; name a file"),
+        OutputPath::Standard => Err("the report goes to standard output; name a file"),
         file => Ok(file),
     })
 }

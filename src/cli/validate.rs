@@ -123,10 +123,7 @@ pub(super) fn run(args: &Args) -> Result<Exit> {
                 if let Some(fault) = excess {
                     console::note(file, fault.cause());
                 }
-                let earlier = match file {
-                    InputPath::File(path) => repeats.add(path).map(shown),
-                    InputPath::Stdin => None,
-                };
+                let earlier = file.path().and_then(|path| repeats.add(path).map(shown));
                 let (format, cases) = (limits.problem.name.clone(), contents.coverage.cases);
                 TestSet::add_file(&mut sets, limits, contents);
                 FileReport::legal(file.name(), format, cases, earlier)
@@ -181,8 +178,7 @@ impl AsRef<InputPath> for Input {
 
 impl Input {
     fn group<'a>(&self, problem: &'a Problem) -> Option<&'a Group> {
-        let InputPath::File(path) = &self.file else { return None };
-        let folder = path.parent()?.file_name().filter(|_| self.is_of_set)?;
+        let folder = self.file.path()?.parent()?.file_name().filter(|_| self.is_of_set)?;
         problem.groups.iter().find(|group| *folder == *group.name)
     }
 }

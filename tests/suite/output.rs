@@ -245,3 +245,11 @@ fn no_note_on_a_map_comes_before_a_testlib_verdict() {
     assert_eq!(folder.run("check --map map in out -q").stderr, "");
     assert!(folder.run("check --testlib --map map in out out").stderr.starts_with("ok"));
 }
+
+#[test]
+fn two_outputs_may_not_meet_through_a_link_to_a_file_yet_to_be_made() {
+    let folder = Folder::new();
+    folder.shell("ln -s cases answers").exits(0);
+    folder.run("gen --seed 1 -o cases --answers answers").says(2, &["a file of its own"]);
+    assert!(!folder.path("cases").exists());
+}

@@ -6,9 +6,8 @@ use anyhow::{Result, ensure};
 
 use crate::cli::{
     Exit, console,
-    streams::{OutputPath, named_file},
+    streams::{InputPath, Output, OutputPath, named_file, refuse_overlap},
 };
-use crate::io::Sink;
 use crate::report::bench::Measurements;
 
 #[derive(clap::Args)]
@@ -31,51 +30,45 @@ pub(super) struct ExportFlags {
     svg: Option<OutputPath>,
 }
 
-#[derive(Clone, Copy)]
-enum Form {
-    Csv,
-    Markdown,
-    Svg,
-}
-
 /// The files are made before the work, so that a bad name does not waste it.
 pub(super) struct Exports<'a> {
     is_json: bool,
-    files: Vec<(Form, &'a OutputPath, Sink)>,
+    csv: Option<Output<'a>>,
+    markdown: Option<Output<'a>>,
+    svg: Option<Output<'a>>,
 }
 
 impl ExportFlags {
-    pub(super) fn paths(&self) -> impl Iterator<Item = &OutputPath> {
-        [&self.csv, &self.markdown, &self.svg].into_iter().flatten()
-    }
-
-    pub(super) fn create(&self) -> Result<Exports<'_>> {
-        let mut files: Vec<(Form, &OutputPath, Sink)> = Vec::new();
-        for (form, path) in
-            [(Form::Csv, &self.csv), (Form::Markdown, &self.markdown), (Form::Svg, &self.svg)]
-        {
-            let Some(path) = path else { continue };
+    /// None of the files may be one of the `inputs`.
+    pub(super) fn create(&self, inputs: &[InputPath]) -> Result<Exports<'_>> {
+        let paths = Vec::from_iter(self.csv.iter().chain(&self.markdown).chain(&self.svg));
+        for (index, path) in paths.iter().enumerate() {
             ensure!(
-                !files.iter().any(|(_, other, _)| other.is_same(path)),
+                !paths[..index].iter().any(|other| other.is_same(path)),
                 "{path}: two exports would go to this file; give each its own"
             );
-            files.push((form, path, path.create()?));
         }
-        Ok(Exports { is_json: self.json, files })
+        refuse_overlap(inputs, paths)?;
+        Ok(Exports {
+            is_json: self.json,
+            csv: self.csv.as_ref().map(OutputPath::create).transpose()?,
+            markdown: self.markdown.as_ref().map(OutputPath::create).transpose()?,
+            svg: self.svg.as_ref().map(OutputPath::create).transpose()?,
+        })
     }
 }
 
 impl Exports<'_> {
     pub(super) fn finish(self, report: &impl Measurements) -> Result<Exit> {
         console::show(report, self.is_json)?;
-        for (form, path, mut sink) in self.files {
-            let written = match form {
-                Form::Csv => report.sheet().write_csv(&mut sink),
-                Form::Markdown => report.sheet().write_markdown(&mut sink),
-                Form::Svg => report.svg().and_then(|svg| sink.write_all(svg.as_bytes())),
-            };
-            written.map_err(|error| path.blame(error))?;
-            path.commit(sink)?;
+        if let Some(output) = self.csv {
+            output.finish(|sink| report.sheet().write_csv(sink))?;
+        }
+        if let Some(output) = self.markdown {
+            output.finish(|sink| report.sheet().write_markdown(sink))?;
+        }
+        if let Some(output) = self.svg {
+            output.finish(|sink| sink.write_all(report.svg()?.as_bytes()))?;
         }
         Ok(Exit::verdict(report.is_good()))
     }

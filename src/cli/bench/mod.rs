@@ -9,18 +9,16 @@ mod table;
 
 use anyhow::Result;
 
-use super::{
-    Exit,
-    streams::{self, InputPath},
-};
-pub(super) use args::Args;
+use super::{Exit, streams::InputPath};
 use settings::Settings;
+
+pub(super) use args::Args;
 
 pub(super) fn run(args: &Args) -> Result<Exit> {
     let others = args.solutions.iter().chain(&args.baseline).cloned().map(InputPath::File);
     let inputs = Vec::from_iter(others.chain(args.file.clone()).chain(args.format.file()));
-    streams::refuse_overlap(&inputs, args.export.paths())?;
-    let exports = args.export.create()?;
+
+    let exports = args.export.create(&inputs)?;
 
     let settings = Settings::new(args)?;
     let is_confined =

@@ -71,7 +71,7 @@ impl<'a> Settings<'a> {
             return self.generated(limits, self.args.count.unwrap_or(count));
         };
         let workload = match file {
-            InputPath::Stdin => Workload::of_stream(std::io::stdin(), reader, pipeline),
+            InputPath::Standard => Workload::of_stream(std::io::stdin(), reader, pipeline),
             InputPath::File(path) if path.is_file() || path.is_dir() => {
                 Workload::of_file(path, reader, pipeline)
             }
@@ -79,10 +79,7 @@ impl<'a> Settings<'a> {
                 .map_err(|error| Error::Input(crate::Error::Read(error)))
                 .and_then(|stream| Workload::of_stream(stream, reader, pipeline)),
         };
-        if let InputPath::File(path) = file
-            && workload.is_err()
-            && Language::of(path).is_some()
-        {
+        if workload.is_err() && file.path().and_then(Language::of).is_some() {
             bail!("{file}: this is no file of cases\nhelp: a source goes after --solution");
         }
         workload.with_context(|| file.to_string())

@@ -105,7 +105,7 @@ impl Args {
         );
         let report = self.rest.first().cloned().map(OutputPath::from);
         ensure!(
-            report != Some(OutputPath::Stdout),
+            report != Some(OutputPath::Standard),
             "the report goes to standard output; name a file"
         );
         Ok(report)

@@ -32,7 +32,7 @@ impl Files {
         };
         let (output, answer, report) = match third {
             Some(InputPath::File(folder)) if args.kattis => (
-                InputPath::Stdin,
+                InputPath::Standard,
                 Some(second),
                 Some(OutputPath::File(folder.join("judgemessage.txt"))),
             ),
@@ -44,7 +44,7 @@ impl Files {
         let files = Self { input, output, answer, report, saved: args.save.clone() };
         let inputs = || [&files.input, &files.output].into_iter().chain(&files.answer);
         ensure!(
-            inputs().filter(|&file| *file == InputPath::Stdin).count() <= 1,
+            inputs().filter(|&file| *file == InputPath::Standard).count() <= 1,
             "only one file can be standard input; name the others"
         );
         if let (Some(report), Some(saved)) = (&files.report, &files.saved) {

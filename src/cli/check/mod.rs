@@ -81,7 +81,7 @@ fn save_and_report(mut checked: Checked, files: &Files, solver: &Solver) -> Resu
         && report.verdict == Ruling::WrongAnswer
         && checked.output.wrong > 0
     {
-        saved.write_with(|sink| checked.write_failing(sink, saved.compression()))?;
+        saved.create()?.finish(|sink| checked.write_failing(sink, saved.compression()))?;
         report.saved_in = Some(saved.to_string());
     }
     Ok(report)

@@ -49,7 +49,7 @@ pub(super) fn write_report(
         Ruling::WrongAnswer => "wrong-answer",
         Ruling::JuryFault => "fail",
     };
-    file.write_with(|sink| {
+    file.create()?.finish(|sink| {
         write!(
             sink,
             r#"<?xml version="1.0" encoding="windows-1251"?><result outcome = "{outcome}">"#

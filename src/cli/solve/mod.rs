@@ -10,15 +10,16 @@ use anyhow::{Result, bail, ensure};
 
 use super::{
     Exit, console, hints, set,
-    streams::{self, InputPath, OutputPath},
+    streams::{self, InputPath, Output, OutputPath},
 };
-use crate::io::{Compression, Sink, Source};
+use crate::io::{Compression, Source};
 use crate::os::files::folder_of;
 use crate::pipeline::{Batch, Buffer, Error, Progress};
 use crate::report::solve::{AnswerReport, Read, SolveReport, Status};
 use crate::testset::{Failure, OutputReader, Role, check};
-pub(super) use args::Args;
 use plan::{Plan, Task};
+
+pub(super) use args::Args;
 
 struct Job<'a> {
     args: &'a Args,
@@ -86,21 +87,20 @@ impl Job<'_> {
             args.ext.is_none() && !args.force,
             "--ext and --force are for the answers of a set; name a folder, or add --out-dir"
         );
-        let output = args.output.clone().unwrap_or_default();
-        self.refuse_overlap(inputs.iter(), std::slice::from_ref(&output))?;
-        let mut sink = output.create()?;
-        let is_on_stdout = matches!(sink, Sink::Stdout(_));
+        let path = args.output.clone().unwrap_or_default();
+        self.refuse_overlap(inputs.iter(), std::slice::from_ref(&path))?;
+        let mut output = path.create()?;
+        let is_on_stdout = output.is_stdout();
         ensure!(
             !(args.json && is_on_stdout),
             "with --json the answers must go to files; add -o or --out-dir, or name a folder"
         );
         let mut report = SolveReport::default();
         for input in inputs {
-            let solved =
-                self.solve_into(input, &output, &mut sink, &input.meter().beside(is_on_stdout));
+            let solved = self.solve_into(input, &mut output, &input.meter().beside(is_on_stdout));
             match solved {
                 Ok(read) => {
-                    let answer = AnswerReport::new(input.name(), output.name(), Status::Written);
+                    let answer = AnswerReport::new(input.name(), path.name(), Status::Written);
                     report.add(AnswerReport { read: Some(read), ..answer });
                 }
                 Err(error) if error.is::<console::ClosedPipe>() => return Err(error),
@@ -110,7 +110,7 @@ impl Job<'_> {
                 }
             }
         }
-        output.commit(sink)?;
+        output.commit()?;
         if args.json {
             console::show(&report, true)?;
         }
@@ -184,10 +184,10 @@ impl Job<'_> {
         if !folder_of(answer).is_dir() {
             streams::create_folder(folder_of(answer))?;
         }
-        let output = OutputPath::File(answer.clone());
-        let mut sink = output.create()?;
-        report.read = Some(self.solve_into(input, &output, &mut sink, progress)?);
-        output.commit(sink)?;
+        let path = OutputPath::File(answer.clone());
+        let mut output = path.create()?;
+        report.read = Some(self.solve_into(input, &mut output, progress)?);
+        output.commit()?;
         report.status = if has_old { Status::Replaced } else { Status::Written };
         Ok(())
     }
@@ -219,17 +219,16 @@ impl Job<'_> {
     fn solve_into(
         &self,
         input: &InputPath,
-        output: &OutputPath,
-        sink: &mut Sink,
+        Output { path, sink }: &mut Output<'_>,
         progress: &dyn Progress,
     ) -> Result<Read> {
         let blame = |error| match error {
-            Error::Write(error) => output.blame(error),
+            Error::Write(error) => path.blame(error),
             _ => input.blame(error),
         };
         let source = input.open(self.batch.options.access).map_err(blame)?;
         let file = self.batch.options.open(source, progress).map_err(blame)?;
-        let summary = self.batch.solve_into(&file, sink, output.compression()).map_err(blame)?;
+        let summary = self.batch.solve_into(&file, sink, path.compression()).map_err(blame)?;
         Ok(Read { format: file.problem().name.clone(), cases: summary.cases })
     }
 }

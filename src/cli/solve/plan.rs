@@ -8,7 +8,7 @@ use std::{
 
 use anyhow::{Result, bail};
 
-use crate::cli::{console, set, streams::InputPath};
+use crate::cli::{console, real_path::real_folder, set, streams::InputPath};
 use crate::io::{Compression, Sink};
 use crate::os::{
     files::{self, folder_of},
@@ -162,15 +162,6 @@ fn below_common_folder<'a>(entries: &[Entry<'a>]) -> HashMap<&'a Path, PathBuf> 
         real.components().skip(depth).filter(|part| matches!(part, Component::Normal(_))).collect()
     };
     tops.iter().map(|(top, real)| (*top, way_to(real))).collect()
-}
-
-/// The path with no link and no `..` in it, once the missing folders have been made.
-fn real_folder(path: &Path) -> PathBuf {
-    path.canonicalize().unwrap_or_else(|_| match path.components().next_back() {
-        Some(Component::Normal(name)) => real_folder(folder_of(path)).join(name),
-        Some(Component::ParentDir) => folder_of(&real_folder(folder_of(path))).to_owned(),
-        _ => path.to_owned(),
-    })
 }
 
 /// Asks the system just once about each folder.

@@ -20,6 +20,7 @@ use crate::cli::{
     Exit, console, hints,
     meter::{Meter, Total},
     set,
+    streams::OutputPath,
 };
 use crate::judge::{Unusable, Verdict};
 use crate::os::shown;
@@ -40,16 +41,15 @@ pub(super) fn run(settings: &Settings<'_>) -> Result<Exit> {
         set::skip(path, "it is not a source");
     }
     settings.refuse_overlap(args.csv.as_slice())?;
-    let csv = args.csv.as_ref().map(|path| path.create().map(|sink| (path, sink))).transpose()?;
+    let csv = args.csv.as_ref().map(OutputPath::create).transpose()?;
 
     let (report, has_bad_tests) = match &settings.tests {
         Some(listing) => on_tests(settings, listing)?,
         None => (search(settings)?, false),
     };
     console::show(&report, args.json)?;
-    if let Some((path, mut sink)) = csv {
-        report.sheet().write_csv(&mut sink).map_err(|error| path.blame(error))?;
-        path.commit(sink)?;
+    if let Some(csv) = csv {
+        csv.finish(|sink| report.sheet().write_csv(sink))?;
     }
     let is_judged = !has_bad_tests && report.is_all_judged();
     Ok(if is_judged { Exit::verdict(report.is_all_accepted()) } else { Exit::Error })

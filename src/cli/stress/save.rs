@@ -39,10 +39,10 @@ pub(super) fn first_failed_test(
 ) -> Result<()> {
     let Some(TestOutcome { test, trial }) = outcome.first_failure() else { return Ok(()) };
     let [input_path, answer_path, output_path] = paths_in(settings, folder)?;
-    input_path.write_with(|sink| io::copy(&mut File::open(test.input())?, sink).map(drop))?;
+    input_path.create()?.finish(|sink| io::copy(&mut File::open(test.input())?, sink).map(drop))?;
     let mut answers = answer_path.create()?;
-    test.write_answers(&mut answers)?;
-    answer_path.commit(answers)?;
+    test.write_answers(&mut answers.sink)?;
+    answers.commit()?;
     output_path.write(&trial.output)
 }
 
