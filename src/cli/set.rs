@@ -1,6 +1,7 @@
 //! Working through many inputs, under one progress bar.
 
 use std::{
+    fmt::Display,
     path::Path,
     sync::{
         Mutex,
@@ -11,7 +12,7 @@ use std::{
 use anyhow::Result;
 
 use super::{
-    console, hints,
+    Exit, console, hints,
     meter::{Meter, Total},
     streams::InputPath,
 };
@@ -34,40 +35,57 @@ pub(super) fn skip(path: &Path, reason: &str) -> String {
     path.to_string_lossy().into_owned()
 }
 
-/// Calls `work` for the files side by side. Then, in their order and clear of the bar, shows each
-/// one's notes and calls `show` with its result.
-pub(super) fn for_each<T: AsRef<InputPath> + Sync, R: Buffer>(
+/// What became of one file.
+pub(super) struct Outcome<R> {
+    pub(super) report: R,
+    pub(super) exit: Exit,
+    pub(super) error: Option<anyhow::Error>,
+}
+
+impl<R: Send> Buffer for Outcome<R> {}
+
+/// Calls `work` for the files side by side, and `conclude` with its results in their order. Each
+/// outcome is shown after its file's notes. Returns the reports, and the greatest exit code.
+pub(super) fn for_each<T: Sync, W: Buffer, R: Display + Send>(
     pipeline: &Pipeline,
     files: &[T],
-    work: impl Fn(&T, &dyn Progress) -> R + Sync,
-    mut show: impl FnMut(&T, R) -> Result<()> + Send,
-) -> Result<()> {
+    input_of: fn(&T) -> &InputPath,
+    as_json: bool,
+    work: impl Fn(&T, &dyn Progress) -> W + Sync,
+    mut conclude: impl FnMut(&T, W) -> Outcome<R> + Send,
+) -> Result<(Vec<R>, Exit)> {
     let name = match files {
-        [file] => file.as_ref().to_string(),
+        [file] => input_of(file).to_string(),
         _ => counted(files.len() as u64, "file"),
     };
     // The sizes are looked up only if there may be a bar.
     let may_draw = Meter::may_draw();
-    let size_of = |file: &T| if may_draw { file.as_ref().size() } else { None };
+    let size_of = |file: &T| if may_draw { input_of(file).size() } else { None };
     let meter = &Meter::new(name, Total::Bytes(files.iter().map(size_of).sum()));
+    let (mut reports, mut worst) = (Vec::new(), Exit::Success);
     pipeline.for_each_file(
         files,
         |file| {
-            let size = size_of(file);
-            let part = Part { meter, size, done: 0.into(), notes: Mutex::default() };
+            let part = Part { meter, size: size_of(file), done: 0.into(), notes: Mutex::default() };
             let result = work(file, &part);
-            part.advance(size.unwrap_or(0));
+            part.advance(part.size.unwrap_or(0));
             Noted(result, part.notes.into_inner().unwrap_or_default())
         },
         |file, Noted(result, notes)| {
             meter.suspend(|| {
-                for note in notes {
-                    console::note(file.as_ref(), note);
+                notes.iter().for_each(|note| console::note(input_of(file), note));
+                let Outcome { report, exit, error } = conclude(file, result);
+                error.inspect(console::error);
+                if !as_json && (exit != Exit::Success || !console::is_quiet()) {
+                    console::print(&report)?;
                 }
-                show(file, result)
+                worst = worst.max(exit);
+                reports.push(report);
+                anyhow::Ok(())
             })
         },
-    )
+    )?;
+    Ok((reports, worst))
 }
 
 /// One file's part of the bar, which it fills just once however often it is read.

@@ -82,12 +82,6 @@ impl<const IS_OUTPUT: bool> StreamPath<IS_OUTPUT> {
     }
 }
 
-impl AsRef<Self> for InputPath {
-    fn as_ref(&self) -> &Self {
-        self
-    }
-}
-
 impl InputPath {
     /// The files, or standard input if there are none.
     pub(super) fn or_stdin(files: Vec<Self>) -> Vec<Self> {

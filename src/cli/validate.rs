@@ -7,14 +7,15 @@ use anyhow::Result;
 use super::{
     Exit, console,
     flags::{FormatFlags, GroupFlags, PieceFlags, ReadFlags, SideFlags, check_sample},
-    hints, set,
+    hints,
+    set::{self, Outcome},
     streams::InputPath,
 };
 use crate::engine::Engine;
 use crate::os::{escape, shell, shown};
 use crate::pipeline::{Buffer, CaseFile, Error, Pipeline, Progress, ReadOptions};
 use crate::problem::{Format, Group, Problem};
-use crate::report::validate::{FileReport, Remedies, StrengthReport, ValidateReport};
+use crate::report::validate::{FileReport, Finding, Remedies, StrengthReport, ValidateReport};
 use crate::testset::{Account, Contents, EdgeCase, Limits, Oracle, Repeats, TestSet, validate};
 use crate::text::{Fault, FaultKind};
 
@@ -99,7 +100,7 @@ pub(super) fn run(args: &Args) -> Result<Exit> {
     let mut reader = args.read.reader(&args.format, args.piece.max_memory)?;
     check_sample(&reader.overrides)?;
     let pipeline = args.read.pool.pipeline(args.piece.solver(&mut reader.overrides, Engine::Auto)?);
-    let is_quiet = args.read.pool.quiet;
+    let is_quiet = console::is_quiet();
     let (mut inputs, mut skipped) = (Vec::new(), Vec::new());
     for input in InputPath::or_stdin(args.files.clone()) {
         let Some(folder) = input.folder() else {
@@ -111,40 +112,15 @@ pub(super) fn run(args: &Args) -> Result<Exit> {
         }
     }
 
-    let (mut sets, mut files) = (Vec::new(), Vec::new());
-    let mut repeats = Repeats::default();
-    let mut is_all_read = true;
-    let work = |input: &Input, progress: &dyn Progress| {
-        Examined(examine(input, args, &reader, &pipeline, progress))
-    };
-    set::for_each(&pipeline, &inputs, work, |Input { file, .. }, Examined(examined)| {
-        let report = match examined {
-            Ok(Legal { limits, contents, excess }) => {
-                if let Some(fault) = excess {
-                    console::note(file, fault.cause());
-                }
-                let earlier = file.path().and_then(|path| repeats.add(path).map(shown));
-                let (format, cases) = (limits.problem.name.clone(), contents.coverage.cases);
-                TestSet::add_file(&mut sets, limits, contents);
-                FileReport::legal(file.name(), format, cases, earlier)
-            }
-            Err(Rejection::Illegal(fault, context)) => {
-                let message = context + &hints::message(&fault.clone().into());
-                FileReport::illegal(file.name(), &fault, message)
-            }
-            Err(Rejection::Unread(error)) => {
-                console::error(&error);
-                is_all_read = false;
-                FileReport::unread(file.name(), hints::message(&error))
-            }
-        };
-        if !args.json && (!report.valid || !is_quiet) {
-            console::show(&report, false)?;
-        }
-        files.push(report);
-        Ok(())
-    })?;
-
+    let (mut sets, mut repeats) = (Vec::new(), Repeats::default());
+    let (files, exit) = set::for_each(
+        &pipeline,
+        &inputs,
+        |input| &input.file,
+        args.json,
+        |input, progress| examine(input, args, &reader, &pipeline, progress),
+        |input, examined| conclude(&input.file, examined, &mut sets, &mut repeats),
+    )?;
     let named = reader.overrides.problem.as_ref();
     let group = named.and_then(|problem| args.group(problem).ok()?);
     let mut strength = Vec::new();
@@ -158,22 +134,16 @@ pub(super) fn run(args: &Args) -> Result<Exit> {
         let remedies = remedies(&set.limits.problem, group, args);
         strength.push(StrengthReport::new(set, account, remedies));
     }
-    let valid = files.iter().all(|file| file.valid);
+    let valid = exit == Exit::Success;
     let has_tally = is_quiet || inputs.len() > 1 || inputs[0].is_of_set;
     console::show(&ValidateReport { valid, files, strength, skipped, has_tally }, args.json)?;
-    Ok(if is_all_read { Exit::verdict(valid).for_kattis(args.kattis) } else { Exit::Error })
+    Ok(exit.for_kattis(args.kattis))
 }
 
 struct Input {
     file: InputPath,
     /// Whether it was found in a folder, whose name may then be that of a group.
     is_of_set: bool,
-}
-
-impl AsRef<InputPath> for Input {
-    fn as_ref(&self) -> &InputPath {
-        &self.file
-    }
 }
 
 impl Input {
@@ -196,11 +166,9 @@ enum Rejection {
     Unread(anyhow::Error),
 }
 
-struct Examined(Result<Legal, Rejection>);
-
-impl Buffer for Examined {
+impl Buffer for Result<Legal, Rejection> {
     fn held_bytes(&self) -> usize {
-        size_of::<Self>() + self.0.as_ref().map_or(0, |legal| legal.contents.held_bytes())
+        size_of::<Self>() + self.as_ref().map_or(0, |legal| legal.contents.held_bytes())
     }
 }
 
@@ -248,6 +216,36 @@ fn examine(
         legal.excess = legal.excess.or(read(&again, Some(group), context)?.excess);
     }
     Ok(legal)
+}
+
+/// Adds a legal file to the set of its format.
+fn conclude(
+    file: &InputPath,
+    examined: Result<Legal, Rejection>,
+    sets: &mut Vec<TestSet>,
+    repeats: &mut Repeats,
+) -> Outcome<FileReport> {
+    let (finding, exit, error) = match examined {
+        Ok(Legal { limits, contents, excess }) => {
+            if let Some(fault) = excess {
+                console::note(file, fault.cause());
+            }
+            let (format, cases) = (limits.problem.name.clone(), contents.coverage.cases);
+            let repeats = file.path().and_then(|path| repeats.add(path).map(shown));
+            TestSet::add_file(sets, limits, contents);
+            (Finding::Legal { format, cases, repeats }, Exit::Success, None)
+        }
+        Err(Rejection::Illegal(fault, context)) => {
+            let (line, case, error) = (fault.line(), fault.case(), fault.cause().to_string());
+            let message = context + &hints::message(&fault.into());
+            (Finding::Illegal { line, case, error, message }, Exit::Negative, None)
+        }
+        Err(Rejection::Unread(error)) => {
+            (Finding::Unread { error: hints::message(&error) }, Exit::Error, Some(error))
+        }
+    };
+    let report = FileReport { file: file.name(), valid: exit == Exit::Success, finding };
+    Outcome { report, exit, error }
 }
 
 fn remedies(problem: &Problem, group: Option<&Group>, args: &Args) -> Remedies {

@@ -37,7 +37,13 @@ pub(crate) struct CheckReport {
 }
 
 impl CheckReport {
-    pub(crate) fn new(checked: &Checked, output: String, answer: String) -> Self {
+    /// With a solver, the text lists the mistakes and draws the first.
+    pub(crate) fn new(
+        checked: &Checked,
+        output: String,
+        answer: String,
+        solver: Option<&Solver>,
+    ) -> Self {
         let verdict = checked.ruling();
         let (file, findings) = match verdict {
             Ruling::JuryFault => (answer, &checked.answer),
@@ -54,19 +60,11 @@ impl CheckReport {
             extra_output: findings.surplus.clone(),
             slip: findings.slip,
             end: findings.end(),
-            details: String::new(),
+            details: solver
+                .map_or(String::new(), |solver| mistakes::list(findings, problem, solver)),
             first_fault: findings.first_fault().filter(|_| findings.slip.is_none()),
             saved_in: None,
         }
-    }
-
-    /// Lets the text list the mistakes, and draw the first.
-    pub(crate) fn with_details(self, checked: &Checked, solver: &Solver) -> Self {
-        let is_jury_fault = self.verdict == Ruling::JuryFault;
-        let findings = if is_jury_fault { &checked.answer } else { &checked.output };
-        let details = mistakes::list(findings, &checked.problem)
-            + &mistakes::first_drawing(findings, &checked.problem, solver);
-        Self { details, ..self }
     }
 
     /// What follows the verdict.
@@ -109,17 +107,11 @@ impl Display for CheckReport {
     }
 }
 
-/// A check that ended at a bad input or an unreadable answer.
+/// A check that ended at a bad or missing file.
 #[derive(Serialize)]
 pub(crate) struct UncheckedReport {
-    verdict: Ruling,
-    error: String,
-}
-
-impl UncheckedReport {
-    pub(crate) fn new(error: String) -> Self {
-        Self { verdict: Ruling::JuryFault, error }
-    }
+    pub(crate) verdict: Ruling,
+    pub(crate) error: String,
 }
 
 impl Display for UncheckedReport {

@@ -7,7 +7,11 @@ use std::{
 
 use serde::Serialize;
 
-use super::{Coloured, check::CheckReport, groups::Groups};
+use super::{
+    Coloured,
+    check::{CheckReport, UncheckedReport},
+    groups::Groups,
+};
 use crate::judge::Verdict;
 use crate::os::shown;
 use crate::testset::Ruling;
@@ -15,40 +19,25 @@ use crate::units::{counted, grouped};
 
 #[derive(Serialize)]
 pub(crate) struct TestCheck {
-    input: String,
+    pub(crate) input: String,
     /// Whether there is no output to judge.
-    missing: bool,
+    pub(crate) missing: bool,
     #[serde(flatten)]
-    finding: Finding,
+    pub(crate) finding: Finding,
 }
 
 #[derive(Serialize)]
 #[serde(untagged)]
-enum Finding {
+pub(crate) enum Finding {
     Checked(Box<CheckReport>),
-    Unchecked { verdict: Ruling, error: String },
+    Unchecked(UncheckedReport),
 }
 
 impl TestCheck {
-    pub(crate) fn checked(input: String, report: CheckReport) -> Self {
-        Self { input, missing: false, finding: Finding::Checked(report.into()) }
-    }
-
-    /// `kind` is what the test lacks: an answer or an output.
-    pub(crate) fn missing(input: String, kind: &str) -> Self {
-        let (verdict, error) = (Ruling::WrongAnswer, format!("it has no {kind}"));
-        Self { input, missing: true, finding: Finding::Unchecked { verdict, error } }
-    }
-
-    pub(crate) fn failed(input: String, error: String) -> Self {
-        let finding = Finding::Unchecked { verdict: Ruling::JuryFault, error };
-        Self { input, missing: false, finding }
-    }
-
-    pub(crate) fn verdict(&self) -> Verdict {
+    fn verdict(&self) -> Verdict {
         let ruling = match &self.finding {
             Finding::Checked(report) => report.verdict,
-            Finding::Unchecked { verdict, .. } => *verdict,
+            Finding::Unchecked(report) => report.verdict,
         };
         match ruling {
             Ruling::Accepted => Verdict::Accepted,
@@ -65,9 +54,9 @@ impl Display for TestCheck {
                 (&self.input, report.in_one_line())
             }
             Finding::Checked(report) => (&report.file, report.in_one_line()),
-            Finding::Unchecked { error, .. } if self.missing => (&self.input, error.clone()),
+            Finding::Unchecked(report) if self.missing => (&self.input, report.error.clone()),
             // The cause has been shown as an error.
-            Finding::Unchecked { .. } => (&self.input, "not checked".to_owned()),
+            Finding::Unchecked(_) => (&self.input, "not checked".to_owned()),
         };
         writeln!(f, "{:4} {}: {details}", Coloured(self.verdict()), shown(file))
     }

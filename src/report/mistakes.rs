@@ -17,21 +17,20 @@ use crate::units::grouped;
 /// The longest side of a board that is drawn beside a mistake.
 const MAX_DRAWN_SIDE: i64 = 20;
 
-/// A line for each of the first mistakes, or for the one from which the others follow.
-pub(crate) fn list(findings: &Findings, problem: &Problem) -> String {
+/// A line for each of the first mistakes, or for the one from which the others follow, and a drawing.
+pub(crate) fn list(findings: &Findings, problem: &Problem, solver: &Solver) -> String {
     let mut text = String::new();
     let is_explained = findings.slip.is_some() || findings.end().is_some();
-    for Mistake { number, line, instance, difference } in &findings.mistakes {
-        let Difference { place, expected, got, .. } = difference;
-        let case = problem.case_in_brief(instance);
-        let place = place.as_ref().map(|place| format!("{place}: ")).unwrap_or_default();
-        let got = got.as_deref().unwrap_or("nothing (the output has ended)");
+    let drawing = first_drawing(findings, problem, solver);
+    for MistakeEntry { case, line, input, place, expected, actual } in entries(findings, problem) {
+        let place = place.map(|place| place + ": ").unwrap_or_default();
+        let got = actual.as_deref().unwrap_or("nothing (the output has ended)");
         _ = writeln!(
             text,
-            "  case {number}, line {line}: {case}: {place}expected {GOOD}{expected}{GOOD:#}, got {BAD}{got}{BAD:#}"
+            "  case {case}, line {line}: {input}: {place}expected {GOOD}{expected}{GOOD:#}, got {BAD}{got}{BAD:#}"
         );
         if is_explained {
-            return text;
+            return text + &drawing;
         }
     }
     if let more @ 1.. = findings.wrong - findings.mistakes.len() as u64 {
@@ -40,7 +39,7 @@ pub(crate) fn list(findings: &Findings, problem: &Problem) -> String {
     if let Some(word) = &findings.surplus {
         _ = writeln!(text, "  extra output after the last answer: {BAD}{word}{BAD:#}");
     }
-    text
+    text + &drawing
 }
 
 #[derive(Clone, Serialize)]
@@ -55,15 +54,13 @@ pub(crate) struct MistakeEntry {
 }
 
 pub(crate) fn entries(findings: &Findings, problem: &Problem) -> Vec<MistakeEntry> {
-    let entry = |mistake: &Mistake| MistakeEntry {
-        case: mistake.number,
-        line: mistake.line,
-        input: problem.case_in_brief(&mistake.instance),
-        place: mistake.difference.place.clone(),
-        expected: mistake.difference.expected.clone(),
-        actual: mistake.difference.got.clone(),
-    };
-    findings.mistakes.iter().map(entry).collect()
+    let mut entries = Vec::new();
+    for Mistake { number, line, instance, difference } in &findings.mistakes {
+        let Difference { place, expected, got: actual, .. } = difference.clone();
+        let input = problem.case_in_brief(instance);
+        entries.push(MistakeEntry { case: *number, line: *line, input, place, expected, actual });
+    }
+    entries
 }
 
 /// The wrong squares of a table, or else a right route, under a heading, if the board is small.
@@ -107,42 +104,39 @@ fn indented(text: &str) -> String {
     text.lines().map(|line| format!("  {line}\n")).collect()
 }
 
-/// Which end of a long text to show.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum End {
-    Head,
-    Tail,
-}
+const EXCERPT_LINES: usize = 15;
 
-/// A program's input or output, indented, cut to a screenful and safe for a terminal.
-pub(crate) fn excerpt(bytes: &[u8], end: End) -> String {
-    const LINES: usize = 15;
+/// The start of a program's input or output, indented, cut to a screenful and safe for a terminal.
+pub(crate) fn excerpt(bytes: &[u8]) -> String {
     const LINE_BYTES: usize = 200;
-    let lines = || bytes.split_inclusive(|&byte| byte == b'\n');
-    let hidden = lines().count().saturating_sub(LINES);
-    let shown = lines().skip(if end == End::Tail { hidden } else { 0 }).take(LINES).map(|line| {
+    if bytes.is_empty() {
+        return indented("(nothing)");
+    }
+    let (mut lines, mut text) = (lines_of(bytes), String::new());
+    for line in lines.by_ref().take(EXCERPT_LINES) {
         let line =
             line.strip_suffix(b"\n").map_or(line, |line| line.strip_suffix(b"\r").unwrap_or(line));
-        escape(&line[..line.len().min(LINE_BYTES)])
-            + if line.len() > LINE_BYTES { "...\n" } else { "\n" }
-    });
-    let shown: String = shown.collect();
-    indented(&match (hidden, end) {
-        _ if bytes.is_empty() => "(nothing)".to_owned(),
-        (0, _) => shown,
-        (_, End::Head) => format!("{shown}... and {hidden} more lines"),
-        (_, End::Tail) => format!("...\n{shown}"),
-    })
+        text += &escape(&line[..line.len().min(LINE_BYTES)]);
+        text += if line.len() > LINE_BYTES { "...\n" } else { "\n" };
+    }
+    if let hidden @ 1.. = lines.count() {
+        text += &format!("... and {hidden} more lines");
+    }
+    indented(&text)
 }
 
 /// The end of standard error, or its start where that is a stack trace with the cause on top.
 pub(crate) fn errors(bytes: &[u8]) -> String {
-    let ends_in_trace = bytes
-        .trim_ascii_end()
-        .rsplit(|&byte| byte == b'\n')
-        .next()
-        .is_some_and(|line| line.starts_with(b"\tat "));
-    excerpt(bytes, if ends_in_trace { End::Head } else { End::Tail })
+    let last_line = lines_of(bytes.trim_ascii_end()).next_back().unwrap_or_default();
+    let tail_bytes: usize = lines_of(bytes).rev().take(EXCERPT_LINES).map(<[u8]>::len).sum();
+    if tail_bytes == bytes.len() || last_line.starts_with(b"\tat ") {
+        return excerpt(bytes);
+    }
+    indented("...") + &excerpt(&bytes[bytes.len() - tail_bytes..])
+}
+
+fn lines_of(bytes: &[u8]) -> impl DoubleEndedIterator<Item = &[u8]> {
+    bytes.split_inclusive(|&byte| byte == b'\n')
 }
 
 /// How a program failed on a file: its wrong answers, or its standard error.
@@ -150,7 +144,7 @@ pub(crate) fn of_trial(trial: &Trial, problem: &Problem, solver: &Solver) -> Str
     let findings = &trial.findings;
     match trial.verdict {
         Verdict::WrongAnswer => {
-            let mut text = list(findings, problem) + &first_drawing(findings, problem, solver);
+            let mut text = list(findings, problem, solver);
             if let Some(slip) = findings.slip {
                 _ = writeln!(text, "The output is right, but {slip}.");
             }

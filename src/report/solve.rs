@@ -24,12 +24,6 @@ pub(crate) enum Status {
     Failed,
 }
 
-impl Status {
-    pub(crate) fn is_fault(self) -> bool {
-        matches!(self, Self::Differs | Self::Failed)
-    }
-}
-
 #[derive(Serialize)]
 pub(crate) struct AnswerReport {
     pub(crate) file: String,
@@ -60,27 +54,22 @@ impl AnswerReport {
 impl Display for AnswerReport {
     fn fmt(&self, f: &mut Formatter) -> fmt::Result {
         let (status, answer) = (self.status, shown(&self.answer));
-        let details = match (&self.difference, &self.read) {
-            _ if self.stale => {
-                let input = shown(&self.file);
-                return writeln!(
-                    f,
-                    "{BAD}stale{BAD:#}: {answer}: it is kept, though {input} failed"
-                );
-            }
-            (Some(difference), _) if status != Status::Failed => escape(difference.as_bytes()),
-            (None, Some(Read { format, cases })) if status != Status::Failed => {
-                format!("{}, {format}", counted(*cases, "case"))
-            }
+        if self.stale {
+            let input = shown(&self.file);
+            return writeln!(f, "{BAD}stale{BAD:#}: {answer}: it is kept, though {input} failed");
+        }
+        let details = match (&self.error, &self.difference, &self.read) {
+            (None, Some(difference), _) => escape(difference.as_bytes()),
+            (None, None, Some(read)) => format!("{}, {}", counted(read.cases, "case"), read.format),
             // It has been shown as an error.
             _ => return Ok(()),
         };
-        let style = style_of(!status.is_fault());
+        let style = style_of(status != Status::Differs);
         writeln!(f, "{style}{status}{style:#}: {answer}: {details}")
     }
 }
 
-#[derive(Default, Serialize)]
+#[derive(Serialize)]
 pub(crate) struct SolveReport {
     /// Of the files that did not fail.
     cases: u64,
@@ -93,17 +82,16 @@ pub(crate) struct SolveReport {
 }
 
 impl SolveReport {
-    pub(crate) fn skipping(skipped: Vec<String>) -> Self {
-        Self { skipped, ..Self::default() }
-    }
-
-    pub(crate) fn add(&mut self, file: AnswerReport) {
-        if let Some(Read { format, cases }) = file.read.as_ref().filter(|_| file.error.is_none()) {
-            self.cases += cases;
-            self.formats.insert(format.clone());
+    pub(crate) fn new(files: Vec<AnswerReport>, skipped: Vec<String>) -> Self {
+        let (mut cases, mut formats, mut tally) = (0, BTreeSet::new(), BTreeMap::new());
+        for file in &files {
+            if let (None, Some(read)) = (&file.error, &file.read) {
+                cases += read.cases;
+                formats.insert(read.format.clone());
+            }
+            *tally.entry(file.status).or_default() += 1;
         }
-        *self.tally.entry(file.status).or_default() += 1;
-        self.files.push(file);
+        Self { cases, formats, tally, files, skipped }
     }
 }
 

@@ -11,7 +11,7 @@ use super::{BAD, BOLD, GOOD, style_of};
 use crate::os::shown;
 use crate::problem::Problem;
 use crate::testset::{Account, EdgeCase, Survivor, TestSet};
-use crate::text::{Fault, write::CaseFileWriter};
+use crate::text::write::CaseFileWriter;
 use crate::units::{counted, grouped};
 
 #[derive(Serialize)]
@@ -40,15 +40,15 @@ impl Display for ValidateReport {
 
 #[derive(Serialize)]
 pub(crate) struct FileReport {
-    file: String,
+    pub(crate) file: String,
     pub(crate) valid: bool,
     #[serde(flatten)]
-    finding: Finding,
+    pub(crate) finding: Finding,
 }
 
 #[derive(Serialize)]
 #[serde(untagged)]
-enum Finding {
+pub(crate) enum Finding {
     Legal {
         format: String,
         cases: u64,
@@ -60,6 +60,7 @@ enum Finding {
         line: u64,
         case: Option<u64>,
         error: String,
+        /// The fault in full, with its way out.
         #[serde(skip)]
         message: String,
     },
@@ -68,37 +69,16 @@ enum Finding {
     },
 }
 
-impl FileReport {
-    pub(crate) fn legal(file: String, format: String, cases: u64, repeats: Option<String>) -> Self {
-        Self { file, valid: true, finding: Finding::Legal { format, cases, repeats } }
-    }
-
-    /// `message` is the fault in full, with its way out.
-    pub(crate) fn illegal(file: String, fault: &Fault, message: String) -> Self {
-        let error = fault.cause().to_string();
-        let finding = Finding::Illegal { line: fault.line(), case: fault.case(), error, message };
-        Self { file, valid: false, finding }
-    }
-
-    pub(crate) fn unread(file: String, error: String) -> Self {
-        Self { file, valid: false, finding: Finding::Unread { error } }
-    }
-}
-
 impl Display for FileReport {
     fn fmt(&self, f: &mut Formatter) -> fmt::Result {
         let file = shown(&self.file);
         match &self.finding {
             Finding::Legal { format, cases, repeats } => {
-                let repeats = repeats
-                    .as_ref()
-                    .map(|earlier| format!("; repeats {earlier}"))
-                    .unwrap_or_default();
-                writeln!(
-                    f,
-                    "{GOOD}valid{GOOD:#}: {file}: {}, {format}{repeats}",
-                    counted(*cases, "case")
-                )
+                write!(f, "{GOOD}valid{GOOD:#}: {file}: {}, {format}", counted(*cases, "case"))?;
+                match repeats {
+                    Some(earlier) => writeln!(f, "; repeats {earlier}"),
+                    None => writeln!(f),
+                }
             }
             Finding::Illegal { message, .. } => {
                 writeln!(f, "{BAD}invalid{BAD:#}: {file}: {message}")
@@ -149,12 +129,11 @@ impl SurvivorReport {
     fn new(Survivor { name, killer, .. }: &Survivor, problem: &Problem) -> Self {
         let briefs = Vec::from_iter(killer.iter().map(|instance| problem.case_in_brief(instance)));
         // The last case comes again, until the file has as many as it must.
-        let fewest =
-            problem.limits.cases.map_or(0, |cases| cases.min.min(MAX_PADDED_CASES) as usize);
+        let fewest = problem.limits.cases.map_or(0, |cases| cases.min.min(MAX_PADDED_CASES));
         let mut cases = killer.clone();
-        cases.extend(
-            killer.last().into_iter().cycle().take(fewest.saturating_sub(killer.len())).cloned(),
-        );
+        if let Some(last) = killer.last() {
+            cases.resize(killer.len().max(fewest as usize), last.clone());
+        }
         Self {
             name: name.clone(),
             input: CaseFileWriter::whole(problem, &cases).to_string(),

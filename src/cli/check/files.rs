@@ -9,6 +9,7 @@ use crate::cli::{
     Exit,
     streams::{self, InputPath, OutputPath},
 };
+use crate::engine::Solver;
 use crate::io::Source;
 use crate::pipeline::{Error, Pipeline, Progress, ReadOptions};
 use crate::report::check::CheckReport;
@@ -106,9 +107,9 @@ impl Files {
         check(&input, pipeline, output, answer, self.saved.is_some())
     }
 
-    pub(super) fn report_of(&self, checked: &Checked) -> CheckReport {
+    pub(super) fn report_of(&self, checked: &Checked, solver: Option<&Solver>) -> CheckReport {
         let answer = self.answer.as_ref().map(InputPath::name).unwrap_or_default();
-        CheckReport::new(checked, self.output.name(), answer)
+        CheckReport::new(checked, self.output.name(), answer, solver)
     }
 }
 

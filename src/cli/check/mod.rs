@@ -10,10 +10,9 @@ use std::io::ErrorKind;
 use anyhow::Result;
 
 use super::{Exit, console, hints};
-use crate::engine::Solver;
 use crate::pipeline::Error;
 use crate::report::check::{CheckReport, UncheckedReport};
-use crate::testset::{Checked, Failure, Role, Ruling};
+use crate::testset::{Failure, Role, Ruling};
 use files::{Files, exit};
 
 pub(super) use args::Args;
@@ -26,26 +25,25 @@ pub(super) fn run(args: &Args) -> Result<Exit> {
     if args.testlib {
         return run_for_testlib(args, &files);
     }
-    let (reader, pipeline) = args.settings()?;
-    let judged = files.judge(args, &reader, &pipeline, &files.input.meter());
-    let checked = match judged {
-        Ok(checked) => checked,
+    match check_one(args, &files)? {
+        Ok(report) => {
+            files.leave_verdict(&report)?;
+            console::show(&report, args.json)?;
+            Ok(exit(report.verdict).for_kattis(args.kattis))
+        }
         Err(failure) if failure.is_jury_fault() => {
             let error = files.blame(failure);
             console::error(&error);
-            let report = UncheckedReport::new(hints::message(&error));
+            let report =
+                UncheckedReport { verdict: Ruling::JuryFault, error: hints::message(&error) };
             files.leave_verdict(&report)?;
             if args.json {
                 console::show(&report, true)?;
             }
-            return Ok(Exit::JuryFault);
+            Ok(Exit::JuryFault)
         }
-        Err(failure) => return Err(files.blame(failure)),
-    };
-    let report = save_and_report(checked, &files, pipeline.solver())?;
-    files.leave_verdict(&report)?;
-    console::show(&report, args.json)?;
-    Ok(exit(report.verdict).for_kattis(args.kattis))
+        Err(failure) => Err(files.blame(failure)),
+    }
 }
 
 fn run_for_testlib(args: &Args, files: &Files) -> Result<Exit> {
@@ -59,24 +57,28 @@ fn run_for_testlib(args: &Args, files: &Files) -> Result<Exit> {
 }
 
 fn rule_for_testlib(args: &Args, files: &Files) -> Result<(Ruling, String)> {
-    let (reader, pipeline) = args.settings()?;
-    let judged = files.judge(args, &reader, &pipeline, &files.input.meter());
-    let checked = match judged {
-        Ok(checked) => checked,
-        Err(Failure(Role::Output, Error::Read(error))) if error.kind() == ErrorKind::NotFound => {
-            return Ok((Ruling::WrongAnswer, format!("there is no output file {}", files.output)));
+    match check_one(args, files)? {
+        Ok(report) => {
+            if args.json {
+                console::show(&report, true)?;
+            }
+            Ok((report.verdict, report.in_one_line()))
         }
-        Err(failure) => return Err(files.blame(failure)),
-    };
-    let report = save_and_report(checked, files, pipeline.solver())?;
-    if args.json {
-        console::show(&report, true)?;
+        Err(Failure(Role::Output, Error::Read(error))) if error.kind() == ErrorKind::NotFound => {
+            Ok((Ruling::WrongAnswer, format!("there is no output file {}", files.output)))
+        }
+        Err(failure) => Err(files.blame(failure)),
     }
-    Ok((report.verdict, report.in_one_line()))
 }
 
-fn save_and_report(mut checked: Checked, files: &Files, solver: &Solver) -> Result<CheckReport> {
-    let mut report = files.report_of(&checked).with_details(&checked, solver);
+/// Saves the failing cases too. A file's failure is kept apart, as each protocol rules on it.
+fn check_one(args: &Args, files: &Files) -> Result<Result<CheckReport, Failure>> {
+    let (reader, pipeline) = &args.settings()?;
+    let mut checked = match files.judge(args, reader, pipeline, &files.input.meter()) {
+        Ok(checked) => checked,
+        Err(failure) => return Ok(Err(failure)),
+    };
+    let mut report = files.report_of(&checked, Some(pipeline.solver()));
     if let Some(saved) = &files.saved
         && report.verdict == Ruling::WrongAnswer
         && checked.output.wrong > 0
@@ -84,5 +86,5 @@ fn save_and_report(mut checked: Checked, files: &Files, solver: &Solver) -> Resu
         saved.create()?.finish(|sink| checked.write_failing(sink, saved.compression()))?;
         report.saved_in = Some(saved.to_string());
     }
-    Ok(report)
+    Ok(Ok(report))
 }

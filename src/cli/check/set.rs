@@ -11,10 +11,17 @@ use super::{
     args::Args,
     files::{Files, exit},
 };
-use crate::cli::{Exit, console, hints, set, streams::InputPath};
-use crate::pipeline::{Buffer, Progress};
-use crate::report::check_set::{SetCheck, TestCheck};
-use crate::testset::{find_outputs, find_tests};
+use crate::cli::{
+    Exit, console, hints,
+    set::{self, Outcome},
+    streams::InputPath,
+};
+use crate::pipeline::{Pipeline, Progress, ReadOptions};
+use crate::report::{
+    check::UncheckedReport,
+    check_set::{Finding, SetCheck, TestCheck},
+};
+use crate::testset::{Ruling, find_outputs, find_tests};
 
 struct Test {
     input: InputPath,
@@ -23,69 +30,57 @@ struct Test {
     answer: Option<PathBuf>,
 }
 
-impl AsRef<InputPath> for Test {
-    fn as_ref(&self) -> &InputPath {
-        &self.input
-    }
-}
-
-struct Outcome {
-    report: TestCheck,
-    exit: Exit,
-    error: Option<anyhow::Error>,
-}
-
-impl Buffer for Outcome {}
-
 pub(super) fn run(args: &Args, folder: &Path) -> Result<Exit> {
     ensure!(args.answer.is_none(), "a folder holds its own answers; give DIR, or DIR OUTPUTS");
     ensure!(args.save.is_none(), "--save is for one test; name its input and its output");
-    let is_quiet = args.read.pool.quiet;
     let mut skipped = Vec::new();
     let tests = find(args, folder, &mut skipped)?;
     let (reader, pipeline) = &args.settings()?;
+    let (reports, exit) = set::for_each(
+        pipeline,
+        &tests,
+        |test| &test.input,
+        args.json,
+        |test, progress| judge(test, args, reader, pipeline, progress),
+        |_, outcome| outcome,
+    )?;
+    console::show(&SetCheck::new(reports, skipped, console::is_quiet()), args.json)?;
+    Ok(exit)
+}
 
-    let work = |test: &Test, progress: &dyn Progress| {
-        let name = test.input.name();
-        let Some(output) = test.output.clone().map(InputPath::File) else {
-            let kind = if args.output.is_some() { "output" } else { "answer" };
-            let report = TestCheck::missing(name, kind);
-            return Outcome { report, exit: Exit::Negative, error: None };
-        };
-        let answer = test.answer.clone().map(InputPath::File);
-        let files = Files { input: test.input.clone(), output, answer, report: None, saved: None };
-        match files.judge(args, reader, pipeline, progress) {
-            Ok(checked) => {
-                let report = files.report_of(&checked);
-                Outcome {
-                    exit: exit(report.verdict),
-                    report: TestCheck::checked(name, report),
-                    error: None,
-                }
-            }
-            Err(failure) => {
-                let exit = if failure.is_jury_fault() { Exit::JuryFault } else { Exit::Error };
-                let error = files.blame(failure);
-                Outcome {
-                    report: TestCheck::failed(name, hints::message(&error)),
-                    exit,
-                    error: Some(error),
-                }
-            }
-        }
+fn judge(
+    test: &Test,
+    args: &Args,
+    reader: &ReadOptions,
+    pipeline: &Pipeline,
+    progress: &dyn Progress,
+) -> Outcome<TestCheck> {
+    let outcome = |finding, exit, error| {
+        let report =
+            TestCheck { input: test.input.name(), missing: test.output.is_none(), finding };
+        Outcome { report, exit, error }
     };
-    let (mut reports, mut worst) = (Vec::new(), Exit::Success);
-    set::for_each(pipeline, &tests, work, |_, Outcome { report, exit, error }| {
-        error.inspect(console::error);
-        if !args.json && (exit != Exit::Success || !is_quiet) {
-            console::show(&report, false)?;
+    let Some(output) = test.output.clone().map(InputPath::File) else {
+        let kind = if args.output.is_some() { "output" } else { "answer" };
+        let report =
+            UncheckedReport { verdict: Ruling::WrongAnswer, error: format!("it has no {kind}") };
+        return outcome(Finding::Unchecked(report), Exit::Negative, None);
+    };
+    let answer = test.answer.clone().map(InputPath::File);
+    let files = Files { input: test.input.clone(), output, answer, report: None, saved: None };
+    match files.judge(args, reader, pipeline, progress) {
+        Ok(checked) => {
+            let report = files.report_of(&checked, None);
+            outcome(Finding::Checked(report.into()), exit(checked.ruling()), None)
         }
-        worst = worst.max(exit);
-        reports.push(report);
-        Ok(())
-    })?;
-    console::show(&SetCheck::new(reports, skipped, is_quiet), args.json)?;
-    Ok(worst)
+        Err(failure) => {
+            let exit = if failure.is_jury_fault() { Exit::JuryFault } else { Exit::Error };
+            let error = files.blame(failure);
+            let report =
+                UncheckedReport { verdict: Ruling::JuryFault, error: hints::message(&error) };
+            outcome(Finding::Unchecked(report), exit, Some(error))
+        }
+    }
 }
 
 fn find(args: &Args, folder: &Path, skipped: &mut Vec<String>) -> Result<Vec<Test>> {

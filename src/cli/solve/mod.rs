@@ -9,12 +9,13 @@ use std::{io, path::Path, time::Instant};
 use anyhow::{Result, bail, ensure};
 
 use super::{
-    Exit, console, hints, set,
+    Exit, console, hints,
+    set::{self, Outcome},
     streams::{self, InputPath, Output, OutputPath},
 };
 use crate::io::{Compression, Source};
 use crate::os::files::folder_of;
-use crate::pipeline::{Batch, Buffer, Error, Progress};
+use crate::pipeline::{Batch, Error, Progress};
 use crate::report::solve::{AnswerReport, Read, SolveReport, Status};
 use crate::testset::{Failure, OutputReader, Role, check};
 use plan::{Plan, Task};
@@ -52,17 +53,8 @@ pub(super) fn run(args: &Args) -> Result<Exit> {
     Ok(exit)
 }
 
-/// What became of one input.
-struct Outcome {
-    report: AnswerReport,
-    error: Option<anyhow::Error>,
-}
-
-impl Buffer for Outcome {}
-
-/// Shows an error. Only engines that disagree are a verdict.
-fn fail(error: &anyhow::Error) -> Exit {
-    console::error(error);
+/// Of the errors, only engines that disagree are a verdict.
+fn exit_for(error: &anyhow::Error) -> Exit {
     match error.downcast_ref() {
         Some(Error::Disagreement { .. }) => Exit::Negative,
         _ => Exit::Error,
@@ -95,31 +87,31 @@ impl Job<'_> {
             !(args.json && is_on_stdout),
             "with --json the answers must go to files; add -o or --out-dir, or name a folder"
         );
-        let mut report = SolveReport::default();
+        let mut reports = Vec::new();
         for input in inputs {
-            let solved = self.solve_into(input, &mut output, &input.meter().beside(is_on_stdout));
-            match solved {
+            match self.solve_into(input, &mut output, &input.meter().beside(is_on_stdout)) {
                 Ok(read) => {
-                    let answer = AnswerReport::new(input.name(), path.name(), Status::Written);
-                    report.add(AnswerReport { read: Some(read), ..answer });
+                    let report = AnswerReport::new(input.name(), path.name(), Status::Written);
+                    reports.push(AnswerReport { read: Some(read), ..report });
                 }
                 Err(error) if error.is::<console::ClosedPipe>() => return Err(error),
                 Err(error) => {
                     console::show_failure(&error, args.json);
-                    return Ok(fail(&error));
+                    console::error(&error);
+                    return Ok(exit_for(&error));
                 }
             }
         }
         output.commit()?;
         if args.json {
-            console::show(&report, true)?;
+            console::show(&SolveReport::new(reports, Vec::new()), true)?;
         }
         Ok(Exit::Success)
     }
 
     /// Answers the inputs side by side, each into a file of its own.
     fn solve_set(&self, inputs: &[InputPath]) -> Result<Exit> {
-        let (args, is_quiet) = (self.args, self.args.read.pool.quiet);
+        let args = self.args;
         let Plan { tasks, skipped } =
             Plan::new(inputs, args.out_dir.as_deref(), args.ext.as_ref())?;
         self.refuse_overlap(
@@ -130,28 +122,29 @@ impl Job<'_> {
             streams::create_folder(folder)?;
         }
 
-        let (mut report, mut exit) = (SolveReport::skipping(skipped), Exit::Success);
-        let work = |task: &Task, progress: &dyn Progress| self.solve_task(task, progress);
-        set::for_each(self.batch.pipeline(), &tasks, work, |_, outcome| {
-            let is_fault = outcome.report.status.is_fault();
-            exit = exit.max(outcome.error.as_ref().map_or(Exit::verdict(!is_fault), fail));
-            if !args.json && (is_fault || !is_quiet) {
-                console::show(&outcome.report, false)?;
-            }
-            report.add(outcome.report);
-            Ok(())
-        })?;
-        console::show(&report, args.json)?;
+        let (reports, exit) = set::for_each(
+            self.batch.pipeline(),
+            &tasks,
+            |task| &task.input,
+            args.json,
+            |task, progress| self.solve_task(task, progress),
+            |_, outcome| outcome,
+        )?;
+        console::show(&SolveReport::new(reports, skipped), args.json)?;
         Ok(exit)
     }
 
-    fn solve_task(&self, task: &Task, progress: &dyn Progress) -> Outcome {
-        let (input, answer) = (task.input.name(), task.answer.to_string_lossy().into_owned());
-        let mut report = AnswerReport::new(input, answer, Status::Failed);
+    fn solve_task(&self, task: &Task, progress: &dyn Progress) -> Outcome<AnswerReport> {
+        let mut report = AnswerReport::new(
+            task.input.name(),
+            task.answer.to_string_lossy().into_owned(),
+            Status::Failed,
+        );
         let error = self.bring_up_to_date(task, &mut report, progress).err();
         report.error = error.as_ref().map(hints::message);
         report.stale &= error.is_some();
-        Outcome { report, error }
+        let exit = error.as_ref().map_or(Exit::verdict(report.status != Status::Differs), exit_for);
+        Outcome { report, exit, error }
     }
 
     fn bring_up_to_date(

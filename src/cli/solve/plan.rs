@@ -62,12 +62,6 @@ pub(super) struct Task {
     pub(super) is_guarded: bool,
 }
 
-impl AsRef<InputPath> for Task {
-    fn as_ref(&self) -> &InputPath {
-        &self.input
-    }
-}
-
 #[derive(Default)]
 pub(super) struct Plan {
     pub(super) tasks: Vec<Task>,

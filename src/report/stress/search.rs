@@ -12,10 +12,7 @@ use crate::engine::Solver;
 use crate::hint::{Setting, hint};
 use crate::judge::{NamedFiles, Program, SanitizerReport, Verdict};
 use crate::os::shell::{self, Replay, ReplayInput};
-use crate::report::{
-    BAD, BOLD, GOOD,
-    mistakes::{self, End},
-};
+use crate::report::{BAD, BOLD, GOOD, mistakes};
 use crate::stress::{CaseTrial, Counterexample, Outcome, Tried};
 use crate::testset::Limits;
 use crate::units::{counted, grouped};
@@ -120,8 +117,7 @@ impl FailureReport {
         let CaseTrial { cases, trial, expected: of_reference } = &counterexample.shrunk;
         let (input, expected) = counterexample.shrunk.texts(&limits.problem);
         let actual = &trial.output[..trial.output.len().min(expected.len() + SPARE_OUTPUT_BYTES)];
-        let mut evidence =
-            format!("{BOLD}Got:{BOLD:#}\n{}", mistakes::excerpt(&trial.output, End::Head));
+        let mut evidence = format!("{BOLD}Got:{BOLD:#}\n{}", mistakes::excerpt(&trial.output));
         let is_explained =
             counterexample.sanitizer.as_ref().is_some_and(|report| report.finding.is_some());
         if !trial.run.errors.is_empty() && !is_explained {
@@ -176,7 +172,7 @@ impl Display for SearchReport {
         for (title, text) in
             call.chain([("Input", &failure.input), ("Expected", &failure.expected)])
         {
-            write!(f, "{BOLD}{title}:{BOLD:#}\n{}", mistakes::excerpt(text.as_bytes(), End::Head))?;
+            write!(f, "{BOLD}{title}:{BOLD:#}\n{}", mistakes::excerpt(text.as_bytes()))?;
         }
         write!(f, "{}", failure.evidence)?;
         write_sanitizer(failure.sanitizer.as_ref(), f)?;
