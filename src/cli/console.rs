@@ -3,7 +3,10 @@
 use std::{
     fmt::Display,
     io::{self, BufWriter, IsTerminal, Write},
-    sync::atomic::{AtomicBool, Ordering::Relaxed},
+    sync::{
+        Mutex,
+        atomic::{AtomicBool, Ordering::Relaxed},
+    },
 };
 
 use anstream::AutoStream;
@@ -11,7 +14,7 @@ use anyhow::{Result, anyhow};
 use serde::Serialize;
 
 use super::hints;
-use crate::os::{files, signals};
+use crate::os::{files, lock, signals};
 use crate::report::{BAD, BOLD};
 
 /// Whoever read our standard output has stopped, as `head` does. That is no error.
@@ -26,21 +29,32 @@ pub(super) fn stdout_error(error: io::Error) -> anyhow::Error {
     }
 }
 
-/// Writes a report. If nobody reads it, the exit code must still carry its verdict.
-fn print_with(write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<()> {
-    let write_to = |stdout: &mut dyn Write| {
-        let mut stdout = BufWriter::new(stdout);
-        write(&mut stdout).and_then(|()| stdout.flush())
-    };
+type Stdout = BufWriter<Box<dyn Write + Send>>;
+
+/// It takes colour codes, and strips them where they are not wanted.
+fn open_stdout() -> io::Result<Stdout> {
     // Only the standard library's stream can show UTF-8 on a Windows console.
-    let written = if io::stdout().is_terminal() || files::is_stdout_closed() {
-        write_to(&mut anstream::stdout())
-    } else {
-        files::stdout().and_then(|file| write_to(&mut AutoStream::auto(file)))
+    if io::stdout().is_terminal() || files::is_stdout_closed() {
+        return Ok(BufWriter::new(Box::new(anstream::stdout())));
+    }
+    let file = files::stdout()?;
+    let choice = AutoStream::choice(&file);
+    // Without this buffer, the text between every two codes would be a write of its own.
+    let file: Box<dyn Write + Send> = Box::new(BufWriter::new(file));
+    Ok(BufWriter::new(Box::new(AutoStream::new(file, choice))))
+}
+
+/// Writes a report. If nobody reads it, the exit code must still carry its verdict.
+fn print_with(write: impl FnOnce(&mut Stdout) -> io::Result<()>) -> Result<()> {
+    static STDOUT: Mutex<Option<Stdout>> = Mutex::new(None);
+    let mut stdout = lock(&STDOUT);
+    let stdout = match &mut *stdout {
+        Some(open) => open,
+        unopened => unopened.insert(open_stdout().map_err(stdout_error)?),
     };
-    match written.map_err(stdout_error) {
-        Err(error) if error.is::<ClosedPipe>() => Ok(()),
-        other => other,
+    match write(stdout).and_then(|()| stdout.flush()) {
+        Err(error) if error.kind() != io::ErrorKind::BrokenPipe => Err(stdout_error(error)),
+        _ => Ok(()),
     }
 }
 

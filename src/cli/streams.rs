@@ -225,10 +225,20 @@ pub(super) fn refuse_overlap<'a>(
     inputs: impl IntoIterator<Item = &'a InputPath>,
     outputs: impl IntoIterator<Item = &'a OutputPath>,
 ) -> Result<()> {
-    let inputs: HashMap<_, _> =
-        inputs.into_iter().filter_map(|input| Some((input.identity()?, input))).collect();
-    for output in outputs {
-        if let Some(input) = output.identity().and_then(|id| inputs.get(&id)) {
+    let existing = outputs.into_iter().filter_map(|output| Some((output.identity()?, output)));
+    refuse_replacing(inputs, &existing.collect())
+}
+
+/// The same, for the outputs that exist already. If none does, no input is looked up.
+pub(super) fn refuse_replacing<'a>(
+    inputs: impl IntoIterator<Item = &'a InputPath>,
+    outputs: &HashMap<Identity, impl fmt::Display>,
+) -> Result<()> {
+    if outputs.is_empty() {
+        return Ok(());
+    }
+    for input in inputs {
+        if let Some(output) = input.identity().and_then(|id| outputs.get(&id)) {
             bail!(
                 "{output}: the output is the same file as the input {input}; write to another file"
             );

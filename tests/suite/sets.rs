@@ -209,3 +209,29 @@ fn check_and_stress_give_each_group_a_verdict() {
         .says(3, &["1.ans is wrong", "FAIL: 1 of 4"]);
     folder.run("check set/a/1.in").says(2, &["give INPUT OUTPUT"]);
 }
+
+#[test]
+fn a_detour_through_a_new_folder_hides_no_input_and_no_answer() {
+    let folder = Folder::new();
+    folder.write("set/in/1.in", FAR).write("set/out/1.out", "7\n");
+    folder.run("solve set --out-dir set/new/..").says(1, &["differs"]);
+    assert_eq!(folder.read("set/out/1.out"), "7\n");
+    folder.write("flat/1.in", FAR);
+    folder.run("solve flat --out-dir flat/new/.. --ext in --force").says(2, &["same file"]);
+    assert_eq!(folder.read("flat/1.in"), FAR);
+}
+
+#[cfg(unix)]
+#[test]
+fn an_answer_that_is_a_link_is_followed_before_anything_is_written() {
+    let folder = Folder::new();
+    folder.write("set/1.in", FAR).write("set/2.in", FAR).write("o/notes", "");
+    for link in ["ln -s ../set/2.in o/1.ans", "ln set/2.in o/1.ans"] {
+        folder.shell(link).exits(0);
+        folder.run("solve set --out-dir o").says(2, &["same file"]);
+        folder.shell("rm o/1.ans").exits(0);
+    }
+    folder.shell("ln -s 2.ans o/1.ans").exits(0);
+    folder.run("solve set --out-dir o").says(2, &["would both"]);
+    assert_eq!(folder.names("o"), ["1.ans", "notes"]);
+}

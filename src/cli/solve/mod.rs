@@ -4,7 +4,7 @@ mod args;
 mod plan;
 mod stats;
 
-use std::{io, path::Path, time::Instant};
+use std::{fs::Metadata, io, path::Path, time::Instant};
 
 use anyhow::{Result, bail, ensure};
 
@@ -14,7 +14,7 @@ use super::{
     streams::{self, InputPath, Output, OutputPath},
 };
 use crate::io::{Compression, Source};
-use crate::os::files::folder_of;
+use crate::os::{files::folder_of, shown};
 use crate::pipeline::{Batch, Error, Progress};
 use crate::report::solve::{AnswerReport, Read, SolveReport, Status};
 use crate::testset::{Failure, OutputReader, Role, check};
@@ -62,14 +62,9 @@ fn exit_for(error: &anyhow::Error) -> Exit {
 }
 
 impl Job<'_> {
-    fn refuse_overlap<'a>(
-        &self,
-        inputs: impl Iterator<Item = &'a InputPath>,
-        outputs: &[OutputPath],
-    ) -> Result<()> {
-        let others = [self.args.piece.map.clone(), self.args.format.file()];
-        let inputs = Vec::from_iter(inputs.cloned().chain(others.into_iter().flatten()));
-        streams::refuse_overlap(&inputs, outputs)
+    /// The files that the flags name, which no output may replace either.
+    fn other_inputs(&self) -> Vec<InputPath> {
+        Vec::from_iter(self.args.piece.map.clone().into_iter().chain(self.args.format.file()))
     }
 
     /// Answers the inputs one after the other, into one output.
@@ -80,7 +75,7 @@ impl Job<'_> {
             "--ext and --force are for the answers of a set; name a folder, or add --out-dir"
         );
         let path = args.output.clone().unwrap_or_default();
-        self.refuse_overlap(inputs.iter(), std::slice::from_ref(&path))?;
+        streams::refuse_overlap(inputs.iter().chain(&self.other_inputs()), [&path])?;
         let mut output = path.create()?;
         let is_on_stdout = output.is_stdout();
         ensure!(
@@ -114,9 +109,9 @@ impl Job<'_> {
         let args = self.args;
         let Plan { tasks, skipped } =
             Plan::new(inputs, args.out_dir.as_deref(), args.ext.as_ref())?;
-        self.refuse_overlap(
-            tasks.iter().map(|task| &task.input),
-            &Vec::from_iter(tasks.iter().map(|task| OutputPath::File(task.answer.clone()))),
+        streams::refuse_replacing(
+            tasks.iter().map(|task| &task.input).chain(&self.other_inputs()),
+            &tasks.iter().filter_map(|task| Some((task.old?, shown(&task.answer)))).collect(),
         )?;
         if let Some(folder) = &args.out_dir {
             streams::create_folder(folder)?;
@@ -149,16 +144,18 @@ impl Job<'_> {
 
     fn bring_up_to_date(
         &self,
-        Task { input, answer, is_guarded }: &Task,
+        Task { input, answer, is_guarded, .. }: &Task,
         report: &mut AnswerReport,
         progress: &dyn Progress,
     ) -> Result<()> {
-        let has_old = answer.is_file();
+        // The plan may be out of date: this answer may have been written since, through a link.
+        let old = answer.metadata().ok();
+        let has_old = old.as_ref().is_some_and(Metadata::is_file);
         report.stale = has_old;
         ensure!(
-            has_old || !is_guarded || !answer.exists(),
+            has_old || !is_guarded || old.is_none(),
             "{}: this is no plain file; move it away",
-            InputPath::File(answer.clone())
+            shown(answer)
         );
         if has_old && *is_guarded {
             match self.compare(input, answer, progress) {
@@ -174,11 +171,12 @@ impl Job<'_> {
                 return Ok(());
             }
         }
-        if !folder_of(answer).is_dir() {
-            streams::create_folder(folder_of(answer))?;
-        }
         let path = OutputPath::File(answer.clone());
-        let mut output = path.create()?;
+        // Only the first answer in a new folder has to make it.
+        let mut output = path.create().or_else(|_| {
+            streams::create_folder(folder_of(answer))?;
+            path.create()
+        })?;
         report.read = Some(self.solve_into(input, &mut output, progress)?);
         output.commit()?;
         report.status = if has_old { Status::Replaced } else { Status::Written };

@@ -1,6 +1,7 @@
 //! Where each input's answer goes. It is all settled before anything is written.
 
 use std::{
+    cell::LazyCell,
     collections::{HashMap, HashSet},
     path::{Component, Path, PathBuf},
     str::FromStr,
@@ -8,10 +9,15 @@ use std::{
 
 use anyhow::{Result, bail};
 
-use crate::cli::{console, real_path::real_folder, set, streams::InputPath};
+use crate::cli::{
+    console,
+    real_path::{real_file, real_folder},
+    set,
+    streams::InputPath,
+};
 use crate::io::{Compression, Sink};
 use crate::os::{
-    files::{self, folder_of},
+    files::{self, Identity, folder_of},
     shown,
 };
 use crate::testset::{FolderError, TestFiles, answer_names, plain_name};
@@ -58,6 +64,8 @@ impl Ending {
 pub(super) struct Task {
     pub(super) input: InputPath,
     pub(super) answer: PathBuf,
+    /// The file that was there when the plan was made.
+    pub(super) old: Option<Identity>,
     /// Whether a file that is there may be the setter's own, and not just an earlier output.
     pub(super) is_guarded: bool,
 }
@@ -83,10 +91,11 @@ impl Plan {
         ending: Option<&Ending>,
     ) -> Result<Self> {
         let mut plan = Self::default();
-        let mut entries = Vec::new();
+        let (mut entries, mut has_folders) = (Vec::new(), false);
         for input in inputs {
             match (input.folder(), input) {
                 (Some(top), _) => {
+                    has_folders = true;
                     let tests = set::tests_in(top, &mut plan.skipped)?;
                     let names = answer_names(&tests);
                     let named = tests.into_iter().zip(names);
@@ -105,14 +114,15 @@ impl Plan {
         }
 
         let mut names = HashSet::new();
-        let is_flat = inputs.iter().all(|input| input.folder().is_none())
-            && entries.iter().all(|entry| names.insert(entry.name.file_name()));
+        let is_flat =
+            !has_folders && entries.iter().all(|entry| names.insert(entry.name.file_name()));
         let mirror = if is_flat { HashMap::new() } else { below_common_folder(&entries) };
-        let own_answers: HashSet<_> = entries
-            .iter()
-            .filter_map(|entry| files::identity_at(entry.test.answer.as_ref()?))
-            .collect();
-        let (mut owners, mut real_paths) = (HashMap::new(), RealPaths::default());
+        let own_answers =
+            Vec::from_iter(entries.iter().filter_map(|entry| entry.test.answer.clone()));
+        let own_answers: LazyCell<HashSet<_>, _> = LazyCell::new(|| {
+            own_answers.iter().filter_map(|path| files::identity_at(path)).collect()
+        });
+        let (mut owners, mut folders) = (HashMap::new(), Folders::default());
         for Entry { test: TestFiles { input, answer: old }, mut name, top } in entries {
             if let Some(out_dir) = out_dir {
                 let file = Path::new(name.file_name().unwrap_or_default());
@@ -127,19 +137,17 @@ impl Plan {
             if let Some(old) = old.filter(|old| *old != answer && out_dir.is_none()) {
                 console::note(shown(old), "not looked at, as --ext names another answer");
             }
+            let (real, old) = folders.destination(&answer);
+            let is_guarded = out_dir.is_none()
+                || folder_of(&real) == folders.look_up(folder_of(&input)).real
+                || old.is_some_and(|old| own_answers.contains(&old));
             // One input under two names, as links make it, may have one answer.
-            let real = real_paths.of_file(&answer);
-            let is_beside = folder_of(&real) == real_paths.of_folder(folder_of(&input));
             if let Some(other) = owners.insert(real, input.clone())
                 && files::identity_at(&other) != files::identity_at(&input)
             {
                 return Err(FolderError::SharedAnswer(other, input, answer).into());
             }
-            let is_guarded = out_dir.is_none()
-                || is_beside
-                || !own_answers.is_empty()
-                    && files::identity_at(&answer).is_some_and(|old| own_answers.contains(&old));
-            plan.tasks.push(Task { input: InputPath::File(input), answer, is_guarded });
+            plan.tasks.push(Task { input: InputPath::File(input), answer, old, is_guarded });
         }
         Ok(plan)
     }
@@ -160,16 +168,30 @@ fn below_common_folder<'a>(entries: &[Entry<'a>]) -> HashMap<&'a Path, PathBuf> 
 
 /// Asks the system just once about each folder.
 #[derive(Default)]
-struct RealPaths(HashMap<PathBuf, PathBuf>);
+struct Folders(HashMap<PathBuf, Folder>);
 
-impl RealPaths {
-    fn of_folder(&mut self, folder: &Path) -> &Path {
-        self.0.entry(folder.to_owned()).or_insert_with(|| real_folder(folder))
+struct Folder {
+    real: PathBuf,
+    exists: bool,
+}
+
+impl Folders {
+    fn look_up(&mut self, folder: &Path) -> &Folder {
+        self.0.entry(folder.to_owned()).or_insert_with(|| {
+            let real = real_folder(folder);
+            Folder { exists: real.is_dir(), real }
+        })
     }
 
-    /// Where a write to this path would go.
-    fn of_file(&mut self, path: &Path) -> PathBuf {
-        let path = files::final_target(path).unwrap_or_else(|| path.to_owned());
-        self.of_folder(folder_of(&path)).join(path.file_name().unwrap_or_default())
+    /// Where a write to this path would go, and the file that is there. The path itself cannot
+    /// tell, as `new/../1.in` leads nowhere until `new` has been made.
+    fn destination(&mut self, path: &Path) -> (PathBuf, Option<Identity>) {
+        let folder = self.look_up(folder_of(path));
+        let path = folder.real.join(path.file_name().unwrap_or_default());
+        let entry = if folder.exists { path.symlink_metadata().ok() } else { None };
+        let Some(entry) = entry else { return (path, None) };
+        let real = if entry.is_symlink() { real_file(&path) } else { path };
+        let old = files::identity_at(&real);
+        (real, old)
     }
 }
