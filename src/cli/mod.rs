@@ -19,7 +19,7 @@ mod stress;
 mod trust;
 mod validate;
 
-use std::process::ExitCode;
+use std::{env, process::ExitCode};
 
 use anyhow::{Result, anyhow};
 use clap::{CommandFactory, Parser, Subcommand};
@@ -65,13 +65,7 @@ enum Command {
 pub fn main() -> ExitCode {
     let exit = match Cli::try_parse_from(testlib::arguments()) {
         Ok(cli) => run(cli.command).unwrap_or_else(|error| fail(&error)),
-        Err(error) if error.use_stderr() && testlib::is_wanted() => fail(&anyhow!("{error}")),
-        // A usage error quotes the word that it is about.
-        Err(error) if error.use_stderr() && has_control_characters() => {
-            console::remark(escape(error.to_string().trim_end().as_bytes()));
-            Exit::Error
-        }
-        Err(error) if error.use_stderr() => error.exit(),
+        Err(error) if error.use_stderr() => fail_on_usage(&error),
         Err(error) => documented().try_get_matches().err().unwrap_or(error).exit(),
     };
     ExitCode::from(exit as u8)
@@ -85,8 +79,28 @@ fn documented() -> clap::Command {
     })
 }
 
-fn has_control_characters() -> bool {
-    std::env::args_os().any(|word| word.to_string_lossy().contains(char::is_control))
+fn fail_on_usage(error: &clap::Error) -> Exit {
+    if testlib::is_wanted() {
+        return fail(&anyhow!("{error}"));
+    }
+    let text = error.to_string();
+    let cause = text.trim_start_matches("error: ").split("\n\n").next().unwrap_or_default();
+    console::show_failure(&anyhow!("{cause}"), asks_for_json());
+    // The error quotes the word that it is about.
+    if env::args_os().any(|word| word.to_string_lossy().contains(char::is_control)) {
+        console::remark(escape(text.trim_end().as_bytes()));
+    } else {
+        _ = error.print();
+    }
+    Exit::Error
+}
+
+/// Whether a command line that could not be parsed wants its error as JSON.
+fn asks_for_json() -> bool {
+    let mut words = env::args_os().skip(1).take_while(|word| word != "--");
+    let command = words.next().unwrap_or_default();
+    matches!(command.to_str(), Some("solve" | "validate" | "check" | "stress"))
+        && words.any(|word| word == "--json")
 }
 
 fn fail(error: &anyhow::Error) -> Exit {

@@ -235,3 +235,20 @@ fn an_answer_that_is_a_link_is_followed_before_anything_is_written() {
     folder.run("solve set --out-dir o").says(2, &["would both"]);
     assert_eq!(folder.names("o"), ["1.ans", "notes"]);
 }
+
+#[test]
+fn a_usage_error_is_an_object_too_under_json() {
+    let folder = Folder::new();
+    for command in ["solve", "validate", "check", "stress"] {
+        for flags in ["--json --bogus", "--bogus --json"] {
+            let outcome = folder.run(&format!("{command} {flags}"));
+            assert!(outcome.stderr.contains("--bogus"), "{outcome:?}");
+            let report = outcome.json(2);
+            assert!(report["error"].as_str().unwrap().starts_with("unexpected argument '--bogus'"));
+        }
+    }
+    for words in ["solve --bogus", "stress --bogus -- a --json", "gen --json"] {
+        assert_eq!(folder.run(words).exits(2), "");
+    }
+    assert_eq!(folder.run("check --testlib --json --bogus").exits(3), "");
+}
