@@ -100,7 +100,7 @@ pub(crate) fn first_drawing(findings: &Findings, problem: &Problem, solver: &Sol
     mistakes.find_map(|mistake| drawing(mistake, problem, solver)).unwrap_or_default()
 }
 
-fn indented(text: &str) -> String {
+pub(super) fn indented(text: &str) -> String {
     text.lines().map(|line| format!("  {line}\n")).collect()
 }
 

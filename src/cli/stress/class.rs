@@ -24,100 +24,53 @@ use crate::cli::{
 };
 use crate::judge::{Unusable, Verdict};
 use crate::os::shown;
-use crate::pipeline::Pipeline;
+use crate::problem::Problem;
 use crate::report::stress::{
     ClassReport, GradeReport, Score, SearchReport, SetReport, SolutionReport, picture,
 };
-use crate::stress::{Class, Grade, Graded, Material};
-use crate::testset::{Listing, TestFiles};
+use crate::stress::{Class, Grade, Graded, Material, Plan};
+use crate::testset::Limits;
 
 /// For each solution.
 const BUDGET: Duration = Duration::from_millis(1500);
 
+/// What the class is graded on.
+enum Exam<'a> {
+    /// With the limits of each group, or else of the whole problem.
+    Search(Vec<Limits>, Plan),
+    /// With the indices of each group's tests.
+    Tests(LoadedTests<'a>, Vec<Vec<usize>>),
+}
+
 pub(super) fn run(settings: &Settings<'_>) -> Result<Exit> {
     let args = settings.args;
-
     for path in &settings.sources.skipped {
         set::skip(path, "it is not a source");
     }
     settings.refuse_overlap(args.csv.as_slice())?;
     let csv = args.csv.as_ref().map(OutputPath::create).transpose()?;
-
-    let (report, has_bad_tests) = match &settings.tests {
-        Some(listing) => on_tests(settings, listing)?,
-        None => (search(settings)?, false),
+    let (exam, format, seed) = if let Some(listing) = &settings.tests {
+        let tests = test_set::load(settings, listing)?;
+        let format = tests.usable.first().map(|test| test.problem.name.clone());
+        let groups = tests_by_group(settings, &tests)?;
+        (Exam::Tests(tests, groups), format.unwrap_or_default(), None)
+    } else {
+        let (groups, plan) = (settings.limits_by_group()?, settings.plan(BUDGET));
+        let format = groups[0].problem.name.clone();
+        (Exam::Search(groups, plan), format, Some(plan.seed))
     };
+    let report = ClassReport::new(format, seed, grade(settings, &exam)?, settings.context());
     console::show(&report, args.json)?;
     if let Some(csv) = csv {
         csv.finish(|sink| report.sheet().write_csv(sink))?;
     }
+    let has_bad_tests = matches!(&exam, Exam::Tests(tests, _) if !tests.bad.is_empty());
     let is_judged = !has_bad_tests && report.is_all_judged();
     Ok(if is_judged { Exit::verdict(report.is_all_accepted()) } else { Exit::Error })
 }
 
-fn search(settings: &Settings<'_>) -> Result<ClassReport> {
-    let groups = &settings.limits_by_group()?;
-    let solver = &settings.solver;
-    let plan = settings.plan(BUDGET);
-    let material = Material::Generated { groups, solver, plan };
-    let solutions = grade(settings, material, |grade, folder| {
-        let Grade::Stressed(program, stressed) = grade else { return Ok(None) };
-        let (outcome, verdicts) = (&stressed.outcome, &stressed.verdicts);
-        let failed = verdicts.iter().position(|&verdict| verdict != Verdict::Accepted);
-        let limits = &groups[failed.unwrap_or(groups.len() - 1)];
-        let saved = folder
-            .map(|folder| save::counterexample(settings, outcome, &limits.problem, folder))
-            .transpose()?;
-        let search = (limits, solver, plan.seed);
-        let report = SearchReport::new(
-            outcome,
-            program,
-            search,
-            saved.flatten().as_deref(),
-            settings.context(),
-        );
-        Ok(Some((GradeReport::Search(report), Score::new(&settings.groups, verdicts))))
-    })?;
-    let format = groups[0].problem.name.clone();
-    Ok(ClassReport::new(format, Some(plan.seed), solutions, settings.context()))
-}
-
-/// Also returns whether some tests could not be used.
-fn on_tests(settings: &Settings<'_>, listing: &Listing<TestFiles>) -> Result<(ClassReport, bool)> {
-    let pipeline = settings.args.pool.pipeline(settings.solver.clone());
-    let tests = test_set::load(settings, listing, &pipeline)?;
-    let groups = tests_by_group(settings, &tests, &pipeline)?;
-    let has_bad_tests = !tests.bad.is_empty();
-    let material = Material::Tests(&tests.usable, settings.reader.overrides.problem.as_ref());
-    let solutions = grade(settings, material, |grade, folder| {
-        let Grade::Tested(_, outcome) = grade else { return Ok(None) };
-        if let Some(folder) = folder {
-            save::first_failed_test(settings, outcome, folder)?;
-        }
-        let verdicts = Vec::from_iter(groups.iter().map(|members| {
-            let mut verdicts = members.iter().map(|&index| outcome.tests[index].trial.verdict);
-            let unfailed = if has_bad_tests { Verdict::Unjudged } else { Verdict::Accepted };
-            verdicts.find(|&verdict| verdict != Verdict::Accepted).unwrap_or(unfailed)
-        }));
-        let report = SetReport::new(
-            outcome,
-            &tests.bad,
-            &tests.skipped,
-            &settings.solver,
-            settings.context(),
-        );
-        Ok(Some((GradeReport::Set(report), Score::new(&settings.groups, &verdicts))))
-    })?;
-    let format = tests.usable.first().map(|test| test.problem.name.clone()).unwrap_or_default();
-    Ok((ClassReport::new(format, None, solutions, settings.context()), has_bad_tests))
-}
-
 /// For each group, or else for the whole problem, the indices of the usable tests within its limits.
-fn tests_by_group(
-    settings: &Settings<'_>,
-    tests: &LoadedTests<'_>,
-    pipeline: &Pipeline,
-) -> Result<Vec<Vec<usize>>> {
+fn tests_by_group(settings: &Settings<'_>, tests: &LoadedTests<'_>) -> Result<Vec<Vec<usize>>> {
     if settings.groups.is_empty() {
         return Ok(vec![Vec::from_iter(0..tests.usable.len())]);
     }
@@ -125,7 +78,7 @@ fn tests_by_group(
     for group in &settings.groups {
         let mut members = Vec::new();
         for (index, test) in tests.usable.iter().enumerate() {
-            if test_set::is_legal(settings, test, test.problem.of_group(group), pipeline)? {
+            if test_set::is_legal(settings, test, test.problem.of_group(group))? {
                 members.push(index);
             }
         }
@@ -140,24 +93,23 @@ fn tests_by_group(
     Ok(groups)
 }
 
-/// `report` describes a solution that was built, and saves its failure in the folder if it gets one.
-fn grade<'a>(
-    settings: &'a Settings<'_>,
-    material: Material<'a>,
-    report: impl Fn(&Grade<'_>, Option<&Path>) -> Result<Option<(GradeReport, Score)>>,
-) -> Result<Vec<SolutionReport>> {
-    let args = settings.args;
+fn grade(settings: &Settings<'_>, exam: &Exam<'_>) -> Result<Vec<SolutionReport>> {
     let sources = &settings.sources.found;
     let meter = Meter::new("stress", Total::Steps(sources.len() as u64)).at_once();
     let done = AtomicU64::new(0);
     let on_progress = &|source: &Path, stage: Option<_>| {
-        let done = done.fetch_add(stage.is_none().into(), Relaxed) + u64::from(stage.is_none());
-        meter
-            .show(done, format!("{}: {}", shown(source), stage.map_or("graded".to_owned(), doing)));
+        done.fetch_add(stage.is_none().into(), Relaxed);
+        let stage = stage.map_or("graded".to_owned(), doing);
+        meter.show(done.load(Relaxed), format!("{}: {stage}", shown(source)));
     };
-    let reference = match material {
-        Material::Generated { groups, .. } => settings.build_reference(&groups[0].problem)?,
-        Material::Tests(..) => None,
+    let (material, reference) = match exam {
+        Exam::Search(groups, plan) => (
+            Material::Generated { groups, solver: settings.pipeline.solver(), plan: *plan },
+            settings.build_reference(&groups[0].problem)?,
+        ),
+        Exam::Tests(tests, _) => {
+            (Material::Tests(&tests.usable, settings.reader.overrides.problem.as_ref()), None)
+        }
     };
     let class = Class {
         reference: reference.as_ref(),
@@ -165,59 +117,97 @@ fn grade<'a>(
         material,
         limits: settings.chosen_limits,
         files: &settings.files,
-        is_checked: args.sanitize,
-        jobs: args.pool.pipeline(Default::default()).worker_count(),
+        is_checked: settings.args.sanitize,
+        jobs: settings.pipeline.worker_count(),
         on_progress,
     };
-
-    let unbuilt = |verdict, reason| {
-        (GradeReport::Unbuilt { verdict, reason }, Score::unbuilt(&settings.groups, verdict))
-    };
-    let mut taken = HashSet::new();
-    let mut cleared_folder = |student: Option<&str>, source: &Path| -> Result<Option<PathBuf>> {
-        let Some(saved) = &args.save else { return Ok(None) };
-        let name =
-            student.map_or(source.into(), |name| PathBuf::from(name.replace(['/', '\\'], "-")));
-        let folder = saved.join(unused_name(&name, &mut taken));
-        save::clear(settings, &folder)?;
-        Ok(Some(folder))
-    };
-    let mut solutions = Vec::new();
-    for Graded { source, grade, usage } in class.grade()? {
-        let (student, source) = (source.student.as_deref(), source.path());
-        let folder = cleared_folder(student, source)?;
-        let built = report(&grade, folder.as_deref())?;
-        let problem = match (&grade, &class.material) {
-            (Grade::Tested(_, set), _) => set.first_failure().map(|failure| &failure.test.problem),
-            (_, Material::Generated { groups, .. }) => Some(&groups[0].problem),
-            _ => None,
-        };
-        let drawn =
-            grade.failed_case().zip(problem).filter(|_| folder.is_some() && reference.is_none());
-        let picture = drawn.and_then(|(case, problem)| picture(case, problem, &settings.solver));
-        let (Some(grade), note) = (match grade {
-            Grade::Unbuilt(error) => {
-                (Some(unbuilt(error.verdict(), hints::message(&error.into()))), None)
-            }
-            Grade::Stressed(program, _) | Grade::Tested(program, _) => (built, program.note()),
-        }) else {
-            continue;
-        };
-        let solution = SolutionReport::new(student, source, grade, usage, note);
-        if let Some(folder) = folder {
-            save::page(settings, &solution.page(picture.as_deref()), &folder)?;
-        }
-        solutions.push(solution);
+    let (mut solutions, mut taken) = (Vec::new(), HashSet::new());
+    for graded in class.grade()? {
+        let (student, source) = (graded.source.student.as_deref(), graded.source.path());
+        let folder = cleared_folder(settings, student, source, &mut taken)?;
+        solutions.push(report(settings, exam, graded, folder.as_deref())?);
     }
     for Unusable { student, path, reason } in &settings.sources.unusable {
-        let grade = unbuilt(Verdict::CompileError, reason.clone());
+        let grade = unbuilt(settings, Verdict::CompileError, reason.clone());
         let solution = SolutionReport::new(Some(student), path, grade, None, None);
-        if let Some(folder) = cleared_folder(Some(student), path)? {
+        if let Some(folder) = cleared_folder(settings, Some(student), path, &mut taken)? {
             save::page(settings, &solution.page(None), &folder)?;
         }
         solutions.push(solution);
     }
     Ok(solutions)
+}
+
+/// Also saves the solution's failure and its page, if it has a folder.
+fn report(
+    settings: &Settings<'_>,
+    exam: &Exam<'_>,
+    Graded { source, grade, usage }: Graded<'_>,
+    folder: Option<&Path>,
+) -> Result<SolutionReport> {
+    let context = settings.context();
+    let is_drawn = folder.is_some() && settings.reference.is_none();
+    let failed_case = grade.failed_case().filter(|_| is_drawn).cloned();
+    let draw = |problem: &Problem| picture(failed_case.as_ref()?, problem, context.solver);
+    let (grade, note, picture) = match (grade, exam) {
+        (Grade::Unbuilt(error), _) => {
+            (unbuilt(settings, error.verdict(), hints::message(&error.into())), None, None)
+        }
+        (Grade::Stressed(program, stressed), Exam::Search(groups, plan)) => {
+            let (outcome, verdicts) = (&stressed.outcome, &stressed.verdicts);
+            let failed = verdicts.iter().position(|&verdict| verdict != Verdict::Accepted);
+            let limits = &groups[failed.unwrap_or(groups.len() - 1)];
+            let saved = match folder {
+                Some(folder) => save::counterexample(settings, outcome, &limits.problem, folder)?,
+                None => None,
+            };
+            let report =
+                SearchReport::new(outcome, &program, limits, plan.seed, saved.as_deref(), context);
+            let score = Score::new(&settings.groups, verdicts);
+            ((GradeReport::Search(report), score), program.note(), draw(&limits.problem))
+        }
+        (Grade::Tested(program, outcome), Exam::Tests(tests, groups)) => {
+            if let Some(folder) = folder {
+                save::first_failed_test(settings, &outcome, folder)?;
+            }
+            let unfailed = if tests.bad.is_empty() { Verdict::Accepted } else { Verdict::Unjudged };
+            let verdicts = Vec::from_iter(groups.iter().map(|members| {
+                let mut verdicts = members.iter().map(|&index| outcome.tests[index].trial.verdict);
+                verdicts.find(|&verdict| verdict != Verdict::Accepted).unwrap_or(unfailed)
+            }));
+            let report = SetReport::new(&outcome, &tests.bad, &tests.skipped, context);
+            let score = Score::new(&settings.groups, &verdicts);
+            let picture = outcome.first_failure().and_then(|failure| draw(&failure.test.problem));
+            ((GradeReport::Set(report), score), program.note(), picture)
+        }
+        _ => unreachable!("a solution is graded on the exam that was set"),
+    };
+    let solution =
+        SolutionReport::new(source.student.as_deref(), source.path(), grade, usage, note);
+    if let Some(folder) = folder {
+        save::page(settings, &solution.page(picture.as_deref()), folder)?;
+    }
+    Ok(solution)
+}
+
+/// The grade of a solution that never ran, which is the same in every group.
+fn unbuilt(settings: &Settings<'_>, verdict: Verdict, reason: String) -> (GradeReport, Score) {
+    let verdicts = vec![verdict; settings.groups.len().max(1)];
+    (GradeReport::Unbuilt { verdict, reason }, Score::new(&settings.groups, &verdicts))
+}
+
+/// A student's folder under `--save`, with no earlier failure in it.
+fn cleared_folder(
+    settings: &Settings<'_>,
+    student: Option<&str>,
+    source: &Path,
+    taken: &mut HashSet<OsString>,
+) -> Result<Option<PathBuf>> {
+    let Some(saved) = &settings.args.save else { return Ok(None) };
+    let name = student.map_or(source.into(), |name| PathBuf::from(name.replace(['/', '\\'], "-")));
+    let folder = saved.join(unused_name(&name, taken));
+    save::clear(settings, &folder)?;
+    Ok(Some(folder))
 }
 
 /// The source's name, or where that is taken, its folder's name before it and a number if need be.

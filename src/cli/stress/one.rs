@@ -21,8 +21,8 @@ const BUDGET: Duration = Duration::from_secs(10);
 
 pub(super) fn search(settings: &Settings<'_>) -> Result<Exit> {
     let args = settings.args;
-    let pipeline = &args.pool.pipeline(settings.solver.clone());
-    let oracle = &Oracle { limits: settings.case_limits()?, pipeline };
+
+    let oracle = &Oracle { limits: settings.case_limits()?, pipeline: &settings.pipeline };
     let plan = settings.plan(BUDGET);
     let core = &plan.core(oracle)?;
     let reference = settings.build_reference(&oracle.limits.problem)?;
@@ -45,17 +45,18 @@ pub(super) fn search(settings: &Settings<'_>) -> Result<Exit> {
         .as_ref()
         .map(|folder| save::counterexample(settings, &outcome, &oracle.limits.problem, folder));
     let saved_input = saved.as_ref().and_then(|saved| saved.as_ref().ok()?.as_deref());
-    let search = (&oracle.limits, &settings.solver, plan.seed);
-    let report = SearchReport::new(&outcome, &program, search, saved_input, settings.context());
+    let context = settings.context();
+    let report =
+        SearchReport::new(&outcome, &program, &oracle.limits, plan.seed, saved_input, context);
     console::show(&report, args.json)?;
     saved.transpose()?;
-    Ok(Exit::verdict(report.verdict == Verdict::Accepted))
+    Ok(Exit::verdict(report.run.verdict == Verdict::Accepted))
 }
 
 pub(super) fn on_tests(settings: &Settings<'_>, listing: &Listing<TestFiles>) -> Result<Exit> {
     let args = settings.args;
-    let pipeline = args.pool.pipeline(settings.solver.clone());
-    let tests = test_set::load(settings, listing, &pipeline)?;
+
+    let tests = test_set::load(settings, listing)?;
     let (program, limits) = program(settings, settings.reader.overrides.problem.as_ref())?;
     let judge = Judge::new(&program, limits, settings.files.clone())?;
     let (is_quiet, mut done) = (args.pool.quiet, 0);
@@ -65,22 +66,18 @@ pub(super) fn on_tests(settings: &Settings<'_>, listing: &Listing<TestFiles>) ->
         meter.show(done, counted(done, "test"));
         // If standard output cannot be written, the report below says so.
         if !(args.json || is_quiet && test.trial.is_accepted()) {
-            _ = meter.suspend(|| console::show(&TestReport::judged(test), false));
+            _ = meter.suspend(|| console::print(TestReport::judged(test)));
         }
     })?;
     drop(meter);
-    let report =
-        SetReport::new(&outcome, &tests.bad, &tests.skipped, &settings.solver, settings.context())
-            .with_groups(is_quiet);
+    let report = SetReport::new(&outcome, &tests.bad, &tests.skipped, settings.context())
+        .with_groups(is_quiet);
     console::show(&report, args.json)?;
     if let Some(folder) = &args.save {
         save::first_failed_test(settings, &outcome, folder)?;
     }
-    Ok(if tests.bad.is_empty() {
-        Exit::verdict(report.verdict == Verdict::Accepted)
-    } else {
-        Exit::Error
-    })
+    let is_accepted = report.run.verdict == Verdict::Accepted;
+    Ok(if tests.bad.is_empty() { Exit::verdict(is_accepted) } else { Exit::Error })
 }
 
 fn program(settings: &Settings<'_>, problem: Option<&Problem>) -> Result<(Program, RunLimits)> {

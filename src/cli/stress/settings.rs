@@ -8,14 +8,14 @@ use super::args::Args;
 use crate::board::Question;
 use crate::cli::{
     console,
-    flags::problem_to_write,
+    flags::{check_sample, problem_to_write},
     hints,
     streams::{self, InputPath, OutputPath},
 };
-use crate::engine::{Engine, Solver};
+use crate::engine::Engine;
 use crate::judge::{ChosenLimits, Driver, NamedFiles, Reference, Roster, Submission};
-use crate::pipeline::ReadOptions;
-use crate::problem::{Group, Problem};
+use crate::pipeline::{Pipeline, ReadOptions};
+use crate::problem::{Framing, Group, Problem};
 use crate::report::stress::Context;
 use crate::stress::Plan;
 use crate::testset::{Limits, Listing, TestFiles, find_tests};
@@ -29,7 +29,7 @@ pub(super) struct Settings<'a> {
     /// Those on which a class is scored.
     pub(super) groups: Vec<Group>,
     pub(super) reader: ReadOptions,
-    pub(super) solver: Solver,
+    pub(super) pipeline: Pipeline,
     pub(super) chosen_limits: ChosenLimits,
     pub(super) files: NamedFiles,
 }
@@ -37,7 +37,7 @@ pub(super) struct Settings<'a> {
 impl<'a> Settings<'a> {
     pub(super) fn new(args: &'a Args) -> Result<Self> {
         let mut reader = ReadOptions::new(args.format.overrides()?);
-        crate::cli::flags::check_sample(&reader.overrides)?;
+        check_sample(&reader.overrides)?;
         reader.access.max_memory = args.piece.max_memory;
         let solver = args.piece.solver(&mut reader.overrides, Engine::Auto)?;
         let mut groups = Vec::new();
@@ -67,7 +67,7 @@ impl<'a> Settings<'a> {
             reference,
             tests,
             groups,
-            solver,
+            pipeline: args.pool.pipeline(solver),
             chosen_limits: ChosenLimits { time: args.time_limit, memory_bytes: args.memory_limit },
             files: args.files.clone().unwrap_or_default(),
             reader,
@@ -76,13 +76,8 @@ impl<'a> Settings<'a> {
 
     /// Refuses an output that is any file that this command reads.
     pub(super) fn refuse_overlap(&self, outputs: &[OutputPath]) -> Result<()> {
-        let files = self
-            .sources
-            .found
-            .iter()
-            .chain(&self.reference)
-            .flat_map(Submission::paths)
-            .chain(files_of(self.tests.as_ref()));
+        let sources = self.sources.found.iter().chain(&self.reference);
+        let files = sources.flat_map(Submission::paths).chain(files_of(self.tests.as_ref()));
         let mut inputs = Vec::from_iter(files.cloned().map(InputPath::File));
         inputs.extend(self.args.format.file());
         inputs.extend(self.args.piece.map.clone());
@@ -93,6 +88,7 @@ impl<'a> Settings<'a> {
         Context {
             spelling: hints::flag,
             files: &self.files,
+            solver: self.pipeline.solver(),
             is_confined: self.args.command.is_empty() && self.args.trust.confines(),
         }
     }
@@ -101,7 +97,7 @@ impl<'a> Settings<'a> {
     pub(super) fn case_limits(&self) -> Result<Limits> {
         let limits = self.args.side.limits(problem_to_write(&self.reader.overrides)?)?;
         ensure!(
-            limits.problem.input.framing != crate::problem::Framing::One
+            limits.problem.input.framing != Framing::One
                 || self.args.cases.is_none_or(|cases| cases == 1),
             "a file of `{}` holds exactly one case; drop --cases",
             limits.problem.name
@@ -115,10 +111,8 @@ impl<'a> Settings<'a> {
         if self.groups.is_empty() {
             return Ok(vec![whole]);
         }
-        self.groups
-            .iter()
-            .map(|group| self.args.side.limits(whole.problem.of_group(group)))
-            .collect()
+        let problems = self.groups.iter().map(|group| whole.problem.of_group(group));
+        problems.map(|problem| self.args.side.limits(problem)).collect()
     }
 
     pub(super) fn build_reference(&self, problem: &Problem) -> Result<Option<Reference>> {

@@ -6,7 +6,7 @@ use super::Settings;
 use crate::cli::{console, hints, set, streams::InputPath};
 use crate::judge::FileTest;
 use crate::os::shown;
-use crate::pipeline::{Error, Pipeline, Silent};
+use crate::pipeline::{Error, Silent};
 use crate::problem::Problem;
 use crate::report::stress::TestReport;
 use crate::testset::{Limits, Listing, TestFiles, validate};
@@ -21,14 +21,14 @@ pub(super) struct LoadedTests<'a> {
 pub(super) fn load<'a>(
     settings: &'a Settings<'_>,
     listing: &Listing<TestFiles>,
-    pipeline: &'a Pipeline,
 ) -> Result<LoadedTests<'a>> {
     let skipped = listing.skipped.iter().map(|path| set::skip(path, "it is not a test")).collect();
     let mut tests = LoadedTests { usable: Vec::new(), bad: Vec::new(), skipped };
+    let has_group = settings.args.group.name().is_some();
     for files in &listing.found {
         let input = &files.input;
-        match FileTest::new(files.clone(), &settings.reader, pipeline) {
-            Ok(test) if !is_in_group(settings, &test, pipeline)? => {
+        match FileTest::new(files.clone(), &settings.reader, &settings.pipeline) {
+            Ok(test) if has_group && !is_legal(settings, &test, test.problem.clone())? => {
                 tests.skipped.push(set::skip(input, "it is beyond the group's limits"));
             }
             Ok(test) => {
@@ -55,25 +55,17 @@ pub(super) fn load<'a>(
     Ok(tests)
 }
 
-/// Whether a test is a legal file of the group, if one was named.
-fn is_in_group(settings: &Settings<'_>, test: &FileTest<'_>, pipeline: &Pipeline) -> Result<bool> {
-    if settings.args.group.name().is_none() {
-        return Ok(true);
-    }
-    is_legal(settings, test, test.problem.clone(), pipeline)
-}
-
+/// Whether a test keeps to this problem's limits.
 pub(super) fn is_legal(
     settings: &Settings<'_>,
     test: &FileTest<'_>,
     problem: Problem,
-    pipeline: &Pipeline,
 ) -> Result<bool> {
     let file = InputPath::File(test.files.input.clone());
     let limits = Limits::stated(problem, None)?;
     let input =
         file.open(settings.reader.access).and_then(|source| settings.reader.open(source, &Silent));
-    match input.and_then(|input| validate(&input, pipeline, &limits, false)) {
+    match input.and_then(|input| validate(&input, &settings.pipeline, &limits, false)) {
         Ok(contents) => Ok(contents.objection(&limits).is_none()),
         Err(Error::Input(_)) => Ok(false),
         Err(error) => Err(file.blame(error)),

@@ -9,7 +9,10 @@ use std::{
 use serde::Serialize;
 use unicode_width::UnicodeWidthStr;
 
-use super::{Context, Score, SearchReport, SetReport};
+use super::{
+    Score, SearchReport, SetReport,
+    run::{Context, Example, RunReport},
+};
 use crate::judge::Verdict;
 use crate::os::{escape, shown};
 use crate::report::{
@@ -85,39 +88,28 @@ impl SolutionReport {
         }
     }
 
-    pub(super) fn verdict(&self) -> Verdict {
+    /// Its run, or else its verdict and the reason why there was none.
+    fn run(&self) -> Result<&RunReport, (Verdict, &str)> {
         match &self.grade {
-            GradeReport::Unbuilt { verdict, .. } => *verdict,
-            GradeReport::Search(report) => report.verdict,
-            GradeReport::Set(report) => report.verdict,
+            GradeReport::Unbuilt { verdict, reason } => Err((*verdict, reason)),
+            GradeReport::Search(report) => Ok(&report.run),
+            GradeReport::Set(report) => Ok(&report.run),
         }
+    }
+
+    pub(super) fn verdict(&self) -> Verdict {
+        self.run().map_or_else(|(verdict, _)| verdict, |run| run.verdict)
     }
 
     /// The limits that applied, if they bear on the verdict.
     pub(super) fn limits(&self) -> Option<&str> {
-        match &self.grade {
-            GradeReport::Unbuilt { .. } => None,
-            GradeReport::Search(report) => report.limits.sentence(report.verdict),
-            GradeReport::Set(report) => report.limits.sentence(report.verdict),
-        }
+        self.run().ok()?.limits.sentence.as_deref()
     }
 
     /// The counterexample's input, the right output and the solution's.
     pub(super) fn counterexample(&self) -> Option<[&str; 3]> {
-        match &self.grade {
-            GradeReport::Unbuilt { .. } => None,
-            GradeReport::Search(report) => report.failure.as_ref().map(|failure| {
-                [
-                    &failure.call.as_ref().unwrap_or(&failure.input)[..],
-                    &failure.expected,
-                    &failure.actual,
-                ]
-            }),
-            GradeReport::Set(report) => report
-                .mistake
-                .as_ref()
-                .map(|mistake| [&mistake.input[..], &mistake.expected, &mistake.actual]),
-        }
+        let Example { call, input, expected, actual } = self.run().ok()?.example.as_ref()?;
+        Some([call.as_ref().unwrap_or(input), expected, actual])
     }
 
     fn cells(&self) -> Vec<String> {
@@ -142,38 +134,13 @@ impl SolutionReport {
 
     /// All else that is worth saying of it, a line each.
     pub(super) fn remarks(&self) -> Vec<String> {
-        let mut remarks = Vec::from_iter(self.note.clone());
-        let sanitizer = match &self.grade {
-            GradeReport::Unbuilt { reason, .. } => {
+        match self.run() {
+            Ok(run) => self.note.clone().into_iter().chain(run.remarks()).collect(),
+            Err((_, reason)) => {
                 let cause = reason.lines().find(|line| line.to_ascii_lowercase().contains("error"));
-                return Vec::from_iter(cause.or(reason.lines().last()).map(str::to_owned));
+                Vec::from_iter(cause.or(reason.lines().last()).map(str::to_owned))
             }
-            GradeReport::Search(report) => {
-                remarks.extend(report.warnings.iter().map(|warning| format!("warning: {warning}")));
-                let Some(failure) = &report.failure else { return remarks };
-                if report.verdict != Verdict::WrongAnswer {
-                    remarks.push(failure.reason.clone());
-                }
-                remarks.extend_from_slice(&failure.hints);
-                &failure.sanitizer
-            }
-            GradeReport::Set(report) => {
-                remarks.extend(report.warnings.iter().map(|warning| format!("warning: {warning}")));
-                if let Some((file, _)) = &report.failure {
-                    let case =
-                        report.mistake.as_ref().map(|first| format!(", at case {}", first.number));
-                    remarks
-                        .push(format!("the first to fail is {file}{}", case.unwrap_or_default()));
-                }
-                remarks.extend_from_slice(&report.hints);
-                &report.sanitizer
-            }
-        };
-        if let Some(finding) = sanitizer.as_ref().and_then(|report| report.finding.as_ref()) {
-            let place = finding.location.as_ref().map(|location| format!("{location}: "));
-            remarks.push(place.unwrap_or_default() + &finding.message);
         }
-        remarks
     }
 }
 

@@ -2,14 +2,14 @@
 
 mod class;
 mod page;
-mod remarks;
+mod run;
 mod score;
 mod search;
 mod set;
 
 pub(crate) use class::{ClassReport, GradeReport, SolutionReport};
 pub(crate) use page::picture;
-pub(crate) use remarks::Context;
+pub(crate) use run::Context;
 pub(crate) use score::Score;
 pub(crate) use search::SearchReport;
 pub(crate) use set::{SetReport, TestReport};

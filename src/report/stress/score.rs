@@ -42,11 +42,6 @@ impl Score {
         }
     }
 
-    /// For a solution that never ran.
-    pub(crate) fn unbuilt(groups: &[Group], verdict: Verdict) -> Self {
-        Self::new(groups, &vec![verdict; groups.len().max(1)])
-    }
-
     pub(super) fn shown_points(&self) -> Option<String> {
         self.points.map(|points| points.to_string())
     }

@@ -7,12 +7,13 @@ use std::{
 
 use serde::Serialize;
 
-use super::remarks::{Context, LimitsReport, write_sanitizer, write_warnings};
+use super::run::{Context, Diagnosis, Example, LimitsReport, RunReport};
 use crate::engine::Solver;
-use crate::hint::{Setting, hint};
-use crate::judge::{NamedFiles, Program, SanitizerReport, Verdict};
+use crate::hint::Setting;
+use crate::judge::{NamedFiles, Program, Verdict};
 use crate::os::shell::{self, Replay, ReplayInput};
-use crate::report::{BAD, BOLD, GOOD, mistakes};
+use crate::problem::Problem;
+use crate::report::{BOLD, Coloured, mistakes};
 use crate::stress::{CaseTrial, Counterexample, Outcome, Tried};
 use crate::testset::Limits;
 use crate::units::{counted, grouped};
@@ -24,43 +25,31 @@ const REPLAY_INPUT_BYTES: usize = 400;
 
 #[derive(Serialize)]
 pub(crate) struct SearchReport {
-    pub(crate) verdict: Verdict,
-    format: String,
-    seed: u64,
-    confined: bool,
     #[serde(flatten)]
-    pub(super) limits: LimitsReport,
-    cases_tried: u64,
+    pub(crate) run: RunReport,
     core_cases: u64,
     runs: u64,
-    borderline: bool,
     seconds: f64,
-    pub(super) warnings: Vec<String>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    covered: Option<String>,
     #[serde(flatten)]
-    pub(super) failure: Option<FailureReport>,
+    ending: Ending,
 }
 
 #[derive(Serialize)]
-pub(super) struct FailureReport {
-    pub(super) reason: String,
-    /// A line for each case, if the problem has a function.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub(super) call: Option<String>,
-    pub(super) input: String,
-    pub(super) expected: String,
-    pub(super) actual: String,
-    stderr: String,
-    cpu_seconds: f64,
-    wall_seconds: f64,
-    deterministic: bool,
-    pub(super) hints: Vec<String>,
-    pub(super) sanitizer: Option<SanitizerReport>,
-    replay: Option<String>,
-    /// The output and standard error as they were, and a right route.
-    #[serde(skip)]
-    evidence: String,
+#[serde(untagged)]
+enum Ending {
+    Passed {
+        covered: String,
+    },
+    Failed {
+        reason: String,
+        stderr: String,
+        cpu_seconds: f64,
+        wall_seconds: f64,
+        deterministic: bool,
+        replay: Option<String>,
+        #[serde(skip)]
+        evidence: String,
+    },
 }
 
 impl SearchReport {
@@ -68,121 +57,124 @@ impl SearchReport {
     pub(crate) fn new(
         outcome: &Outcome,
         program: &Program,
-        (limits, solver, seed): (&Limits, &Solver, u64),
+        limits: &Limits,
+        seed: u64,
         saved_input: Option<&Path>,
         context: Context<'_>,
     ) -> Self {
-        let counterexample = outcome.counterexample.as_ref();
-        let failure = counterexample.map(|counterexample| {
-            let mut failure = FailureReport::new(counterexample, limits, solver, context);
-            failure.replay = replay(program, &failure.input, saved_input, context.files);
-            if saved_input.is_none() && failure.input.len() > REPLAY_INPUT_BYTES {
-                let again = hint![
-                    "To keep the whole input, run again with ",
-                    Setting::Seed,
-                    format!(" {seed} "),
-                    Setting::Save,
-                    " DIR."
-                ];
-                failure.hints.push(again.spelt(context.spelling));
-            }
-            failure
-        });
-        Self {
-            verdict: outcome.verdict(),
+        let (tried, verdict) = (&outcome.tried, outcome.verdict());
+        let mut run = RunReport {
+            verdict,
             format: limits.problem.name.clone(),
-            seed,
+            seed: Some(seed),
             confined: context.is_confined,
-            limits: LimitsReport::new(outcome.limits),
-            cases_tried: outcome.tried.cases,
-            core_cases: outcome.tried.core_cases,
-            borderline: counterexample
-                .map_or(outcome.tried.is_borderline, |failure| failure.is_borderline),
-            runs: outcome.tried.runs,
-            seconds: outcome.time.as_secs_f64(),
+            limits: LimitsReport::new(outcome.limits, verdict),
+            cases_tried: tried.cases,
+            borderline: tried.is_borderline,
             warnings: context.spell(&outcome.warnings),
-            covered: failure.is_none().then(|| covered(&outcome.tried, limits)),
-            failure,
-        }
-    }
-}
-
-impl FailureReport {
-    fn new(
-        counterexample: &Counterexample,
-        limits: &Limits,
-        solver: &Solver,
-        context: Context<'_>,
-    ) -> Self {
-        let CaseTrial { cases, trial, expected: of_reference } = &counterexample.shrunk;
-        let (input, expected) = counterexample.shrunk.texts(&limits.problem);
-        let actual = &trial.output[..trial.output.len().min(expected.len() + SPARE_OUTPUT_BYTES)];
-        let mut evidence = format!("{BOLD}Got:{BOLD:#}\n{}", mistakes::excerpt(&trial.output));
-        let is_explained =
-            counterexample.sanitizer.as_ref().is_some_and(|report| report.finding.is_some());
-        if !trial.run.errors.is_empty() && !is_explained {
-            evidence +=
-                &format!("{BOLD}Standard error:{BOLD:#}\n{}", mistakes::errors(&trial.run.errors));
-        }
-        if let Some(mistake) =
-            trial.findings.mistakes.first().filter(|mistake| mistake.difference.place.is_some())
-        {
-            evidence += &format!("In case {}, {}\n", mistake.number, mistake.difference);
-        }
-        if of_reference.is_none() {
-            evidence += &mistakes::first_drawing(&trial.findings, &limits.problem, solver);
-        }
-        let call = limits.problem.call.as_ref().map(|call| {
-            cases
-                .iter()
-                .map(|case| call.of_case(&limits.problem.input, &case.instance) + "\n")
-                .collect()
-        });
-        Self {
-            reason: trial.reason(),
-            call,
-            input,
-            expected: String::from_utf8_lossy(&expected).into_owned(),
-            actual: String::from_utf8_lossy(actual).into_owned(),
-            stderr: String::from_utf8_lossy(&trial.run.errors).into_owned(),
-            cpu_seconds: trial.run.cpu_time.as_secs_f64(),
-            wall_seconds: trial.run.wall_time.as_secs_f64(),
-            deterministic: counterexample.is_deterministic,
-            hints: context.spell(&counterexample.hints),
-            sanitizer: counterexample.sanitizer.clone(),
-            replay: None,
-            evidence,
-        }
+            example: None,
+            diagnosis: None,
+            cause: None,
+        };
+        let ending = if let Some(failure) = &outcome.counterexample {
+            let trial = &failure.shrunk.trial;
+            let example = example(&failure.shrunk, &limits.problem);
+            let replay = replay(program, &example.input, saved_input, context.files);
+            let mut hints = context.spell(&failure.hints);
+            if saved_input.is_none() && example.input.len() > REPLAY_INPUT_BYTES {
+                let [seed_flag, save_flag] = [&Setting::Seed, &Setting::Save].map(context.spelling);
+                hints.push(format!(
+                    "To keep the whole input, run again with {seed_flag} {seed} {save_flag} DIR."
+                ));
+            }
+            run.borderline = failure.is_borderline;
+            run.cause = (verdict != Verdict::WrongAnswer).then(|| trial.reason());
+            run.diagnosis = Some(Diagnosis { hints, sanitizer: failure.sanitizer.clone() });
+            let evidence = evidence(failure, &example, &limits.problem, context.solver);
+            run.example = Some(example);
+            Ending::Failed {
+                reason: trial.reason(),
+                stderr: String::from_utf8_lossy(&trial.run.errors).into_owned(),
+                cpu_seconds: trial.run.cpu_time.as_secs_f64(),
+                wall_seconds: trial.run.wall_time.as_secs_f64(),
+                deterministic: failure.is_deterministic,
+                replay,
+                evidence,
+            }
+        } else {
+            Ending::Passed { covered: covered(tried, limits) }
+        };
+        let seconds = outcome.time.as_secs_f64();
+        Self { run, core_cases: tried.core_cases, runs: tried.runs, seconds, ending }
     }
 }
 
 impl Display for SearchReport {
     fn fmt(&self, f: &mut Formatter) -> fmt::Result {
-        let Self { verdict, format, seconds, .. } = self;
-        let (cases, runs) = (counted(self.cases_tried, "case"), counted(self.runs, "run"));
-        let effort = format!("{cases} in {runs}, {seconds:.1} s, format {format}");
-        write_warnings(&self.warnings, f)?;
-        let Some(failure) = &self.failure else {
-            writeln!(f, "{GOOD}AC{GOOD:#}: no counterexample in {effort}")?;
-            writeln!(f, "Covered: the core; {}.", self.covered.as_deref().unwrap_or_default())?;
-            return self.limits.write(*verdict, f);
-        };
-        writeln!(f, "{BAD}{verdict}{BAD:#}: {}, after {effort}", failure.reason)?;
-        let call = failure.call.iter().map(|call| ("Call", call));
-        for (title, text) in
-            call.chain([("Input", &failure.input), ("Expected", &failure.expected)])
-        {
-            write!(f, "{BOLD}{title}:{BOLD:#}\n{}", mistakes::excerpt(text.as_bytes()))?;
-        }
-        write!(f, "{}", failure.evidence)?;
-        write_sanitizer(failure.sanitizer.as_ref(), f)?;
-        self.limits.write(*verdict, f)?;
-        failure.hints.iter().try_for_each(|hint| writeln!(f, "{hint}"))?;
-        match &failure.replay {
-            Some(command) => writeln!(f, "{BOLD}Replay:{BOLD:#}\n  {command}"),
-            None => Ok(()),
+        let (run, verdict) = (&self.run, Coloured(self.run.verdict));
+        let (cases, runs) = (counted(run.cases_tried, "case"), counted(self.runs, "run"));
+        let effort = format!("{cases} in {runs}, {:.1} s, format {}", self.seconds, run.format);
+        run.write_warnings(f)?;
+        match &self.ending {
+            Ending::Passed { covered } => {
+                writeln!(f, "{verdict}: no counterexample in {effort}")?;
+                writeln!(f, "Covered: the core; {covered}.")?;
+                run.write_remarks(f)
+            }
+            Ending::Failed { reason, evidence, replay, .. } => {
+                write!(f, "{verdict}: {reason}, after {effort}\n{evidence}")?;
+                run.write_remarks(f)?;
+                replay.iter().try_for_each(|line| writeln!(f, "{BOLD}Replay:{BOLD:#}\n  {line}"))
+            }
         }
     }
+}
+
+fn example(shrunk: &CaseTrial, problem: &Problem) -> Example {
+    let (input, expected) = shrunk.texts(problem);
+    let output = &shrunk.trial.output;
+    let actual = &output[..output.len().min(expected.len() + SPARE_OUTPUT_BYTES)];
+    let call = problem.call.as_ref().map(|call| {
+        let cases = shrunk.cases.iter();
+        cases.map(|case| call.of_case(&problem.input, &case.instance) + "\n").collect()
+    });
+    Example {
+        call,
+        input,
+        expected: String::from_utf8_lossy(&expected).into_owned(),
+        actual: String::from_utf8_lossy(actual).into_owned(),
+    }
+}
+
+/// The example, with the output and standard error as they were, and a right route.
+fn evidence(
+    failure: &Counterexample,
+    example: &Example,
+    problem: &Problem,
+    solver: &Solver,
+) -> String {
+    let CaseTrial { trial, expected: of_reference, .. } = &failure.shrunk;
+    let section = |title: &str, body: String| format!("{BOLD}{title}:{BOLD:#}\n{body}");
+    let mut text = String::new();
+    if let Some(call) = &example.call {
+        text += &section("Call", mistakes::excerpt(call.as_bytes()));
+    }
+    text += &section("Input", mistakes::excerpt(example.input.as_bytes()));
+    text += &section("Expected", mistakes::excerpt(example.expected.as_bytes()));
+    text += &section("Got", mistakes::excerpt(&trial.output));
+    let is_explained = failure.sanitizer.as_ref().is_some_and(|report| report.finding.is_some());
+    if !trial.run.errors.is_empty() && !is_explained {
+        text += &section("Standard error", mistakes::errors(&trial.run.errors));
+    }
+    if let Some(mistake) = trial.findings.mistakes.first()
+        && mistake.difference.place.is_some()
+    {
+        text += &format!("In case {}, {}\n", mistake.number, mistake.difference);
+    }
+    if of_reference.is_none() {
+        text += &mistakes::first_drawing(&trial.findings, problem, solver);
+    }
+    text
 }
 
 fn covered(tried: &Tried, limits: &Limits) -> String {

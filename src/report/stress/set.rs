@@ -1,33 +1,26 @@
 //! One solution, on a set of tests.
 
 use std::{
+    collections::BTreeSet,
     fmt::{self, Display, Formatter},
     path::{Path, PathBuf},
 };
 
 use serde::Serialize;
 
-use super::remarks::{Context, LimitsReport, write_sanitizer, write_warnings};
-use crate::engine::Solver;
-use crate::judge::{SanitizerReport, Verdict};
+use super::run::{Context, Diagnosis, Example, LimitsReport, RunReport};
+use crate::judge::Verdict;
 use crate::os::shown;
-use crate::report::{groups::Groups, mistakes, style_of};
+use crate::report::{Coloured, groups::Groups, mistakes};
 use crate::stress::{SetOutcome, TestOutcome};
+use crate::testset::{Mistake, natural_key};
 use crate::text::write::CaseFileWriter;
 use crate::units::{counted, mebibytes};
 
 #[derive(Serialize)]
 pub(crate) struct SetReport {
-    pub(crate) verdict: Verdict,
-    /// The formats of the tests, with commas between.
-    format: String,
-    /// Always `None`, as nothing is drawn.
-    seed: Option<u64>,
-    confined: bool,
     #[serde(flatten)]
-    pub(super) limits: LimitsReport,
-    cases_tried: u64,
-    borderline: bool,
+    pub(crate) run: RunReport,
     tests: Vec<TestReport>,
     slowest_cpu_seconds: Option<f64>,
     /// `None` in a class, whose rows have the problem's groups.
@@ -36,24 +29,9 @@ pub(crate) struct SetReport {
     #[serde(skip)]
     is_quiet: bool,
     skipped: Vec<String>,
-    pub(super) warnings: Vec<String>,
-    pub(super) hints: Vec<String>,
-    pub(super) sanitizer: Option<SanitizerReport>,
-    #[serde(flatten)]
-    pub(super) mistake: Option<FirstMistake>,
     /// The first test that failed, and how.
     #[serde(skip)]
-    pub(super) failure: Option<(String, String)>,
-}
-
-#[derive(Serialize)]
-pub(super) struct FirstMistake {
-    pub(super) input: String,
-    pub(super) expected: String,
-    pub(super) actual: String,
-    /// Its place in its test, counted from 1.
-    #[serde(skip)]
-    pub(super) number: u64,
+    failure: Option<(String, String)>,
 }
 
 #[derive(Clone, Serialize)]
@@ -114,13 +92,9 @@ impl Display for TestReport {
         else {
             return Ok(());
         };
-        let verdict = self.verdict;
-        let style = style_of(verdict == Verdict::Accepted);
-        let (memory, file) = (mebibytes(*peak_memory_bytes), shown(&self.path));
-        write!(
-            f,
-            "{style}{verdict:3}{style:#} {cpu_seconds:7.3} s ({seconds:.3} by the clock) {memory:>10}  {file}"
-        )?;
+        let (verdict, memory) = (Coloured(self.verdict), mebibytes(*peak_memory_bytes));
+        write!(f, "{verdict:3} {cpu_seconds:7.3} s ({seconds:.3} by the clock) ")?;
+        write!(f, "{memory:>10}  {}", shown(&self.path))?;
         match reason {
             Some(reason) => writeln!(f, ": {reason}"),
             None => writeln!(f),
@@ -134,37 +108,38 @@ impl SetReport {
         outcome: &SetOutcome<'_>,
         bad_tests: &[TestReport],
         skipped: &[String],
-        solver: &Solver,
         context: Context<'_>,
     ) -> Self {
-        let mut formats =
-            Vec::from_iter(outcome.tests.iter().map(|outcome| &outcome.test.problem.name[..]));
-        formats.sort_unstable();
-        formats.dedup();
+        let formats =
+            BTreeSet::from_iter(outcome.tests.iter().map(|ran| &ran.test.problem.name[..]));
         let mut tests = Vec::from_iter(outcome.tests.iter().map(TestReport::judged));
         tests.extend_from_slice(bad_tests);
-        tests.sort_by_cached_key(|test| crate::testset::natural_key(&test.path));
-        let failure = outcome.first_failure();
-        let times = outcome.tests.iter().map(|outcome| outcome.trial.run.cpu_time);
-        Self {
-            verdict: outcome.verdict(!bad_tests.is_empty()),
-            format: formats.join(", "),
+        tests.sort_by_cached_key(|test| natural_key(&test.path));
+        let (verdict, failure) = (outcome.verdict(!bad_tests.is_empty()), outcome.first_failure());
+        let hints = context.spell(&outcome.hints);
+        let run = RunReport {
+            verdict,
+            format: Vec::from_iter(formats).join(", "),
             seed: None,
             confined: context.is_confined,
-            limits: LimitsReport::new(outcome.limits),
-            borderline: outcome.is_borderline,
+            limits: LimitsReport::new(outcome.limits, verdict),
             cases_tried: outcome.cases(),
+            borderline: outcome.is_borderline,
+            warnings: context.spell(&outcome.warnings),
+            example: failure.and_then(first_mistake),
+            diagnosis: Some(Diagnosis { hints, sanitizer: outcome.sanitizer.clone() }),
+            cause: failure.map(place_of_failure),
+        };
+        let slowest = outcome.tests.iter().map(|ran| ran.trial.run.cpu_time).max();
+        Self {
+            run,
             tests,
-            slowest_cpu_seconds: times.max().map(|time| time.as_secs_f64()),
+            slowest_cpu_seconds: slowest.map(|time| time.as_secs_f64()),
             groups: None,
             is_quiet: false,
             skipped: skipped.to_vec(),
-            warnings: context.spell(&outcome.warnings),
-            hints: context.spell(&outcome.hints),
-            sanitizer: outcome.sanitizer.clone(),
-            mistake: failure.and_then(FirstMistake::of),
             failure: failure.map(|TestOutcome { test, trial }| {
-                (shown(&test.files.input), mistakes::of_trial(trial, &test.problem, solver))
+                (shown(&test.files.input), mistakes::of_trial(trial, &test.problem, context.solver))
             }),
         }
     }
@@ -176,44 +151,40 @@ impl SetReport {
     }
 }
 
-impl FirstMistake {
-    fn of(TestOutcome { test, trial }: &TestOutcome<'_>) -> Option<Self> {
-        let mistake = trial.findings.mistakes.first()?;
-        Some(Self {
-            input: CaseFileWriter::whole(&test.problem, std::slice::from_ref(&mistake.instance))
-                .to_string(),
-            expected: format!("{}\n", mistake.difference.expected),
-            actual: mistake.difference.got.as_ref().map_or(String::new(), |got| format!("{got}\n")),
-            number: mistake.number,
-        })
-    }
+fn first_mistake(TestOutcome { test, trial }: &TestOutcome<'_>) -> Option<Example> {
+    let Mistake { instance, difference, .. } = trial.findings.mistakes.first()?;
+    Some(Example {
+        call: None,
+        input: CaseFileWriter::whole(&test.problem, std::slice::from_ref(instance)).to_string(),
+        expected: format!("{}\n", difference.expected),
+        actual: difference.got.as_ref().map_or(String::new(), |got| format!("{got}\n")),
+    })
+}
+
+fn place_of_failure(TestOutcome { test, trial }: &TestOutcome<'_>) -> String {
+    let case = trial.findings.mistakes.first().map(|first| format!(", at case {}", first.number));
+    format!("the first to fail is {}{}", shown(&test.files.input), case.unwrap_or_default())
 }
 
 /// The text leaves out the tests, which are shown one by one as they are run.
 impl Display for SetReport {
     fn fmt(&self, f: &mut Formatter) -> fmt::Result {
-        let verdict = self.verdict;
-        let style = style_of(verdict == Verdict::Accepted);
-        let passed = self.tests.iter().filter(|test| test.verdict == Verdict::Accepted).count();
+        let run = &self.run;
         if !self.is_quiet {
-            write_warnings(&self.warnings, f)?;
+            run.write_warnings(f)?;
         }
         if let Some((file, details)) = self.failure.as_ref().filter(|(_, text)| !text.is_empty()) {
             write!(f, "In {file}:\n{details}")?;
         }
-        write_sanitizer(self.sanitizer.as_ref(), f)?;
-        if !(self.is_quiet && verdict == Verdict::Accepted) {
-            self.limits.write(verdict, f)?;
+        if !(self.is_quiet && run.verdict == Verdict::Accepted) {
+            run.write_remarks(f)?;
         }
-        self.hints.iter().try_for_each(|hint| writeln!(f, "{hint}"))?;
         self.groups.iter().try_for_each(|groups| groups.write_text(self.is_quiet, f))?;
-        write!(
-            f,
-            "{style}{verdict}{style:#}: {passed} of {} passed",
-            counted(self.tests.len() as u64, "test")
-        )?;
-        if !self.format.is_empty() {
-            write!(f, ", format {}", self.format)?;
+        let passed = self.tests.iter().filter(|test| test.verdict == Verdict::Accepted).count();
+        let tests = counted(self.tests.len() as u64, "test");
+        write!(f, "{}: {passed} of {tests} passed", Coloured(run.verdict))?;
+        if !run.format.is_empty() {
+            write!(f, ", format {}", run.format)?;
         }
         if let Some(seconds) = self.slowest_cpu_seconds {
             write!(f, "; the slowest took {seconds:.3} s")?;
