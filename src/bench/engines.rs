@@ -6,7 +6,7 @@ use std::{
     time::{Duration, Instant},
 };
 
-use super::{Error, Portion, Times, Workload, ceiling::count_lines};
+use super::{Error, Portion, Row, Workload, ceiling::count_lines, timing::Times};
 use crate::board::Case;
 use crate::engine::{Engine, Solver};
 use crate::io::{Compression, Source};
@@ -17,15 +17,6 @@ use crate::problem::Problem;
 const MAX_SEARCHED_AREA: u128 = 120_000_000;
 /// A sample is sized so that this many rounds fit its engine's time.
 const ROUNDS: u32 = 6;
-
-pub(crate) struct EngineRow {
-    pub(crate) engine: &'static str,
-    pub(crate) jobs: usize,
-    pub(crate) portion: Portion,
-    pub(crate) times: Times,
-    /// Over one job.
-    pub(crate) speed_up: f64,
-}
 
 pub(crate) struct Engines<'a> {
     pub(crate) workload: &'a Workload<'a>,
@@ -44,7 +35,7 @@ impl Engines<'_> {
         engines
     }
 
-    pub(crate) fn ceiling(&self) -> Result<Vec<EngineRow>, Error> {
+    pub(crate) fn ceiling(&self) -> Result<Vec<Row>, Error> {
         let pipelines = Vec::from_iter(
             self.job_counts().map(|jobs| Pipeline::new(NonZeroUsize::new(jobs), Solver::default())),
         );
@@ -62,7 +53,7 @@ impl Engines<'_> {
         &self,
         engine: Engine,
         sample_cases: Option<u64>,
-    ) -> Result<Vec<EngineRow>, Error> {
+    ) -> Result<Vec<Row>, Error> {
         let workload = self.workload;
         let solver = Solver::new(engine, workload.problem.piece().clone())?;
         let batches = Vec::from_iter(self.job_counts().map(|jobs| {
@@ -104,14 +95,11 @@ impl Engines<'_> {
         Source::open(&portion.path, self.workload.reader.access).map_err(pipeline::Error::Read)
     }
 
-    fn rows(&self, engine: &'static str, portion: &Portion, times: Vec<Times>) -> Vec<EngineRow> {
+    fn rows(&self, engine: &'static str, portion: &Portion, times: Vec<Times>) -> Vec<Row> {
         let alone = times[0].median();
-        let row = |(jobs, times): (usize, Times)| EngineRow {
-            engine,
-            jobs,
-            portion: portion.clone(),
-            speed_up: alone.div_duration_f64(times.median()),
-            times,
+        let row = |(jobs, times): (usize, Times)| Row {
+            speed_up: Some(alone.div_duration_f64(times.median())),
+            ..Row::new(engine, jobs, self.workload, portion, &times)
         };
         self.job_counts().zip(times).map(row).collect()
     }

@@ -1,23 +1,24 @@
 //! Timing the engines, and whole programs, on one file or on ever larger ones.
 
-mod ceiling;
-mod engines;
-mod programs;
-mod sweep;
-mod timing;
-mod workload;
-
-pub(crate) use engines::{EngineRow, Engines};
-pub(crate) use programs::{Entrant, Failure, ProgramRow, Programs, Race};
-pub(crate) use sweep::{Curve, Sweep, SweptSize};
-pub(crate) use timing::Times;
-pub(crate) use workload::{Portion, Workload};
-
 use crate::engine::Refusal;
 use crate::hint::Hint;
 use crate::judge;
 use crate::pipeline;
 use crate::testset;
+
+mod ceiling;
+mod engines;
+mod programs;
+mod row;
+mod sweep;
+mod timing;
+mod workload;
+
+pub(crate) use engines::Engines;
+pub(crate) use programs::{Entrant, Failure, Programs, Race};
+pub(crate) use row::Row;
+pub(crate) use sweep::{Curve, Exceeded, Point, Sweep, SweptSize};
+pub(crate) use workload::{Origin, Portion, Workload};
 
 #[derive(Debug, thiserror::Error)]
 pub(crate) enum Error {

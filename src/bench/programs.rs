@@ -3,39 +3,53 @@
 
 use std::time::{Duration, Instant};
 
-use super::{Error, Portion, Times, Workload};
-use crate::judge::{FileTest, Judge, Trial, Verdict};
+use super::{Error, Portion, Row, Workload, timing::Times};
+use crate::judge::{FileTest, Judge, NamedFiles, Program, RunLimits, Trial, Verdict};
 use crate::testset::TestFiles;
 
-pub(crate) struct Entrant<'a> {
+pub(crate) struct Entrant {
     /// `knight`, `command`, or a source's path.
     pub(crate) name: String,
     /// `None` for the user's program, and for ours the number of its workers.
     pub(crate) our_jobs: Option<usize>,
-    pub(crate) judge: Judge<'a>,
-}
-
-pub(crate) struct ProgramRow<'a> {
-    pub(crate) entrant: &'a Entrant<'a>,
-    pub(crate) times: Times,
-    pub(crate) peak_bytes: u64,
+    pub(crate) program: Program,
+    pub(crate) limits: RunLimits,
 }
 
 /// The run on which a program failed, in which case it has no row.
-pub(crate) struct Failure<'a> {
-    pub(crate) entrant: &'a Entrant<'a>,
+pub(crate) struct Failure {
+    pub(crate) name: String,
     pub(crate) trial: Trial,
 }
 
 /// Programs on one file.
-pub(crate) struct Race<'a> {
-    pub(crate) portion: Portion,
+pub(crate) struct Race {
+    pub(crate) cases: u64,
     /// Whether they got a plain copy of it.
     pub(crate) is_on_copy: bool,
-    pub(crate) rows: Vec<ProgramRow<'a>>,
-    pub(crate) failures: Vec<Failure<'a>>,
+    /// In the order in which they were run.
+    pub(crate) results: Vec<Result<Row, Failure>>,
     /// Those for which all are on a sample, as they exceeded the time limit on the whole file.
-    pub(crate) too_slow: Vec<&'a Entrant<'a>>,
+    pub(crate) too_slow: Vec<String>,
+}
+
+/// A program, and its latest run.
+struct Attempt<'a> {
+    entrant: &'a Entrant,
+    judge: Judge<'a>,
+    trial: Trial,
+    /// Of all its runs that have been counted.
+    peak_bytes: Option<u64>,
+}
+
+impl Attempt<'_> {
+    fn is_too_slow(&self) -> bool {
+        self.trial.verdict == Verdict::TimeLimit
+    }
+
+    fn into_failure(self) -> Failure {
+        Failure { name: self.entrant.name.clone(), trial: self.trial }
+    }
 }
 
 pub(crate) struct Programs<'w> {
@@ -47,29 +61,26 @@ pub(crate) struct Programs<'w> {
 impl Programs<'_> {
     /// On all that a program can be given, unless one of them needs more than `longest` there. Then all
     /// are timed on one sample: of `sample_cases`, or else of as many as suit the slowest.
-    pub(crate) fn compare<'a>(
+    pub(crate) fn compare(
         &self,
-        entrants: &'a [Entrant<'a>],
+        entrants: &[Entrant],
         sample_cases: Option<u64>,
         longest: Duration,
-    ) -> Result<Race<'a>, Error> {
+    ) -> Result<Race, Error> {
         let started = Instant::now();
         let rest = || Self { allowance: self.allowance.saturating_sub(started.elapsed()), ..*self };
         let workload = self.workload;
         let whole = workload.sample(workload.program_cases())?;
-        let (first_runs, test) =
-            self.run_once(entrants, &whole, (whole.cases > 1).then_some(longest))?;
-        let is_too_slow = |trial: &Trial| trial.verdict == Verdict::TimeLimit;
-        let too_slow = Vec::from_iter(
-            first_runs.iter().filter(|(_, trial)| is_too_slow(trial)).map(|&(entrant, _)| entrant),
-        );
-        if too_slow.is_empty() || whole.cases == 1 {
-            return rest().repeat(first_runs, &test, whole);
+        let test = self.test(&whole)?;
+        let attempts = run_once(entrants, &test, (whole.cases > 1).then_some(longest))?;
+        if whole.cases == 1 || !attempts.iter().any(Attempt::is_too_slow) {
+            return rest().repeat(attempts, &test, &whole);
         }
-
         let mut cases = sample_cases.unwrap_or(u64::MAX).clamp(1, whole.cases - 1);
-        if sample_cases.is_none() {
-            for Entrant { judge, .. } in &too_slow {
+        let mut too_slow = Vec::new();
+        for Attempt { entrant, judge, .. } in attempts.iter().filter(|run| run.is_too_slow()) {
+            too_slow.push(entrant.name.clone());
+            if sample_cases.is_none() {
                 let goal = (self.allowance / entrants.len() as u32).min(judge.limits.time) / 4;
                 let sample = workload.sample_taking(goal, cases, |portion| {
                     let trial = judge.try_once(&self.test(portion)?, judge.limits)?;
@@ -79,23 +90,22 @@ impl Programs<'_> {
             }
         }
         // A fault that showed on the whole file stands, though the sample may miss it.
-        let (running, failed): (Vec<_>, Vec<_>) = first_runs
-            .into_iter()
-            .partition(|(_, trial)| trial.is_accepted() || is_too_slow(trial));
-        let mut race = rest()
-            .race(running.into_iter().map(|(entrant, _)| entrant), workload.sample(cases)?)?;
-        race.failures.extend(failed.into_iter().map(|(entrant, trial)| Failure { entrant, trial }));
+        let (running, failed): (Vec<_>, Vec<_>) =
+            attempts.into_iter().partition(|run| run.trial.is_accepted() || run.is_too_slow());
+        let mut race =
+            rest().race(running.iter().map(|run| run.entrant), &workload.sample(cases)?)?;
+        race.results.extend(failed.into_iter().map(Attempt::into_failure).map(Err));
         Ok(Race { too_slow, ..race })
     }
 
     /// On this portion, whatever the time limit says to it.
     pub(super) fn race<'a>(
         &self,
-        entrants: impl IntoIterator<Item = &'a Entrant<'a>>,
-        portion: Portion,
-    ) -> Result<Race<'a>, Error> {
-        let (first_runs, test) = self.run_once(entrants, &portion, None)?;
-        self.repeat(first_runs, &test, portion)
+        entrants: impl IntoIterator<Item = &'a Entrant>,
+        portion: &Portion,
+    ) -> Result<Race, Error> {
+        let test = self.test(portion)?;
+        self.repeat(run_once(entrants, &test, None)?, &test, portion)
     }
 
     fn test(&self, portion: &Portion) -> Result<FileTest<'_>, Error> {
@@ -103,58 +113,60 @@ impl Programs<'_> {
         Ok(FileTest::new(files, self.workload.reader, self.workload.pipeline)?)
     }
 
-    fn run_once<'a>(
-        &self,
-        entrants: impl IntoIterator<Item = &'a Entrant<'a>>,
-        portion: &Portion,
-        longest: Option<Duration>,
-    ) -> Result<(Vec<Attempt<'a>>, FileTest<'_>), Error> {
-        let test = self.test(portion)?;
-        let mut runs = Vec::new();
-        for entrant in entrants {
-            let limits = entrant.judge.limits;
-            let longest = longest.filter(|_| entrant.our_jobs.is_none());
-            runs.push((
-                entrant,
-                entrant
-                    .judge
-                    .try_once(&test, longest.map_or(limits, |time| limits.with_time(time)))?,
-            ));
-        }
-        Ok((runs, test))
-    }
-
     /// Runs those that passed again and again, in turns. A first run counts as one of the times.
-    fn repeat<'a>(
+    fn repeat(
         &self,
-        mut latest: Vec<Attempt<'a>>,
+        mut attempts: Vec<Attempt<'_>>,
         test: &FileTest<'_>,
-        portion: Portion,
-    ) -> Result<Race<'a>, Error> {
-        let mut peaks = vec![0; latest.len()];
-        let mut is_first_counted = vec![false; latest.len()];
-        let times = Times::take(latest.len(), self.allowance, |index| {
-            let (entrant, trial) = &mut latest[index];
-            if is_first_counted[index] && trial.is_accepted() {
-                *trial = entrant.judge.judge(test)?;
+        portion: &Portion,
+    ) -> Result<Race, Error> {
+        let times = Times::take(attempts.len(), self.allowance, |index| {
+            let Attempt { judge, trial, peak_bytes, .. } = &mut attempts[index];
+            if peak_bytes.is_some() && trial.is_accepted() {
+                *trial = judge.judge(test)?;
             }
-            is_first_counted[index] = true;
-            peaks[index] = trial.run.peak_bytes.max(peaks[index]);
+            *peak_bytes = Some(trial.run.peak_bytes).max(*peak_bytes);
             Ok(trial.run.wall_time)
         })?;
-
-        let mut rows = Vec::new();
-        let mut failures = Vec::new();
-        for (((entrant, trial), times), peak_bytes) in latest.into_iter().zip(times).zip(peaks) {
-            if trial.is_accepted() {
-                rows.push(ProgramRow { entrant, times, peak_bytes });
-            } else {
-                failures.push(Failure { entrant, trial });
+        let mut results = Vec::new();
+        for (attempt, times) in attempts.into_iter().zip(times) {
+            if !attempt.trial.is_accepted() {
+                results.push(Err(attempt.into_failure()));
+                continue;
             }
+            let Entrant { name, our_jobs, .. } = attempt.entrant;
+            let engine = if our_jobs.is_some() { "knight" } else { "command" };
+            let row = Row::new(engine, our_jobs.unwrap_or(1), self.workload, portion, &times);
+            results.push(Ok(Row {
+                name: name.clone(),
+                peak_memory_bytes: attempt.peak_bytes,
+                ..row
+            }));
         }
-        Ok(Race { portion, is_on_copy: test.is_copied(), rows, failures, too_slow: Vec::new() })
+        Ok(Race {
+            cases: portion.cases,
+            is_on_copy: test.is_copied(),
+            results,
+            too_slow: Vec::new(),
+        })
     }
 }
 
-/// A program, and its latest run.
-type Attempt<'a> = (&'a Entrant<'a>, Trial);
+/// `longest` replaces the time limit of the user's programs.
+fn run_once<'a>(
+    entrants: impl IntoIterator<Item = &'a Entrant>,
+    test: &FileTest<'_>,
+    longest: Option<Duration>,
+) -> Result<Vec<Attempt<'a>>, Error> {
+    let mut attempts = Vec::new();
+    for entrant in entrants {
+        let judge = Judge::new(&entrant.program, entrant.limits, NamedFiles::default())?;
+        let limits = match longest {
+            Some(time) if entrant.our_jobs.is_none() => entrant.limits.with_time(time),
+            _ => entrant.limits,
+        };
+        let trial = judge.try_once(test, limits)?;
+        attempts.push(Attempt { entrant, judge, trial, peak_bytes: None });
+    }
+    Ok(attempts)
+}

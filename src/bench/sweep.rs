@@ -1,6 +1,8 @@
 //! Whole processes on ever larger inputs, and the power of the size with which they grow.
 
-use super::{Entrant, Error, Failure, Portion, ProgramRow, Programs};
+use serde::Serialize;
+
+use super::{Entrant, Error, Failure, Portion, Programs, Row};
 use crate::judge::Verdict;
 
 /// How many sizes follow the least.
@@ -8,7 +10,8 @@ const STEPS: i32 = 5;
 /// A figure must be this many times that of the least size, to stand clear of the noise in it.
 const MIN_GROWTH: f64 = 1.5;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum, serde::Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum, Serialize, strum::Display)]
+#[strum(serialize_all = "lowercase")]
 #[serde(rename_all = "lowercase")]
 pub(crate) enum SweptSize {
     /// The number of cases
@@ -18,13 +21,6 @@ pub(crate) enum SweptSize {
 }
 
 impl SweptSize {
-    pub(crate) fn name(self) -> &'static str {
-        match self {
-            Self::Cases => "cases",
-            Self::Side => "side",
-        }
-    }
-
     /// `least`, and then sizes that grow by one factor up to `most`.
     pub(crate) fn sizes(self, least: u64, most: u64) -> Vec<u64> {
         let factor: f64 = match self {
@@ -41,68 +37,84 @@ impl SweptSize {
     }
 }
 
-/// One program's rows, by size.
-pub(crate) struct Curve<'a> {
-    pub(crate) entrant: &'a Entrant<'a>,
-    pub(crate) points: Vec<(u64, ProgramRow<'a>)>,
-    /// The size at which it exceeded a limit, and so left the sweep.
-    pub(crate) exceeded: Option<(u64, Verdict)>,
+/// One program's figures, by size.
+#[derive(Default, Serialize)]
+pub(crate) struct Curve {
+    pub(crate) name: String,
+    pub(crate) points: Vec<Point>,
+    pub(crate) time_exponent: Option<f64>,
+    pub(crate) memory_exponent: Option<f64>,
+    pub(crate) exceeded: Option<Exceeded>,
 }
 
-impl Curve<'_> {
-    pub(crate) fn time_exponent(&self) -> Option<f64> {
-        self.exponent(|row| row.times.median().as_secs_f64())
+#[derive(Serialize)]
+pub(crate) struct Point {
+    pub(crate) size: u64,
+    pub(crate) median_seconds: f64,
+    pub(crate) spread: Option<f64>,
+    pub(crate) peak_memory_bytes: u64,
+}
+
+/// The size at which a program exceeded a limit, and so left the sweep.
+#[derive(Serialize)]
+pub(crate) struct Exceeded {
+    pub(crate) size: u64,
+    pub(crate) verdict: Verdict,
+}
+
+impl Curve {
+    /// A figure of each point, after its size.
+    pub(crate) fn plot(&self, figure: fn(&Point) -> f64) -> Vec<(f64, f64)> {
+        self.points.iter().map(|point| (point.size as f64, figure(point))).collect()
     }
 
-    pub(crate) fn memory_exponent(&self) -> Option<f64> {
-        self.exponent(|row| row.peak_bytes as f64)
-    }
-
-    fn exponent(&self, figure: impl Fn(&ProgramRow<'_>) -> f64) -> Option<f64> {
-        exponent(&Vec::from_iter(self.points.iter().map(|(size, row)| (*size as f64, figure(row)))))
+    fn add(&mut self, size: u64, Row { median_seconds, spread, peak_memory_bytes, .. }: Row) {
+        let peak_memory_bytes = peak_memory_bytes.unwrap_or(0);
+        self.points.push(Point { size, median_seconds, spread, peak_memory_bytes });
+        self.time_exponent = exponent(&self.plot(|point| point.median_seconds));
+        self.memory_exponent = exponent(&self.plot(|point| point.peak_memory_bytes as f64));
     }
 }
 
 pub(crate) struct Sweep<'a> {
-    pub(crate) curves: Vec<Curve<'a>>,
-    pub(crate) failures: Vec<Failure<'a>>,
+    pub(crate) curves: Vec<(&'a Entrant, Curve)>,
+    pub(crate) failures: Vec<Failure>,
 }
 
 impl<'a> Sweep<'a> {
-    pub(crate) fn new(entrants: &'a [Entrant<'a>]) -> Self {
-        let curve = |entrant| Curve { entrant, points: Vec::new(), exceeded: None };
-        Self { curves: entrants.iter().map(curve).collect(), failures: Vec::new() }
+    pub(crate) fn new(entrants: &'a [Entrant]) -> Self {
+        let curves = entrants
+            .iter()
+            .map(|entrant| (entrant, Curve { name: entrant.name.clone(), ..Curve::default() }));
+        Self { curves: curves.collect(), failures: Vec::new() }
     }
 
-    /// Times the programs that are left on the input of the next size.
+    /// Times the programs that are left on the input of the next size. One that fails loses its curve.
     pub(crate) fn add(
         &mut self,
         size: u64,
         programs: &Programs<'_>,
-        portion: Portion,
+        portion: &Portion,
     ) -> Result<(), Error> {
-        let running = self.curves.iter().filter(|curve| curve.exceeded.is_none());
-        let race = programs.race(running.map(|curve| curve.entrant), portion)?;
-        for row in race.rows {
-            let index = self.index_of(row.entrant);
-            self.curves[index].points.push((size, row));
-        }
-        for failure in race.failures {
-            let index = self.index_of(failure.entrant);
-            let curve = &mut self.curves[index];
-            if failure.trial.verdict.is_about_size() && !curve.points.is_empty() {
-                curve.exceeded = Some((size, failure.trial.verdict));
-            } else {
-                self.curves.remove(index);
-                self.failures.push(failure);
+        let running =
+            Vec::from_iter(self.curves.iter_mut().filter(|(_, curve)| curve.exceeded.is_none()));
+        let race = programs.race(running.iter().map(|(entrant, _)| *entrant), portion)?;
+        for ((_, curve), result) in running.into_iter().zip(race.results) {
+            match result {
+                Ok(row) => curve.add(size, row),
+                Err(failure)
+                    if failure.trial.verdict.is_about_size() && !curve.points.is_empty() =>
+                {
+                    curve.exceeded = Some(Exceeded { size, verdict: failure.trial.verdict });
+                }
+                Err(failure) => {
+                    curve.points.clear();
+                    self.failures.push(failure);
+                }
             }
         }
+        self.curves.retain(|(_, curve)| !curve.points.is_empty());
         Ok(())
-    }
-
-    fn index_of(&self, entrant: &Entrant<'_>) -> usize {
-        let index = self.curves.iter().position(|curve| std::ptr::eq(curve.entrant, entrant));
-        index.expect("only a program with a curve is run")
     }
 }
 

@@ -30,65 +30,43 @@ pub(crate) struct Portion {
 pub(crate) struct Workload<'a> {
     pub(crate) whole: Portion,
     pub(crate) problem: Problem,
-    pub(super) reader: &'a ReadOptions,
+    pub(crate) reader: &'a ReadOptions,
     /// Its number of workers is the most that is tried.
-    pub(super) pipeline: &'a Pipeline,
+    pub(crate) pipeline: &'a Pipeline,
     /// The first cases, without their grids.
     pub(super) leading: Vec<Case>,
     is_generated: bool,
     scratch: Scratch,
 }
 
+/// Where the cases come from.
+pub(crate) enum Origin<'a> {
+    File(&'a Path),
+    /// It can be read only once, so it is copied to a file.
+    Stream(&'a mut dyn Read),
+    /// This many of a series.
+    Generated(&'a Series<'a>, u64),
+}
+
 impl<'a> Workload<'a> {
-    pub(crate) fn of_file(
-        path: &Path,
-        reader: &'a ReadOptions,
-        pipeline: &'a Pipeline,
-    ) -> Result<Self, Error> {
-        Self::survey(path.to_owned(), Scratch::new().map_err(Error::scratch)?, reader, pipeline)
-    }
-
-    /// A stream can be read only once, so it is copied to a file.
-    pub(crate) fn of_stream(
-        mut stream: impl Read,
-        reader: &'a ReadOptions,
-        pipeline: &'a Pipeline,
-    ) -> Result<Self, Error> {
-        let copy = |file: &mut File| io::copy(&mut stream, file).map(drop).map_err(Error::scratch);
-        Self::written(copy, reader, pipeline)
-    }
-
-    pub(crate) fn generated(
-        series: &Series<'_>,
-        count: u64,
-        reader: &'a ReadOptions,
-        pipeline: &'a Pipeline,
-    ) -> Result<Self, Error> {
-        let write = |file: &mut File| {
-            let writer = ChunkWriter::new(file, Compression::None);
-            Ok(generate(series, count, writer, None, &Silent)?)
-        };
-        Ok(Self { is_generated: true, ..Self::written(write, reader, pipeline)? })
-    }
-
-    fn written(
-        write: impl FnOnce(&mut File) -> Result<(), Error>,
+    /// Reads the cases once, which finds any fault in them and brings them into the page cache.
+    pub(crate) fn new(
+        origin: Origin<'_>,
         reader: &'a ReadOptions,
         pipeline: &'a Pipeline,
     ) -> Result<Self, Error> {
         let scratch = Scratch::new().map_err(Error::scratch)?;
-        let path = scratch.path().join("whole.in");
-        write(&mut File::create(&path).map_err(Error::scratch)?)?;
-        Self::survey(path, scratch, reader, pipeline)
-    }
-
-    /// Reads the file once, which finds any fault in it and brings it into the page cache.
-    fn survey(
-        path: PathBuf,
-        scratch: Scratch,
-        reader: &'a ReadOptions,
-        pipeline: &'a Pipeline,
-    ) -> Result<Self, Error> {
+        let mut path = scratch.path().join("whole.in");
+        let mut file = File::create(&path).map_err(Error::scratch)?;
+        let is_generated = matches!(origin, Origin::Generated(..));
+        match origin {
+            Origin::File(own) => path = own.to_owned(),
+            Origin::Stream(stream) => _ = io::copy(stream, &mut file).map_err(Error::scratch)?,
+            Origin::Generated(series, count) => {
+                let writer = ChunkWriter::new(&mut file, Compression::None);
+                generate(series, count, writer, None, &Silent)?;
+            }
+        }
         let input = open(&path, reader)?;
         let (leading, totals) = input.pick(pipeline, |number, instance| {
             (number <= LEADING_CASES).then(|| instance.leading_case())
@@ -98,7 +76,7 @@ impl<'a> Workload<'a> {
         }
         let problem = input.problem().clone();
         let whole = Portion { path, cases: totals.cases, bytes: totals.bytes };
-        Ok(Self { whole, problem, reader, pipeline, leading, is_generated: false, scratch })
+        Ok(Self { whole, problem, reader, pipeline, leading, is_generated, scratch })
     }
 
     /// How many of the cases a solution can be given. We generate many even where a file holds one.

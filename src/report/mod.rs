@@ -9,9 +9,10 @@ pub(crate) mod check_set;
 mod groups;
 pub(crate) mod mistakes;
 pub(crate) mod path;
-pub(crate) mod sheet;
+
 pub(crate) mod solve;
 pub(crate) mod stress;
+mod table;
 pub(crate) mod validate;
 
 use std::{

@@ -93,6 +93,11 @@ impl Args {
         self.solutions.len() + usize::from(!self.command.is_empty())
     }
 
+    /// Whether every program of the user's is.
+    pub(super) fn is_confined(&self) -> bool {
+        !self.solutions.is_empty() && self.command.is_empty() && self.trust.confines()
+    }
+
     pub(super) fn time_limit(&self) -> Duration {
         self.time_limit.unwrap_or(Duration::from_secs(10))
     }

@@ -20,21 +20,8 @@ pub(super) fn run(args: &Args) -> Result<Exit> {
 
     let exports = args.export.create(&inputs)?;
 
-    let settings = Settings::new(args)?;
-    let is_confined =
-        !args.solutions.is_empty() && args.command.is_empty() && args.trust.confines();
     match args.sweep {
-        Some(size) => {
-            let mut report = sweep::run(&settings, size)?;
-            report.confined = is_confined;
-            drop(settings);
-            exports.finish(&report)
-        }
-        None => {
-            let mut report = table::run(&settings)?;
-            report.confined = is_confined;
-            drop(settings);
-            exports.finish(&report)
-        }
+        Some(size) => exports.finish(&sweep::run(args, size)?),
+        None => exports.finish(&table::run(args)?),
     }
 }

@@ -5,12 +5,11 @@ use std::fs::File;
 use anyhow::{Context, Result, bail};
 
 use super::args::Args;
-use crate::bench::{Error, Workload};
+use crate::bench::{Error, Origin, Workload};
 use crate::board::Piece;
 use crate::cli::{
     flags::problem_to_write,
     meter::{Meter, Total},
-    streams::InputPath,
 };
 use crate::engine::{Engine, Solver};
 use crate::judge::Language;
@@ -37,11 +36,8 @@ impl<'a> Settings<'a> {
             // One case is too little to time, so the engines get many, with nothing between them.
             reader.overrides.no_count |= problem.input.framing == Framing::One;
         }
-        let piece = reader
-            .overrides
-            .problem
-            .as_ref()
-            .map_or(Piece::KNIGHT, |problem| problem.piece().clone());
+        let problem = reader.overrides.problem.as_ref();
+        let piece = problem.map_or(Piece::KNIGHT, |problem| problem.piece().clone());
         Ok(Self {
             args,
             reader,
@@ -70,14 +66,13 @@ impl<'a> Settings<'a> {
             let count = if is_cheap { 5_000_000 } else { searchable_count(&limits) };
             return self.generated(limits, self.args.count.unwrap_or(count));
         };
-        let workload = match file {
-            InputPath::Standard => Workload::of_stream(std::io::stdin(), reader, pipeline),
-            InputPath::File(path) if path.is_file() || path.is_dir() => {
-                Workload::of_file(path, reader, pipeline)
-            }
-            InputPath::File(path) => File::open(path)
+        let of = |origin: Origin<'_>| Workload::new(origin, reader, pipeline);
+        let workload = match file.path() {
+            None => of(Origin::Stream(&mut std::io::stdin())),
+            Some(path) if path.is_file() || path.is_dir() => of(Origin::File(path)),
+            Some(path) => File::open(path)
                 .map_err(|error| Error::Input(crate::Error::Read(error)))
-                .and_then(|stream| Workload::of_stream(stream, reader, pipeline)),
+                .and_then(|mut stream| of(Origin::Stream(&mut stream))),
         };
         if workload.is_err() && file.path().and_then(Language::of).is_some() {
             bail!("{file}: this is no file of cases\nhelp: a source goes after --solution");
@@ -91,18 +86,14 @@ impl<'a> Settings<'a> {
         limits.problem.limits.cases.get_or_insert(USUAL_CASES);
         let oracle = &Oracle { limits, pipeline: &self.pipeline };
         let cases = largest_file(oracle, self.args.seed)?;
-        Ok(Workload::generated(
-            &Series::solved(oracle, &cases),
-            cases.len() as u64,
-            &self.reader,
-            &self.pipeline,
-        )?)
+        let origin = Origin::Generated(&Series::solved(oracle, &cases), cases.len() as u64);
+        Ok(Workload::new(origin, &self.reader, &self.pipeline)?)
     }
 
     pub(super) fn generated(&self, limits: Limits, count: u64) -> Result<Workload<'_>> {
         let oracle = Oracle { limits, pipeline: &self.pipeline };
         let series = Series::new(&oracle, Profile::Random, self.args.seed)?;
-        Ok(Workload::generated(&series, count, &self.reader, &self.pipeline)?)
+        Ok(Workload::new(Origin::Generated(&series, count), &self.reader, &self.pipeline)?)
     }
 }
 

@@ -3,7 +3,8 @@
 use anyhow::{Result, ensure};
 
 use super::{
-    entrants::Lineup,
+    Args,
+    entrants::entrants,
     settings::{Settings, searchable_count},
 };
 use crate::bench::{Programs, Sweep, SweptSize, Workload};
@@ -12,8 +13,8 @@ use crate::problem::Span;
 use crate::report::bench::SweepReport;
 use crate::testset::Limits;
 
-pub(super) fn run(settings: &Settings<'_>, swept: SweptSize) -> Result<SweepReport> {
-    let args = settings.args;
+pub(super) fn run(args: &Args, swept: SweptSize) -> Result<SweepReport> {
+    let settings = &Settings::new(args)?;
     let inputs = Inputs::new(settings, swept)?;
     let (problem, sizes) = match &inputs {
         Inputs::Samples(workload) => (&workload.problem, swept.sizes(1, workload.program_cases())),
@@ -29,13 +30,12 @@ pub(super) fn run(settings: &Settings<'_>, swept: SweptSize) -> Result<SweepRepo
     );
 
     let engines = if args.engines.is_empty() { &[Engine::Auto][..] } else { &args.engines };
-    let lineup = Lineup::new(settings, problem, engines)?;
-    let entrants = lineup.entrants()?;
+    let entrants = entrants(settings, problem, engines)?;
     let allowance = args.budget / sizes.len() as u32;
     let mut sweep = Sweep::new(&entrants);
     let mut cases = 0;
     for (done, &size) in sizes.iter().enumerate() {
-        settings.show_progress(done, sizes.len(), format_args!("timing {} {size}", swept.name()));
+        settings.show_progress(done, sizes.len(), format_args!("timing {swept} {size}"));
         let generated;
         let (workload, portion) = match &inputs {
             Inputs::Samples(workload) => (&**workload, workload.sample(size)?),
@@ -47,9 +47,16 @@ pub(super) fn run(settings: &Settings<'_>, swept: SweptSize) -> Result<SweepRepo
             }
         };
         cases = portion.cases;
-        sweep.add(size, &Programs { workload, allowance }, portion)?;
+        sweep.add(size, &Programs { workload, allowance }, &portion)?;
     }
-    Ok(SweepReport::new(&sweep, swept, cases, problem, settings.pipeline.solver()))
+    Ok(SweepReport::new(
+        sweep,
+        swept,
+        cases,
+        problem,
+        settings.pipeline.solver(),
+        args.is_confined(),
+    ))
 }
 
 enum Inputs<'a> {

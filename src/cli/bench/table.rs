@@ -4,18 +4,19 @@ use std::{fs, path::Path, time::Duration};
 
 use anyhow::{Context, Result, ensure};
 
-use super::{Settings, entrants::Lineup};
+use super::{Args, Settings, entrants::entrants};
 use crate::bench::{Engines, Programs};
 use crate::cli::streams::InputPath;
 use crate::engine::Engine;
+use crate::judge::RunLimits;
 use crate::os::shown;
 use crate::report::bench::{Baseline, BenchReport};
 
 /// However small the budget, a program gets this long for the whole input.
 const SHORTEST_LIMIT: Duration = Duration::from_millis(500);
 
-pub(super) fn run(settings: &Settings<'_>) -> Result<BenchReport> {
-    let args = settings.args;
+pub(super) fn run(args: &Args) -> Result<BenchReport> {
+    let settings = &Settings::new(args)?;
     let baseline = args.baseline.as_deref().map(read_baseline).transpose()?;
     let workload = &settings.workload()?;
     ensure!(
@@ -26,7 +27,7 @@ pub(super) fn run(settings: &Settings<'_>) -> Result<BenchReport> {
 
     let program_count = args.program_count();
     let ours = if program_count > 0 { &[Engine::Auto][..] } else { &[] };
-    let lineup = Lineup::new(settings, &workload.problem, ours)?;
+    let mut entrants = entrants(settings, &workload.problem, ours)?;
     let engines = if args.engines.is_empty() && program_count == 0 {
         Engines::able(&workload.problem)
     } else {
@@ -37,19 +38,20 @@ pub(super) fn run(settings: &Settings<'_>) -> Result<BenchReport> {
     let allowance = args.budget / parts as u32;
 
     let input = args.file.as_ref().map_or("generated".to_owned(), InputPath::to_string);
-    let mut report = BenchReport::new(workload, input, settings.reader.backend);
+    let mut report = BenchReport::new(workload, input, args.is_confined());
     let timer = Engines { workload, allowance };
     if !engines.is_empty() {
         settings.show_progress(0, parts, "timing scan");
-        report.add_engine("scan", &timer.ceiling()?);
+        report.add_engine("scan", timer.ceiling()?);
     }
     for (done, &engine) in (1..).zip(&engines) {
         settings.show_progress(done, parts, format_args!("timing {engine}"));
-        report.add_engine(engine.name(), &timer.time(engine, sample_cases(engine.name()))?);
+        report.add_engine(engine.name(), timer.time(engine, sample_cases(engine.name()))?);
     }
     if program_count > 0 {
         settings.show_progress(timed_here, parts, "timing the programs");
-        let entrants = lineup.without_our_limits()?;
+        // The limits are for the user's programs. Ours is timed however long it takes.
+        entrants[0].limits = RunLimits::new(Duration::from_secs(u32::MAX.into()), u64::MAX);
         let programs = Programs { workload, allowance: allowance * entrants.len() as u32 };
         let old_sample = sample_cases("command").filter(|&cases| cases < workload.program_cases());
         let is_input_ours = args.file.is_none() && args.count.is_none();
@@ -57,7 +59,7 @@ pub(super) fn run(settings: &Settings<'_>) -> Result<BenchReport> {
         let longest =
             if is_input_ours { args.time_limit.unwrap_or(share) } else { args.time_limit() };
         let race = programs.compare(&entrants, old_sample, longest)?;
-        report.add_programs(&race, workload, settings.pipeline.solver());
+        report.add_programs(race, workload);
     }
 
     if let Some(baseline) = &baseline {

@@ -1,11 +1,10 @@
 //! An earlier report, and what has slowed down since.
 
-use std::fmt::{self, Formatter};
+use std::fmt::{self, Display, Formatter};
 
 use serde::{Deserialize, Serialize};
 
-use super::row::RowReport;
-use crate::bench::Workload;
+use crate::bench::{Row, Workload};
 use crate::report::BAD;
 
 /// What is needed of an earlier report.
@@ -57,9 +56,9 @@ impl Baseline {
 
     /// Compares the user's programs or, if there are none, the engines. A row has slowed down if even
     /// its fastest run exceeds the old median by more than the threshold and the old spread.
-    pub(super) fn compare(&self, rows: &[RowReport], threshold: f64) -> Comparison {
+    pub(super) fn compare(&self, rows: &[Row], threshold: f64) -> Comparison {
         let has_programs = rows.iter().any(|row| row.engine == "knight");
-        let is_judged = |row: &&RowReport| {
+        let is_judged = |row: &&Row| {
             if has_programs { row.engine == "command" } else { row.engine != "scan" }
         };
         let mut comparison = Comparison { threshold, changes: Vec::new(), unmatched: Vec::new() };
@@ -93,8 +92,10 @@ impl Comparison {
     pub(super) fn has_slow_down(&self) -> bool {
         self.changes.iter().any(|change| change.slower)
     }
+}
 
-    pub(super) fn write_text(&self, f: &mut Formatter) -> fmt::Result {
+impl Display for Comparison {
+    fn fmt(&self, f: &mut Formatter) -> fmt::Result {
         let threshold = 100.0 * self.threshold;
         writeln!(f, "\nTime against the baseline, with a threshold of {threshold:.0}%:")?;
         for Change { label, ratio, slower, .. } in &self.changes {

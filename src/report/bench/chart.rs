@@ -4,6 +4,7 @@ use std::{io, ops::Range};
 
 use plotters::{coord::Shift, prelude::*};
 
+use crate::bench::Row;
 use crate::units::grouped;
 
 const WIDTH: u32 = 900;
@@ -21,24 +22,17 @@ const COLOURS: [RGBColor; 6] = [
 type Area<'a> = DrawingArea<SVGBackend<'a>, Shift>;
 type Drawn = Result<(), DrawingAreaErrorKind<io::Error>>;
 
-pub(super) struct Bar {
-    pub(super) label: String,
-    /// Cases a second.
-    pub(super) rate: f64,
-    pub(super) is_program: bool,
-}
-
 pub(super) struct Line {
     pub(super) label: String,
     pub(super) points: Vec<(f64, f64)>,
 }
 
-/// A bar for each rate, from the top down.
-pub(super) fn bars(title: &str, bars: &[Bar]) -> io::Result<String> {
-    let rates = span(bars.iter().map(|bar| bar.rate));
-    let longest_label = bars.iter().map(|bar| bar.label.len()).max().unwrap_or(0) as u32;
-    let last = bars.len() as i32 - 1;
-    picture(title, 110 + 26 * bars.len() as u32, |area| {
+/// A bar for the cases a second of each row, from the top down.
+pub(super) fn bars(title: &str, rows: &[Row]) -> io::Result<String> {
+    let rates = span(rows.iter().map(|row| row.cases_per_second));
+    let longest_label = rows.iter().map(|row| row.label().len()).max().unwrap_or(0) as u32;
+    let last = rows.len() as i32 - 1;
+    picture(title, 110 + 26 * rows.len() as u32, |area| {
         // The room on the right is for the figure after the longest bar.
         let mut chart = ChartBuilder::on(area)
             .margin(10)
@@ -53,23 +47,21 @@ pub(super) fn bars(title: &str, bars: &[Bar]) -> io::Result<String> {
             .label_style((FONT, 15))
             .x_desc("cases a second: engines in blue, whole processes in red")
             .x_label_formatter(&|rate| tick(*rate))
-            .y_labels(bars.len())
+            .y_labels(rows.len())
             .y_label_formatter(&|row| match row {
-                SegmentValue::CenterOf(row) => bars[(last - row) as usize].label.clone(),
+                SegmentValue::CenterOf(row) => rows[(last - row) as usize].label(),
                 _ => String::new(),
             })
             .draw()?;
-        for (row, bar) in (0..).zip(bars.iter().rev()) {
-            let corners =
-                [(rates.start, SegmentValue::Exact(row)), (bar.rate, SegmentValue::Exact(row + 1))];
-            let mut rectangle =
-                Rectangle::new(corners, COLOURS[usize::from(bar.is_program)].filled());
-            rectangle.set_margin(4, 4, 0, 0);
-            chart.draw_series([rectangle])?;
-            let figure = Text::new(grouped(bar.rate.round() as u64), (5, -5), (FONT, 15));
-            chart.draw_series([
-                EmptyElement::at((bar.rate, SegmentValue::CenterOf(row))) + figure
-            ])?;
+        for (place, row) in (0..).zip(rows.iter().rev()) {
+            let (rate, colour) = (row.cases_per_second, COLOURS[usize::from(row.is_program())]);
+            let (bottom, top) = (SegmentValue::Exact(place), SegmentValue::Exact(place + 1));
+            let mut bar = Rectangle::new([(rates.start, bottom), (rate, top)], colour.filled());
+            bar.set_margin(4, 4, 0, 0);
+            chart.draw_series([bar])?;
+            let figure = Text::new(grouped(rate.round() as u64), (5, -5), (FONT, 15));
+            chart
+                .draw_series([EmptyElement::at((rate, SegmentValue::CenterOf(place))) + figure])?;
         }
         Ok(())
     })

@@ -12,14 +12,14 @@ use crate::engine::Solver;
 use crate::judge::Verdict;
 use crate::problem::Problem;
 use crate::report::{
-    BAD,
+    Coloured,
     mistakes::{self, MistakeEntry},
-    sheet::Sheet,
+    table::{Table, or_dash},
 };
 
 /// A report that can be exported too.
 pub(crate) trait Measurements: Display + Serialize {
-    fn sheet(&self) -> Sheet;
+    fn sheet(&self) -> Table;
     fn svg(&self) -> io::Result<String>;
     /// Whether every solution was right, and nothing has slowed down.
     fn is_good(&self) -> bool;
@@ -36,27 +36,25 @@ pub(super) struct FailureReport {
 
 impl FailureReport {
     pub(super) fn new(
-        Failure { entrant, trial }: &Failure<'_>,
+        Failure { name, trial }: Failure,
         problem: &Problem,
         solver: &Solver,
     ) -> Self {
         Self {
-            name: entrant.name.clone(),
+            name,
             verdict: trial.verdict,
             mistakes: mistakes::entries(&trial.findings, problem),
-            details: format!("{}\n{}", trial.reason(), mistakes::of_trial(trial, problem, solver)),
+            details: format!("{}\n{}", trial.reason(), mistakes::of_trial(&trial, problem, solver)),
         }
-    }
-
-    pub(super) fn write_text(&self, f: &mut Formatter) -> fmt::Result {
-        let Self { name, verdict, details, .. } = self;
-        let name = if name == "command" { "your solution" } else { name };
-        write!(f, "\n{BAD}{verdict}{BAD:#}: {name} was not timed: {details}")
     }
 }
 
-pub(super) fn or_dash(text: Option<String>) -> String {
-    text.unwrap_or_else(|| "-".to_owned())
+impl Display for FailureReport {
+    fn fmt(&self, f: &mut Formatter) -> fmt::Result {
+        let Self { name, verdict, details, .. } = self;
+        let name = if name == "command" { "your solution" } else { name };
+        write!(f, "\n{}: {name} was not timed: {details}", Coloured(*verdict))
+    }
 }
 
 pub(super) fn spread_text(spread: Option<f64>) -> String {

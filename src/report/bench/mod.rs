@@ -3,7 +3,7 @@
 mod baseline;
 mod chart;
 mod measurements;
-mod row;
+
 mod sweep;
 mod table;
 

@@ -11,14 +11,13 @@ use super::{
     chart,
     measurements::{FailureReport, Measurements, spread_text},
 };
-use crate::bench::{Curve, ProgramRow, Sweep, SweptSize};
+use crate::bench::{Curve, Exceeded, Point, Sweep, SweptSize};
 use crate::engine::Solver;
-use crate::judge::Verdict;
 use crate::os::machine;
 use crate::problem::Problem;
 use crate::report::{
     BOLD,
-    sheet::{Sheet, cell},
+    table::{Table, milliseconds},
 };
 use crate::units::{counted, grouped, mebibytes};
 
@@ -26,54 +25,32 @@ use crate::units::{counted, grouped, mebibytes};
 pub(crate) struct SweepReport {
     processor: String,
     /// Whether every program of the user's was.
-    pub(crate) confined: bool,
+    confined: bool,
     format: String,
     sweep: SweptSize,
     /// In the largest input.
     cases: u64,
-    series: Vec<SeriesReport>,
+    series: Vec<Curve>,
     failures: Vec<FailureReport>,
-}
-
-#[derive(Serialize)]
-struct SeriesReport {
-    name: String,
-    points: Vec<PointReport>,
-    time_exponent: Option<f64>,
-    memory_exponent: Option<f64>,
-    exceeded: Option<Exceeded>,
-}
-
-#[derive(Serialize)]
-struct PointReport {
-    size: u64,
-    median_seconds: f64,
-    spread: Option<f64>,
-    peak_memory_bytes: u64,
-}
-
-#[derive(Serialize)]
-struct Exceeded {
-    size: u64,
-    verdict: Verdict,
 }
 
 impl SweepReport {
     pub(crate) fn new(
-        sweep: &Sweep<'_>,
+        sweep: Sweep<'_>,
         size: SweptSize,
         cases: u64,
         problem: &Problem,
         solver: &Solver,
+        confined: bool,
     ) -> Self {
-        let failures = sweep.failures.iter();
+        let failures = sweep.failures.into_iter();
         Self {
             processor: machine::processor(),
-            confined: false,
+            confined,
             format: problem.name.clone(),
             sweep: size,
             cases,
-            series: sweep.curves.iter().map(SeriesReport::new).collect(),
+            series: sweep.curves.into_iter().map(|(_, curve)| curve).collect(),
             failures: failures
                 .map(|failure| FailureReport::new(failure, problem, solver))
                 .collect(),
@@ -90,27 +67,9 @@ impl SweepReport {
     }
 }
 
-impl SeriesReport {
-    fn new(curve: &Curve<'_>) -> Self {
-        let point = |(size, row): &(u64, ProgramRow<'_>)| PointReport {
-            size: *size,
-            median_seconds: row.times.median().as_secs_f64(),
-            spread: row.times.spread(),
-            peak_memory_bytes: row.peak_bytes,
-        };
-        Self {
-            name: curve.entrant.name.clone(),
-            points: curve.points.iter().map(point).collect(),
-            time_exponent: curve.time_exponent(),
-            memory_exponent: curve.memory_exponent(),
-            exceeded: curve.exceeded.map(|(size, verdict)| Exceeded { size, verdict }),
-        }
-    }
-}
-
 impl Display for SweepReport {
     fn fmt(&self, f: &mut Formatter) -> fmt::Result {
-        let size = self.sweep.name();
+        let size = self.sweep.to_string();
         let growth = |exponent: Option<f64>| match exponent {
             Some(exponent) => format!("grows as {size}^{exponent:.2}"),
             None => "grows too little to fit".to_owned(),
@@ -120,77 +79,56 @@ impl Display for SweepReport {
             let time = growth(series.time_exponent);
             let memory = growth(series.memory_exponent);
             writeln!(f, "\n{BOLD}{}{BOLD:#}: time {time}; memory {memory}", series.name)?;
-            writeln!(f, "{size:>14}{:>14}{:>8}{:>14}", "median", "spread", "peak")?;
-            for point in &series.points {
-                writeln!(
-                    f,
-                    "{:>14}{:>11.1} ms{:>8}{:>14}",
-                    grouped(point.size),
-                    point.median_seconds * 1e3,
-                    spread_text(point.spread),
-                    mebibytes(point.peak_memory_bytes)
-                )?;
-            }
+            let (mut table, points) = (Table::default(), &series.points);
+            table.right(&format!("{size:>14}"), points, |point| grouped(point.size));
+            table.right("      median", points, |point| milliseconds(point.median_seconds));
+            table.right("spread", points, |point| spread_text(point.spread));
+            table.right("        peak", points, |point| mebibytes(point.peak_memory_bytes));
+            table.fmt(f)?;
             if let Some(Exceeded { size, verdict }) = series.exceeded {
                 writeln!(f, "{:>14}{verdict:>14}", grouped(size))?;
             }
         }
         writeln!(f, "\nEach exponent is fitted to the growth over the first size.")?;
-        self.failures.iter().try_for_each(|failure| failure.write_text(f))
+        self.failures.iter().try_for_each(|failure| failure.fmt(f))
     }
 }
 
 impl Measurements for SweepReport {
-    fn sheet(&self) -> Sheet {
+    fn sheet(&self) -> Table {
         let mut rows = Vec::new();
-        for series in &self.series {
-            for point in &series.points {
-                rows.push(vec![
-                    series.name.clone(),
-                    point.size.to_string(),
-                    cell(Some(point.median_seconds), 6),
-                    cell(point.spread, 3),
-                    point.peak_memory_bytes.to_string(),
-                    cell(series.time_exponent, 2),
-                    cell(series.memory_exponent, 2),
-                ]);
-            }
+        for curve in &self.series {
+            rows.extend(curve.points.iter().map(|point| (curve, point)));
         }
-        let size = self.sweep.name();
-        let header = [
-            "name",
-            size,
-            "median seconds",
-            "spread",
-            "peak bytes",
-            "time exponent",
-            "memory exponent",
-        ];
-        Sheet { header: header.map(String::from).into(), rows }
+        let mut sheet = Table::default();
+        sheet.left("name", &rows, |(curve, _)| &curve.name);
+        sheet.right(&self.sweep.to_string(), &rows, |(_, point)| point.size);
+        sheet.figures("median seconds", 6, &rows, |(_, point)| Some(point.median_seconds));
+        sheet.figures("spread", 3, &rows, |(_, point)| point.spread);
+        sheet.right("peak bytes", &rows, |(_, point)| point.peak_memory_bytes);
+        sheet.figures("time exponent", 2, &rows, |(curve, _)| curve.time_exponent);
+        sheet.figures("memory exponent", 2, &rows, |(curve, _)| curve.memory_exponent);
+        sheet
     }
 
     fn svg(&self) -> io::Result<String> {
-        let mut times = Vec::new();
-        let mut memories = Vec::new();
-        for series in &self.series {
-            let line = |exponent: Option<f64>, figure: fn(&PointReport) -> f64| chart::Line {
+        const MEBIBYTE: f64 = (1 << 20) as f64;
+        let (mut times, mut memories) = (Vec::new(), Vec::new());
+        for curve in &self.series {
+            let line = |exponent: Option<f64>, figure: fn(&Point) -> f64| chart::Line {
                 label: match exponent {
-                    Some(exponent) => format!("{}, exponent {exponent:.2}", series.name),
-                    None => series.name.clone(),
+                    Some(exponent) => format!("{}, exponent {exponent:.2}", curve.name),
+                    None => curve.name.clone(),
                 },
-                points: series
-                    .points
-                    .iter()
-                    .map(|point| (point.size as f64, figure(point)))
-                    .collect(),
+                points: curve.plot(figure),
             };
-            times.push(line(series.time_exponent, |point| point.median_seconds * 1e3));
-            memories.push(line(series.memory_exponent, |point| {
-                point.peak_memory_bytes as f64 / f64::from(1 << 20)
+            times.push(line(curve.time_exponent, |point| point.median_seconds * 1e3));
+            memories.push(line(curve.memory_exponent, |point| {
+                point.peak_memory_bytes as f64 / MEBIBYTE
             }));
         }
         let panels = [("milliseconds", times), ("peak MiB", memories)];
-        chart::lines(&self.title(), self.sweep.name(), &panels)
+        chart::lines(&self.title(), &self.sweep.to_string(), &panels)
     }
 
     fn is_good(&self) -> bool {

@@ -7,7 +7,6 @@ use std::{
 };
 
 use serde::Serialize;
-use unicode_width::UnicodeWidthStr;
 
 use super::{
     Score, SearchReport, SetReport,
@@ -16,9 +15,8 @@ use super::{
 use crate::judge::Verdict;
 use crate::os::{escape, shown};
 use crate::report::{
-    BOLD,
-    sheet::{Sheet, cell},
-    style_of,
+    BOLD, Coloured,
+    table::{Table, milliseconds, or_dash},
 };
 use crate::stress::Usage;
 use crate::units::{counted, mebibytes};
@@ -112,24 +110,20 @@ impl SolutionReport {
         Some([call.as_ref().unwrap_or(input), expected, actual])
     }
 
-    fn cells(&self) -> Vec<String> {
-        let texts = self.counterexample().unwrap_or_default();
-        let [input, expected, actual] = texts.map(|text| on_one_line(text, CELL_CHARACTERS));
-        let mut cells = vec![
-            cell(self.rank.map(|rank| rank as f64), 0),
-            self.shown_source.clone(),
-            self.verdict().to_string(),
-            cell(self.workload_cpu_seconds, 4),
-            cell(self.workload_peak_memory_bytes.map(|bytes| bytes as f64), 0),
-            input,
-            expected,
-            actual,
-            on_one_line(&self.remarks().join("\n"), CELL_CHARACTERS),
-            shown(&self.student),
-            self.score.shown_points().unwrap_or_default(),
-        ];
-        cells.extend(self.score.groups.iter().map(|group| group.verdict.to_string()));
-        cells
+    /// What its row of the table ends with.
+    fn fault_in_brief(&self) -> String {
+        if self.run().is_err() {
+            return on_one_line(&self.remarks().concat(), ROW_CHARACTERS);
+        }
+        let Some([input, expected, actual]) = self.counterexample() else { return String::new() };
+        let input = on_one_line(input, ROW_CHARACTERS);
+        if self.verdict() != Verdict::WrongAnswer {
+            return input;
+        }
+        let [expected, actual] =
+            [expected, actual].map(|text| on_one_line(text, ROW_CHARACTERS / 2));
+        let actual = if actual.is_empty() { "nothing" } else { &actual };
+        format!("{input}: expected {expected}, got {actual}")
     }
 
     /// All else that is worth saying of it, a line each.
@@ -179,72 +173,48 @@ impl ClassReport {
         groups.map(|group| group.name.as_str())
     }
 
-    pub(crate) fn sheet(&self) -> Sheet {
-        let fixed = [
-            "rank",
-            "solution",
-            "verdict",
-            "cpu_seconds",
-            "peak_memory_bytes",
-            "input",
-            "expected",
-            "actual",
-            "remarks",
-            "student",
-            "points",
-        ];
-        let mut header = Vec::from(fixed.map(String::from));
-        header.extend(self.group_names().map(|name| format!("group_{name}")));
-        Sheet { header, rows: self.solutions.iter().map(SolutionReport::cells).collect() }
+    pub(crate) fn sheet(&self) -> Table {
+        let (mut sheet, rows) = (Table::default(), &self.solutions);
+        sheet.figures("rank", 0, rows, |row| Some(row.rank? as f64));
+        sheet.left("solution", rows, |row| &row.shown_source);
+        sheet.left("verdict", rows, SolutionReport::verdict);
+        sheet.figures("cpu_seconds", 4, rows, |row| row.workload_cpu_seconds);
+        sheet.figures("peak_memory_bytes", 0, rows, |row| {
+            Some(row.workload_peak_memory_bytes? as f64)
+        });
+        for (index, header) in ["input", "expected", "actual"].into_iter().enumerate() {
+            sheet.left(header, rows, |row| {
+                on_one_line(row.counterexample().unwrap_or_default()[index], CELL_CHARACTERS)
+            });
+        }
+        sheet.left("remarks", rows, |row| on_one_line(&row.remarks().join("\n"), CELL_CHARACTERS));
+        sheet.left("student", rows, |row| shown(&row.student));
+        sheet.right("points", rows, |row| {
+            row.score.points.map_or(String::new(), |points| points.to_string())
+        });
+        for (index, name) in self.group_names().enumerate() {
+            sheet.left(&format!("group_{name}"), rows, |row| row.score.groups[index].verdict);
+        }
+        sheet
     }
 }
 
 impl Display for ClassReport {
     fn fmt(&self, f: &mut Formatter) -> fmt::Result {
-        let names = self.solutions.iter().map(|solution| solution.name.width());
-        let width = names.fold("solution".len(), usize::max);
-        let groups = String::from_iter(self.group_names().map(|name| format!("  {name:4}")));
-        writeln!(
-            f,
-            "{BOLD}rank  {:width$}  verdict  points{groups}      time      memory  smallest counterexample{BOLD:#}",
-            "solution"
-        )?;
-        for solution in &self.solutions {
-            let verdict = solution.verdict();
-            let style = style_of(verdict == Verdict::Accepted);
-            let mut score = format!("{:>7}", solution.score.shown_points().unwrap_or("-".into()));
-            for group in &solution.score.groups {
-                let (verdict, style) =
-                    (group.verdict.to_string(), style_of(group.verdict == Verdict::Accepted));
-                let column = format!("{:4}", group.name).width();
-                score += &format!("  {style}{verdict:column$}{style:#}");
-            }
-            let rank = solution.rank.map(|rank| rank.to_string()).unwrap_or_default();
-            let padding = " ".repeat(width - solution.name.width());
-            let time = solution
-                .workload_cpu_seconds
-                .map_or("-".to_owned(), |seconds| format!("{:.1} ms", seconds * 1e3));
-            let memory = solution.workload_peak_memory_bytes.map_or("-".to_owned(), mebibytes);
-            let mut row = format!(
-                "{rank:>4}  {}{padding}  {style}{verdict:7}{style:#} {score} {time:>9} {memory:>11}",
-                solution.name
-            );
-            if let Some([input, expected, actual]) = solution.counterexample() {
-                row += &format!("  {}", on_one_line(input, ROW_CHARACTERS));
-                if verdict == Verdict::WrongAnswer {
-                    let [expected, actual] =
-                        [expected, actual].map(|text| on_one_line(text, ROW_CHARACTERS / 2));
-                    row += &format!(
-                        ": expected {expected}, got {}",
-                        if actual.is_empty() { "nothing" } else { &actual }
-                    );
-                }
-            }
-            if let GradeReport::Unbuilt { .. } = solution.grade {
-                row += &format!("  {}", on_one_line(&solution.remarks().concat(), ROW_CHARACTERS));
-            }
-            writeln!(f, "{row}")?;
+        let (mut table, rows) = (Table::default(), &self.solutions);
+        table.figures("rank", 0, rows, |row| Some(row.rank? as f64));
+        table.left("solution", rows, |row| &row.name);
+        table.left("verdict", rows, |row| Coloured(row.verdict()));
+        table.right("points", rows, |row| or_dash(row.score.points));
+        for (index, name) in self.group_names().enumerate() {
+            table.left(name, rows, |row| Coloured(row.score.groups[index].verdict));
         }
+        table.right("    time", rows, |row| or_dash(row.workload_cpu_seconds.map(milliseconds)));
+        table.right("    memory", rows, |row| {
+            or_dash(row.workload_peak_memory_bytes.map(mebibytes))
+        });
+        table.left("smallest counterexample", rows, SolutionReport::fault_in_brief);
+        table.fmt(f)?;
         let accepted = self.solutions.iter().filter(|solution| solution.rank.is_some()).count();
         let solutions = counted(self.solutions.len() as u64, "solution");
         writeln!(f, "\n{accepted} of {solutions} accepted, format {}", self.format)?;

@@ -41,10 +41,6 @@ impl Score {
             groups: groups.collect(),
         }
     }
-
-    pub(super) fn shown_points(&self) -> Option<String> {
-        self.points.map(|points| points.to_string())
-    }
 }
 
 fn to_hundredths(points: f64) -> f64 {

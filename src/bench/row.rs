@@ -1,0 +1,73 @@
+//! One engine or program, timed on one file.
+
+use serde::Serialize;
+
+use super::{Portion, Workload, timing::Times};
+use crate::units::counted;
+
+#[derive(Serialize)]
+pub(crate) struct Row {
+    /// An engine, `scan`, `knight`, or `command` for any program of the user's.
+    pub(crate) engine: &'static str,
+    /// The same, but that a source goes by its path.
+    pub(crate) name: String,
+    pub(crate) jobs: usize,
+    pub(crate) cases_per_second: f64,
+    pub(crate) bytes_per_second: f64,
+    pub(crate) median_seconds: f64,
+    pub(crate) fastest_seconds: f64,
+    pub(crate) spread: Option<f64>,
+    /// Of an engine, over one job.
+    pub(crate) speed_up: Option<f64>,
+    /// Of a program: its time over that of the fastest.
+    pub(crate) relative: Option<f64>,
+    pub(crate) runs: usize,
+    pub(crate) cases: u64,
+    pub(crate) sampled: bool,
+    pub(crate) peak_memory_bytes: Option<u64>,
+}
+
+impl Row {
+    /// `portion` is the part of the workload that was timed.
+    pub(super) fn new(
+        engine: &'static str,
+        jobs: usize,
+        workload: &Workload<'_>,
+        portion: &Portion,
+        times: &Times,
+    ) -> Self {
+        let seconds = times.median().as_secs_f64();
+        Self {
+            engine,
+            name: engine.to_owned(),
+            jobs,
+            cases_per_second: portion.cases as f64 / seconds,
+            bytes_per_second: portion.bytes as f64 / seconds,
+            median_seconds: seconds,
+            fastest_seconds: times.fastest().as_secs_f64(),
+            spread: times.spread(),
+            speed_up: None,
+            relative: None,
+            runs: times.runs(),
+            cases: portion.cases,
+            sampled: portion.cases < workload.whole.cases,
+            peak_memory_bytes: None,
+        }
+    }
+
+    pub(crate) fn is_program(&self) -> bool {
+        self.relative.is_some()
+    }
+
+    /// The time of an engine's sample is for other work than that of the rows around it.
+    pub(crate) fn comparable_seconds(&self) -> Option<f64> {
+        Some(self.median_seconds).filter(|_| self.is_program() || !self.sampled)
+    }
+
+    pub(crate) fn label(&self) -> String {
+        match self.engine {
+            "command" => self.name.clone(),
+            _ => format!("{}, {}", self.name, counted(self.jobs as u64, "job")),
+        }
+    }
+}

@@ -1,0 +1,132 @@
+//! A table, built a column at a time: padded for a terminal, or as CSV or Markdown. Its cells may
+//! hold a user's text, which stays text.
+
+use std::{
+    fmt::{self, Display, Formatter},
+    io::{self, Write},
+};
+
+use unicode_width::UnicodeWidthStr;
+
+use super::BOLD;
+
+#[derive(Default)]
+pub(crate) struct Table {
+    /// The header is the first.
+    lines: Vec<Vec<String>>,
+    /// Of each column: its width in a terminal, and whether it is aligned to the right.
+    layouts: Vec<(usize, bool)>,
+}
+
+impl Table {
+    pub(super) fn left<'a, R, C: Display>(
+        &mut self,
+        header: &str,
+        rows: &'a [R],
+        cell: impl Fn(&'a R) -> C,
+    ) {
+        let cells = rows.iter().map(|row| cell(row).to_string());
+        self.lines.resize(rows.len() + 1, Vec::new());
+        let mut width = 0;
+        for (line, cell) in self.lines.iter_mut().zip([header.to_owned()].into_iter().chain(cells))
+        {
+            width = width.max(width_of(&cell));
+            line.push(cell);
+        }
+        self.layouts.push((width, false));
+    }
+
+    /// Spaces before the header widen the column.
+    pub(super) fn right<'a, R, C: Display>(
+        &mut self,
+        header: &str,
+        rows: &'a [R],
+        cell: impl Fn(&'a R) -> C,
+    ) {
+        self.left(header, rows, cell);
+        self.layouts.last_mut().expect("it has just been added").1 = true;
+    }
+
+    /// A cell is empty where there is no figure.
+    pub(super) fn figures<R>(
+        &mut self,
+        header: &str,
+        decimals: usize,
+        rows: &[R],
+        figure: impl Fn(&R) -> Option<f64>,
+    ) {
+        self.right(header, rows, |row| {
+            figure(row).map_or(String::new(), |figure| format!("{figure:.decimals$}"))
+        });
+    }
+
+    pub(crate) fn write_csv(&self, to: impl Write) -> io::Result<()> {
+        // Where `;` parts the cells, one in unquoted text could begin a formula.
+        let mut csv =
+            csv::WriterBuilder::new().quote_style(csv::QuoteStyle::NonNumeric).from_writer(to);
+        for line in &self.lines {
+            csv.write_record(line.iter().cloned().map(inert))?;
+        }
+        csv.flush()
+    }
+
+    pub(crate) fn write_markdown(&self, mut to: impl Write) -> io::Result<()> {
+        for (index, line) in self.lines.iter().enumerate() {
+            let cells = Vec::from_iter(line.iter().map(|cell| unmarked(cell)));
+            writeln!(to, "| {} |", cells.join(" | "))?;
+            if index == 0 {
+                writeln!(to, "|---|{}", "--:|".repeat(cells.len() - 1))?;
+            }
+        }
+        Ok(())
+    }
+}
+
+impl Display for Table {
+    fn fmt(&self, f: &mut Formatter) -> fmt::Result {
+        for (index, line) in self.lines.iter().enumerate() {
+            let mut text = String::new();
+            for (cell, &(width, is_right)) in line.iter().zip(&self.layouts) {
+                let padding = " ".repeat(width - width_of(cell));
+                text += &if is_right {
+                    format!("{padding}{cell}  ")
+                } else {
+                    format!("{cell}{padding}  ")
+                };
+            }
+            let style = if index == 0 { BOLD } else { anstyle::Style::new() };
+            writeln!(f, "{style}{}{style:#}", text.trim_end())?;
+        }
+        Ok(())
+    }
+}
+
+fn width_of(cell: &str) -> usize {
+    anstream::adapter::strip_str(cell).map(UnicodeWidthStr::width).sum()
+}
+
+/// What a terminal shows where there is no figure.
+pub(super) fn or_dash(figure: Option<impl Display>) -> String {
+    figure.map_or("-".to_owned(), |figure| figure.to_string())
+}
+
+pub(super) fn milliseconds(seconds: f64) -> String {
+    format!("{:.1} ms", seconds * 1e3)
+}
+
+/// A spreadsheet takes a cell that opens with one of these signs for a formula, even in quotes.
+fn inert(cell: String) -> String {
+    if cell.trim_start().starts_with(['=', '+', '-', '@']) { format!("'{cell}") } else { cell }
+}
+
+/// With a backslash before each sign that Markdown would act on inside a cell.
+fn unmarked(cell: &str) -> String {
+    let mut text = String::new();
+    for character in cell.chars() {
+        if r"\`*_[]<>|&~$:@".contains(character) {
+            text.push('\\');
+        }
+        text.push(character);
+    }
+    text
+}
