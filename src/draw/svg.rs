@@ -1,6 +1,6 @@
 //! The route over a heat map of distances from the start.
 
-use std::fmt::{self, Write};
+use std::fmt::{Display, Write};
 
 use super::{Labels, window::Window};
 use crate::board::Square;
@@ -36,7 +36,7 @@ pub(crate) fn svg(distance_map: &DistanceMap, labels: Labels) -> Option<String> 
     let cell = (BOARD / columns.max(rows)).min(LARGEST_CELL);
     let mut picture =
         Picture { distance_map, labels, window, stride, columns, rows, cell, text: String::new() };
-    picture.draw(case.board.sides() != Some((width, height))).ok()?;
+    picture.draw();
     Some(picture.text)
 }
 
@@ -59,36 +59,35 @@ fn heat(share: f64) -> String {
 }
 
 impl Picture<'_> {
-    fn draw(&mut self, is_cropped: bool) -> fmt::Result {
+    fn draw(&mut self) {
         let (case, labels) = (self.distance_map.case, self.labels);
         let result = match self.distance_map.distance() {
             None => "no path".to_owned(),
             Some(moves) => format!("{moves} move{}", if moves == 1 { "" } else { "s" }),
         };
         let (from, to) = (labels.square(case.start), labels.square(case.target));
-        let part = if is_cropped { "part of " } else { "" };
-        let title = format!(
-            "{from} to {to} on {part}{} ({}): {result}",
-            case.board,
-            self.distance_map.mover_in_words()
-        );
+        let is_whole = case.board.sides() == Some((self.window.width, self.window.height));
+        let part = if is_whole { "" } else { "part of " };
+        let mover = self.distance_map.mover_in_words();
+        let title = format!("{from} to {to} on {part}{} ({mover}): {result}", case.board);
         let width =
             (self.columns * self.cell).max(KEY_WIDTH).max(9 * title.len() as i64) + 2 * MARGIN;
         let height = self.rows * self.cell + 3 * MARGIN + 16;
-        writeln!(
-            self.text,
-            r##"<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{height}" viewBox="0 0 {width} {height}" font-family="sans-serif" fill="{INK}">
+        self.add(format!(r##"<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{height}" viewBox="0 0 {width} {height}" font-family="sans-serif" fill="{INK}">
 <title>{title}</title>
 <rect width="{width}" height="{height}" fill="#fff"/>
 <text x="{MARGIN}" y="26" font-size="16" font-weight="bold">{title}</text>
 <g transform="translate({MARGIN} {})" text-anchor="middle">"##,
-            MARGIN + 16
-        )?;
-        let farthest = self.heat_map()?;
-        self.axes()?;
-        self.route()?;
-        self.key(farthest)?;
-        writeln!(self.text, "</g>\n</svg>")
+            MARGIN + 16));
+        let farthest = self.heat_map();
+        self.axes();
+        self.route();
+        self.key(farthest);
+        self.add("</g>\n</svg>");
+    }
+
+    fn add(&mut self, line: impl Display) {
+        _ = writeln!(self.text, "{line}");
     }
 
     fn is_legible(&self) -> bool {
@@ -105,53 +104,46 @@ impl Picture<'_> {
         )
     }
 
-    fn label(
-        &mut self,
-        (x, y): (f64, f64),
-        size: i64,
-        attributes: &str,
-        text: impl fmt::Display,
-    ) -> fmt::Result {
+    fn label(&mut self, (x, y): (f64, f64), size: i64, style: &str, text: impl Display) {
         let y = y + 0.35 * size as f64;
-        writeln!(
-            self.text,
-            r#"<text x="{x:.1}" y="{y:.1}" font-size="{size}"{attributes}>{text}</text>"#
-        )
+        self.add(format!(r#"<text x="{x:.1}" y="{y:.1}" font-size="{size}"{style}>{text}</text>"#));
+    }
+
+    fn rectangle(&mut self, (x, y): (i64, i64), (width, height): (i64, i64), fill: &str) {
+        self.add(format!(
+            r#"<rect x="{x}" y="{y}" width="{width}" height="{height}" fill="{fill}"/>"#
+        ));
     }
 
     /// Returns the greatest distance shown.
-    fn heat_map(&mut self) -> Result<u64, fmt::Error> {
-        let (distance_map, cell, stride) = (self.distance_map, self.cell, self.stride);
-        let corner = self.window.corner;
-        let row = |row| {
-            (0..self.columns)
-                .map(move |column| Square::new(corner.x + column * stride, corner.y + row * stride))
-        };
-        let squares: Vec<_> =
-            (0..self.rows).flat_map(row).map(|at| (at, distance_map.distance_to(at))).collect();
-        let farthest = squares.iter().filter_map(|&(_, distance)| distance).max().unwrap_or(0);
-        let grid = if self.is_legible() { r##" stroke="#fff""## } else { "" };
-        writeln!(self.text, r#"<g shape-rendering="crispEdges"{grid}>"#)?;
-        for &(square, distance) in &squares {
-            let fill = match distance {
-                Some(moves) => heat(moves as f64 / farthest.max(1) as f64),
-                None if distance_map.blocks(square) => BLOCKED.to_owned(),
-                None => UNREACHED.to_owned(),
-            };
-            let x = (square.x - corner.x) / stride * cell;
-            let y = self.labels.row_at((square.y - corner.y) / stride, self.rows) * cell;
-            writeln!(
-                self.text,
-                r#"<rect x="{x}" y="{y}" width="{cell}" height="{cell}" fill="{fill}"/>"#
-            )?;
-        }
-        writeln!(self.text, "</g>")?;
-        for (square, distance) in squares {
-            if let Some(moves) = distance.filter(|_| self.is_legible()) {
-                self.label(self.centre(square), self.number_size(), r#" opacity=".7""#, moves)?;
+    fn heat_map(&mut self) -> u64 {
+        let Self { distance_map, cell, stride, window: Window { corner, .. }, .. } = *self;
+        let mut cells = Vec::new();
+        for row in 0..self.rows {
+            for column in 0..self.columns {
+                let square = Square::new(corner.x + column * stride, corner.y + row * stride);
+                let place = (column * cell, self.labels.row_at(row, self.rows) * cell);
+                cells.push((square, place, distance_map.distance_to(square)));
             }
         }
-        Ok(farthest)
+        let farthest = cells.iter().filter_map(|&(.., distance)| distance).max().unwrap_or(0);
+        let grid = if self.is_legible() { r##" stroke="#fff""## } else { "" };
+        self.add(format!(r#"<g shape-rendering="crispEdges"{grid}>"#));
+        for &(square, place, distance) in &cells {
+            let fill = match distance {
+                Some(moves) => &heat(moves as f64 / farthest.max(1) as f64),
+                None if distance_map.blocks(square) => BLOCKED,
+                None => UNREACHED,
+            };
+            self.rectangle(place, (cell, cell), fill);
+        }
+        self.add("</g>");
+        for (square, _, distance) in cells {
+            if let Some(moves) = distance.filter(|_| self.is_legible()) {
+                self.label(self.centre(square), self.number_size(), r#" opacity=".7""#, moves);
+            }
+        }
+        farthest
     }
 
     fn number_size(&self) -> i64 {
@@ -159,7 +151,7 @@ impl Picture<'_> {
     }
 
     /// Every row and column is named where there is room, and otherwise the first and the last.
-    fn axes(&mut self) -> fmt::Result {
+    fn axes(&mut self) {
         let Window { corner, width, height } = self.window;
         for x in self.named(corner.x, width) {
             let anchor = match x {
@@ -168,15 +160,14 @@ impl Picture<'_> {
                 _ => r#" text-anchor="end""#,
             };
             let middle = self.centre(Square::new(x, corner.y)).0;
-            self.label((middle, -11.0), 12, anchor, self.labels.column(x))?;
+            self.label((middle, -11.0), 12, anchor, self.labels.column(x));
         }
         for y in self.named(corner.y, height) {
             let middle = self.centre(Square::new(corner.x, y)).1;
             let (at, anchor) =
                 if y > 9999 { ((0.0, middle + 12.0), "start") } else { ((-7.0, middle), "end") };
-            self.label(at, 12, &format!(r#" text-anchor="{anchor}""#), self.labels.row(y))?;
+            self.label(at, 12, &format!(r#" text-anchor="{anchor}""#), self.labels.row(y));
         }
-        Ok(())
     }
 
     /// The rows or columns to name, of `count` from `first` on.
@@ -193,58 +184,43 @@ impl Picture<'_> {
         }
     }
 
-    fn route(&mut self) -> fmt::Result {
-        let (case, moves) = (self.distance_map.case, self.distance_map.distance());
-        let every = moves.unwrap_or(0).div_ceil(MAX_POINTS).max(1);
-        let shown = (0..)
-            .zip(self.distance_map.route())
-            .filter(|&(step, _)| step % every == 0 || Some(step) == moves);
-        let shown: Vec<(u64, Square)> = shown.collect();
+    fn route(&mut self) {
+        let (case, moves) = (self.distance_map.case, self.distance_map.distance().unwrap_or(0));
+        let every = moves.div_ceil(MAX_POINTS).max(1);
+        let steps = (0..).zip(self.distance_map.route());
+        let shown = Vec::from_iter(steps.filter(|&(step, _)| step % every == 0 || step == moves));
         let points = shown.iter().map(|&(_, square)| self.centre(square));
-        let points: Vec<_> = points.map(|(x, y)| format!("{x:.1},{y:.1}")).collect();
-        writeln!(
-            self.text,
-            r#"<polyline points="{}" fill="none" stroke="{ROUTE}" stroke-width="{}" stroke-linejoin="round"/>"#,
-            points.join(" "),
-            (self.cell / 14).max(2)
-        )?;
-        let inner = shown
-            .iter()
-            .filter(|_| self.is_legible())
-            .skip(1)
-            .filter(|&&(step, _)| Some(step) != moves);
-        let mut marks: Vec<_> =
-            inner.map(|&(step, square)| (square, step.to_string(), false)).collect();
-        marks.extend([(case.target, "T".to_owned(), true), (case.start, "S".to_owned(), true)]);
-        for (square, mark, is_end) in marks {
-            let ((x, y), radius) = (self.centre(square), (self.cell * 3 / 10).max(9));
-            let (fill, ink) = if is_end { (ROUTE, "#fff") } else { ("#fff", ROUTE) };
-            writeln!(
-                self.text,
-                r#"<circle cx="{x:.1}" cy="{y:.1}" r="{radius}" fill="{fill}" stroke="{ROUTE}" stroke-width="2"/>"#
-            )?;
-            self.label(
-                (x, y),
-                self.number_size(),
-                &format!(r#" font-weight="bold" fill="{ink}""#),
-                mark,
-            )?;
+        let points = Vec::from_iter(points.map(|(x, y)| format!("{x:.1},{y:.1}"))).join(" ");
+        let width = (self.cell / 14).max(2);
+        self.add(format!(
+            r#"<polyline points="{points}" fill="none" stroke="{ROUTE}" stroke-width="{width}" stroke-linejoin="round"/>"#
+        ));
+        for (step, square) in shown {
+            if self.is_legible() && (1..moves).contains(&step) {
+                self.mark(square, step, "#fff", ROUTE);
+            }
         }
-        Ok(())
+        self.mark(case.target, 'T', ROUTE, "#fff");
+        self.mark(case.start, 'S', ROUTE, "#fff");
     }
 
-    fn key(&mut self, farthest: u64) -> fmt::Result {
+    fn mark(&mut self, square: Square, text: impl Display, fill: &str, ink: &str) {
+        let ((x, y), size) = (self.centre(square), self.number_size());
+        self.add(format!(
+            r#"<circle cx="{x:.1}" cy="{y:.1}" r="{size}" fill="{fill}" stroke="{ROUTE}" stroke-width="2"/>"#
+        ));
+        self.label((x, y), size, &format!(r#" font-weight="bold" fill="{ink}""#), text);
+    }
+
+    fn key(&mut self, farthest: u64) {
         const SWATCHES: i64 = 28;
         let (top, step) = (self.rows * self.cell + 30, KEY_WIDTH / SWATCHES);
         for index in 0..SWATCHES {
-            let (x, fill) = (index * step, heat(index as f64 / (SWATCHES - 1) as f64));
-            writeln!(
-                self.text,
-                r#"<rect x="{x}" y="{top}" width="{step}" height="12" fill="{fill}"/>"#
-            )?;
+            let fill = heat(index as f64 / (SWATCHES - 1) as f64);
+            self.rectangle((index * step, top), (step, 12), &fill);
         }
         let below = (top + 24) as f64;
-        self.label((0.0, below), 12, r#" text-anchor="start""#, "moves from S: 0")?;
-        self.label((KEY_WIDTH as f64, below), 12, r#" text-anchor="end""#, farthest)
+        self.label((0.0, below), 12, r#" text-anchor="start""#, "moves from S: 0");
+        self.label((KEY_WIDTH as f64, below), 12, r#" text-anchor="end""#, farthest);
     }
 }
