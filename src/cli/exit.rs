@@ -1,5 +1,8 @@
 //! The exit codes.
 
+use crate::judge::Verdict;
+use crate::testset::Ruling;
+
 /// How a command ended. Of the endings of many files, the greatest counts.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Exit {
@@ -24,6 +27,26 @@ impl Exit {
             Self::Success if is_wanted => Self::KattisAccepted,
             Self::Negative if is_wanted => Self::KattisRejected,
             other => other,
+        }
+    }
+}
+
+impl From<Ruling> for Exit {
+    fn from(ruling: Ruling) -> Self {
+        match ruling {
+            Ruling::Accepted => Self::Success,
+            Ruling::WrongAnswer => Self::Negative,
+            Ruling::JuryFault => Self::JuryFault,
+        }
+    }
+}
+
+impl From<Verdict> for Exit {
+    fn from(verdict: Verdict) -> Self {
+        match verdict {
+            Verdict::Accepted => Self::Success,
+            Verdict::Unjudged => Self::Error,
+            _ => Self::Negative,
         }
     }
 }

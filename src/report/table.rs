@@ -10,54 +10,44 @@ use unicode_width::UnicodeWidthStr;
 
 use super::BOLD;
 
-#[derive(Default)]
-pub(crate) struct Table {
-    /// The header is the first.
+pub(crate) struct Table<R> {
+    rows: Vec<R>,
+    /// The header, and the cells of each row.
     lines: Vec<Vec<String>>,
     /// Of each column: its width in a terminal, and whether it is aligned to the right.
     layouts: Vec<(usize, bool)>,
 }
 
-impl Table {
-    pub(super) fn left<'a, R, C: Display>(
-        &mut self,
-        header: &str,
-        rows: &'a [R],
-        cell: impl Fn(&'a R) -> C,
-    ) {
-        let cells = rows.iter().map(|row| cell(row).to_string());
-        self.lines.resize(rows.len() + 1, Vec::new());
-        let mut width = 0;
-        for (line, cell) in self.lines.iter_mut().zip([header.to_owned()].into_iter().chain(cells))
-        {
-            width = width.max(width_of(&cell));
-            line.push(cell);
-        }
-        self.layouts.push((width, false));
+impl<R: Copy> Table<R> {
+    pub(super) fn of(rows: impl IntoIterator<Item = R>) -> Self {
+        let rows = Vec::from_iter(rows);
+        Self { lines: vec![Vec::new(); rows.len() + 1], rows, layouts: Vec::new() }
+    }
+
+    pub(super) fn left<C: Display>(&mut self, header: &str, cell: impl Fn(R) -> C) {
+        self.column(header, cell, false);
     }
 
     /// Spaces before the header widen the column.
-    pub(super) fn right<'a, R, C: Display>(
-        &mut self,
-        header: &str,
-        rows: &'a [R],
-        cell: impl Fn(&'a R) -> C,
-    ) {
-        self.left(header, rows, cell);
-        self.layouts.last_mut().expect("it has just been added").1 = true;
+    pub(super) fn right<C: Display>(&mut self, header: &str, cell: impl Fn(R) -> C) {
+        self.column(header, cell, true);
     }
 
     /// A cell is empty where there is no figure.
-    pub(super) fn figures<R>(
-        &mut self,
-        header: &str,
-        decimals: usize,
-        rows: &[R],
-        figure: impl Fn(&R) -> Option<f64>,
-    ) {
-        self.right(header, rows, |row| {
-            figure(row).map_or(String::new(), |figure| format!("{figure:.decimals$}"))
-        });
+    pub(super) fn figures(&mut self, header: &str, places: usize, of: impl Fn(R) -> Option<f64>) {
+        let text = |figure: f64| format!("{figure:.places$}");
+        self.right(header, |row| of(row).map(text).unwrap_or_default());
+    }
+
+    fn column<C: Display>(&mut self, header: &str, cell: impl Fn(R) -> C, is_right: bool) {
+        self.lines[0].push(header.to_owned());
+        let mut width = header.width();
+        for (line, &row) in self.lines[1..].iter_mut().zip(&self.rows) {
+            let cell = cell(row).to_string();
+            width = width.max(width_of(&cell));
+            line.push(cell);
+        }
+        self.layouts.push((width, is_right));
     }
 
     pub(crate) fn write_csv(&self, to: impl Write) -> io::Result<()> {
@@ -82,17 +72,14 @@ impl Table {
     }
 }
 
-impl Display for Table {
+impl<R> Display for Table<R> {
     fn fmt(&self, f: &mut Formatter) -> fmt::Result {
         for (index, line) in self.lines.iter().enumerate() {
             let mut text = String::new();
             for (cell, &(width, is_right)) in line.iter().zip(&self.layouts) {
                 let padding = " ".repeat(width - width_of(cell));
-                text += &if is_right {
-                    format!("{padding}{cell}  ")
-                } else {
-                    format!("{cell}{padding}  ")
-                };
+                let (first, second) = if is_right { (&padding, cell) } else { (cell, &padding) };
+                text += &format!("{first}{second}  ");
             }
             let style = if index == 0 { BOLD } else { anstyle::Style::new() };
             writeln!(f, "{style}{}{style:#}", text.trim_end())?;

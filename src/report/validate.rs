@@ -153,6 +153,7 @@ pub(crate) struct Remedies {
 impl StrengthReport {
     pub(crate) fn new(set: TestSet, account: Account, remedies: Remedies) -> Self {
         let TestSet { limits, coverage, files, .. } = &set;
+        let survivor = |survivor| SurvivorReport::new(survivor, &limits.problem);
         let missing = Vec::from_iter(account.missing.iter().map(|kind| kind.key()));
         Self {
             format: limits.problem.name.clone(),
@@ -165,11 +166,7 @@ impl StrengthReport {
             command: (!missing.is_empty()).then_some(remedies.for_kinds),
             mutants: account.killed + account.survivors.len(),
             killed: account.killed,
-            survivors: account
-                .survivors
-                .iter()
-                .map(|survivor| SurvivorReport::new(survivor, &limits.problem))
-                .collect(),
+            survivors: account.survivors.iter().map(survivor).collect(),
             bounded: account.is_bounded,
             suite_command: remedies.for_survivors,
             missing,

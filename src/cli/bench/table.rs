@@ -63,9 +63,9 @@ pub(super) fn run(args: &Args) -> Result<BenchReport> {
     }
 
     if let Some(baseline) = &baseline {
-        report.compare_with(baseline, args.threshold);
+        let is_comparable = report.compare_with(baseline, args.threshold);
         ensure!(
-            !report.has_nothing_to_compare(),
+            is_comparable,
             "the baseline has none of these rows\nhelp: give the same solutions, --engine and --jobs as it had"
         );
     }

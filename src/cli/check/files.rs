@@ -5,15 +5,12 @@ use std::fmt::Display;
 use anyhow::{Result, bail, ensure};
 
 use super::args::Args;
-use crate::cli::{
-    Exit,
-    streams::{self, InputPath, OutputPath},
-};
+use crate::cli::streams::{self, InputPath, OutputPath};
 use crate::engine::Solver;
 use crate::io::Source;
 use crate::pipeline::{Error, Pipeline, Progress, ReadOptions};
 use crate::report::check::CheckReport;
-use crate::testset::{Checked, Failure, Matching, OutputReader, Role, Ruling, check};
+use crate::testset::{Checked, Failure, Matching, OutputReader, Role, check};
 
 /// The files, whichever convention named them.
 pub(super) struct Files {
@@ -110,13 +107,5 @@ impl Files {
     pub(super) fn report_of(&self, checked: &Checked, solver: Option<&Solver>) -> CheckReport {
         let answer = self.answer.as_ref().map(InputPath::name).unwrap_or_default();
         CheckReport::new(checked, self.output.name(), answer, solver)
-    }
-}
-
-pub(super) fn exit(ruling: Ruling) -> Exit {
-    match ruling {
-        Ruling::Accepted => Exit::Success,
-        Ruling::WrongAnswer => Exit::Negative,
-        Ruling::JuryFault => Exit::JuryFault,
     }
 }

@@ -13,7 +13,7 @@ use super::{Exit, console, hints};
 use crate::pipeline::Error;
 use crate::report::check::{CheckReport, UncheckedReport};
 use crate::testset::{Failure, Role, Ruling};
-use files::{Files, exit};
+use files::Files;
 
 pub(super) use args::Args;
 
@@ -29,7 +29,7 @@ pub(super) fn run(args: &Args) -> Result<Exit> {
         Ok(report) => {
             files.leave_verdict(&report)?;
             console::show(&report, args.json)?;
-            Ok(exit(report.verdict).for_kattis(args.kattis))
+            Ok(Exit::from(report.verdict).for_kattis(args.kattis))
         }
         Err(failure) if failure.is_jury_fault() => {
             let error = files.blame(failure);
@@ -53,7 +53,7 @@ fn run_for_testlib(args: &Args, files: &Files) -> Result<Exit> {
         testlib::write_report(file, ruling, &message, args.appes)?;
     }
     testlib::announce(ruling, &message);
-    Ok(exit(ruling))
+    Ok(ruling.into())
 }
 
 fn rule_for_testlib(args: &Args, files: &Files) -> Result<(Ruling, String)> {

@@ -7,10 +7,7 @@ use std::{
 
 use anyhow::{Result, bail, ensure};
 
-use super::{
-    args::Args,
-    files::{Files, exit},
-};
+use super::{args::Args, files::Files};
 use crate::cli::{
     Exit, console, hints,
     set::{self, Outcome},
@@ -71,7 +68,7 @@ fn judge(
     match files.judge(args, reader, pipeline, progress) {
         Ok(checked) => {
             let report = files.report_of(&checked, None);
-            outcome(Finding::Checked(report.into()), exit(checked.ruling()), None)
+            outcome(Finding::Checked(report.into()), checked.ruling().into(), None)
         }
         Err(failure) => {
             let exit = if failure.is_jury_fault() { Exit::JuryFault } else { Exit::Error };

@@ -59,14 +59,14 @@ pub(super) fn run(settings: &Settings<'_>) -> Result<Exit> {
         let format = groups[0].problem.name.clone();
         (Exam::Search(groups, plan), format, Some(plan.seed))
     };
-    let report = ClassReport::new(format, seed, grade(settings, &exam)?, settings.context());
+    let is_confined = settings.context().is_confined;
+    let report = ClassReport::new(format, seed, grade(settings, &exam)?, is_confined);
     console::show(&report, args.json)?;
     if let Some(csv) = csv {
         csv.finish(|sink| report.sheet().write_csv(sink))?;
     }
     let has_bad_tests = matches!(&exam, Exam::Tests(tests, _) if !tests.bad.is_empty());
-    let is_judged = !has_bad_tests && report.is_all_judged();
-    Ok(if is_judged { Exit::verdict(report.is_all_accepted()) } else { Exit::Error })
+    Ok(if has_bad_tests { Exit::Error } else { report.worst_verdict().into() })
 }
 
 /// For each group, or else for the whole problem, the indices of the usable tests within its limits.

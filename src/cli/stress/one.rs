@@ -9,7 +9,7 @@ use crate::cli::{
     Exit, console,
     meter::{Meter, Total},
 };
-use crate::judge::{BuildOptions, Judge, Program, RunLimits, Submission, Verdict};
+use crate::judge::{BuildOptions, Judge, Program, RunLimits, Submission};
 use crate::os::shown;
 use crate::problem::Problem;
 use crate::report::stress::{SearchReport, SetReport, TestReport};
@@ -50,7 +50,7 @@ pub(super) fn search(settings: &Settings<'_>) -> Result<Exit> {
         SearchReport::new(&outcome, &program, &oracle.limits, plan.seed, saved_input, context);
     console::show(&report, args.json)?;
     saved.transpose()?;
-    Ok(Exit::verdict(report.run.verdict == Verdict::Accepted))
+    Ok(report.run.verdict.into())
 }
 
 pub(super) fn on_tests(settings: &Settings<'_>, listing: &Listing<TestFiles>) -> Result<Exit> {
@@ -76,8 +76,7 @@ pub(super) fn on_tests(settings: &Settings<'_>, listing: &Listing<TestFiles>) ->
     if let Some(folder) = &args.save {
         save::first_failed_test(settings, &outcome, folder)?;
     }
-    let is_accepted = report.run.verdict == Verdict::Accepted;
-    Ok(if tests.bad.is_empty() { Exit::verdict(is_accepted) } else { Exit::Error })
+    Ok(if tests.bad.is_empty() { report.run.verdict.into() } else { Exit::Error })
 }
 
 fn program(settings: &Settings<'_>, problem: Option<&Problem>) -> Result<(Program, RunLimits)> {

@@ -28,13 +28,13 @@ struct OldRow {
 #[derive(Serialize)]
 pub(super) struct Comparison {
     threshold: f64,
-    changes: Vec<Change>,
+    pub(super) changes: Vec<Change>,
     /// The rows that the baseline lacks.
     unmatched: Vec<String>,
 }
 
 #[derive(Serialize)]
-struct Change {
+pub(super) struct Change {
     name: String,
     jobs: usize,
     /// The median time for a case, over the baseline's.
@@ -85,10 +85,6 @@ impl Baseline {
 }
 
 impl Comparison {
-    pub(super) fn is_empty(&self) -> bool {
-        self.changes.is_empty()
-    }
-
     pub(super) fn has_slow_down(&self) -> bool {
         self.changes.iter().any(|change| change.slower)
     }

@@ -19,7 +19,7 @@ use crate::report::{
 
 /// A report that can be exported too.
 pub(crate) trait Measurements: Display + Serialize {
-    fn sheet(&self) -> Table;
+    fn sheet(&self) -> Table<impl Copy>;
     fn svg(&self) -> io::Result<String>;
     /// Whether every solution was right, and nothing has slowed down.
     fn is_good(&self) -> bool;

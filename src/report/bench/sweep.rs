@@ -43,7 +43,7 @@ impl SweepReport {
         solver: &Solver,
         confined: bool,
     ) -> Self {
-        let failures = sweep.failures.into_iter();
+        let failure = |failure| FailureReport::new(failure, problem, solver);
         Self {
             processor: machine::processor(),
             confined,
@@ -51,9 +51,7 @@ impl SweepReport {
             sweep: size,
             cases,
             series: sweep.curves.into_iter().map(|(_, curve)| curve).collect(),
-            failures: failures
-                .map(|failure| FailureReport::new(failure, problem, solver))
-                .collect(),
+            failures: sweep.failures.into_iter().map(failure).collect(),
         }
     }
 
@@ -79,11 +77,11 @@ impl Display for SweepReport {
             let time = growth(series.time_exponent);
             let memory = growth(series.memory_exponent);
             writeln!(f, "\n{BOLD}{}{BOLD:#}: time {time}; memory {memory}", series.name)?;
-            let (mut table, points) = (Table::default(), &series.points);
-            table.right(&format!("{size:>14}"), points, |point| grouped(point.size));
-            table.right("      median", points, |point| milliseconds(point.median_seconds));
-            table.right("spread", points, |point| spread_text(point.spread));
-            table.right("        peak", points, |point| mebibytes(point.peak_memory_bytes));
+            let mut table = Table::of(&series.points);
+            table.right(&format!("{size:>14}"), |point| grouped(point.size));
+            table.right("      median", |point| milliseconds(point.median_seconds));
+            table.right("spread", |point| spread_text(point.spread));
+            table.right("        peak", |point| mebibytes(point.peak_memory_bytes));
             table.fmt(f)?;
             if let Some(Exceeded { size, verdict }) = series.exceeded {
                 writeln!(f, "{:>14}{verdict:>14}", grouped(size))?;
@@ -95,19 +93,19 @@ impl Display for SweepReport {
 }
 
 impl Measurements for SweepReport {
-    fn sheet(&self) -> Table {
+    fn sheet(&self) -> Table<impl Copy> {
         let mut rows = Vec::new();
         for curve in &self.series {
             rows.extend(curve.points.iter().map(|point| (curve, point)));
         }
-        let mut sheet = Table::default();
-        sheet.left("name", &rows, |(curve, _)| &curve.name);
-        sheet.right(&self.sweep.to_string(), &rows, |(_, point)| point.size);
-        sheet.figures("median seconds", 6, &rows, |(_, point)| Some(point.median_seconds));
-        sheet.figures("spread", 3, &rows, |(_, point)| point.spread);
-        sheet.right("peak bytes", &rows, |(_, point)| point.peak_memory_bytes);
-        sheet.figures("time exponent", 2, &rows, |(curve, _)| curve.time_exponent);
-        sheet.figures("memory exponent", 2, &rows, |(curve, _)| curve.memory_exponent);
+        let mut sheet = Table::of(rows);
+        sheet.left("name", |(curve, _)| &curve.name);
+        sheet.right(&self.sweep.to_string(), |(_, point)| point.size);
+        sheet.figures("median seconds", 6, |(_, point)| Some(point.median_seconds));
+        sheet.figures("spread", 3, |(_, point)| point.spread);
+        sheet.right("peak bytes", |(_, point)| point.peak_memory_bytes);
+        sheet.figures("time exponent", 2, |(curve, _)| curve.time_exponent);
+        sheet.figures("memory exponent", 2, |(curve, _)| curve.memory_exponent);
         sheet
     }
 

@@ -18,7 +18,7 @@ use crate::os::machine;
 use crate::report::table::{Table, milliseconds, or_dash};
 use crate::units::{counted, grouped, mebibytes};
 
-#[derive(Serialize)]
+#[derive(Default, Serialize)]
 pub(crate) struct BenchReport {
     processor: String,
     /// Whether every program of the user's was.
@@ -52,13 +52,8 @@ impl BenchReport {
             format: workload.problem.name.clone(),
             cases: workload.whole.cases,
             bytes: workload.whole.bytes,
-            rows: Vec::new(),
-            skipped: Vec::new(),
-            failure: None,
-            failures: Vec::new(),
-            baseline: None,
             input,
-            program_input: String::new(),
+            ..Self::default()
         }
     }
 
@@ -95,13 +90,10 @@ impl BenchReport {
         };
     }
 
-    pub(crate) fn compare_with(&mut self, baseline: &Baseline, threshold: f64) {
-        self.baseline = Some(baseline.compare(&self.rows, threshold));
-    }
-
-    /// Whether there is a baseline, with no row to set beside one of ours.
-    pub(crate) fn has_nothing_to_compare(&self) -> bool {
-        self.failures.is_empty() && self.baseline.as_ref().is_some_and(Comparison::is_empty)
+    /// Returns whether that came to anything: a row to set beside one of ours, or a failure.
+    pub(crate) fn compare_with(&mut self, baseline: &Baseline, threshold: f64) -> bool {
+        let comparison = self.baseline.insert(baseline.compare(&self.rows, threshold));
+        !(comparison.changes.is_empty() && self.failures.is_empty())
     }
 
     fn title(&self) -> String {
@@ -117,7 +109,7 @@ impl Display for BenchReport {
         writeln!(f, "Processor: {}; vector path: {}", self.processor, self.vector_path)?;
         writeln!(f, "Input: {}", self.title())?;
         if !engines.is_empty() {
-            write!(f, "\n{}", table("engine", "speed-up", &engines))?;
+            write!(f, "\n{}", table("engine", "speed-up", engines))?;
             writeln!(f, "\nThe ceiling reads the same bytes, and only counts their lines.")?;
         }
         if !self.skipped.is_empty() {
@@ -126,7 +118,7 @@ impl Display for BenchReport {
         }
         if !programs.is_empty() {
             writeln!(f, "\nWhole processes, timed and checked on {}:\n", self.program_input)?;
-            table("program", "relative", &programs).fmt(f)?;
+            table("program", "relative", programs).fmt(f)?;
         }
         if let Some(comparison) = &self.baseline {
             comparison.fmt(f)?;
@@ -136,21 +128,21 @@ impl Display for BenchReport {
 }
 
 /// The first column names the rows, and the last compares them.
-fn table(first: &str, last: &str, rows: &[&Row]) -> Table {
-    let mut table = Table::default();
-    table.left(&format!("{first:13}"), rows, |row| &row.name);
-    table.right("jobs", rows, |row| or_dash((row.engine != "command").then_some(row.jobs)));
-    table.right("      cases/s", rows, |row| grouped(row.cases_per_second.round() as u64));
-    table.right("    MB/s", rows, |row| {
+fn table(first: &str, last: &str, rows: Vec<&Row>) -> impl Display {
+    let mut table = Table::of(rows);
+    table.left(&format!("{first:13}"), |row| &row.name);
+    table.right("jobs", |row| or_dash((row.engine != "command").then_some(row.jobs)));
+    table.right("      cases/s", |row| grouped(row.cases_per_second.round() as u64));
+    table.right("    MB/s", |row| {
         let decimals = if row.bytes_per_second < 1e7 { 3 } else { 0 };
         format!("{:.decimals$}", row.bytes_per_second / 1e6)
     });
-    table.right("   median", rows, |row| or_dash(row.comparable_seconds().map(milliseconds)));
-    table.right("spread", rows, |row| spread_text(row.spread));
-    table.right(last, rows, |row| {
+    table.right("   median", |row| or_dash(row.comparable_seconds().map(milliseconds)));
+    table.right("spread", |row| spread_text(row.spread));
+    table.right(last, |row| {
         or_dash(row.speed_up.or(row.relative).map(|factor| format!("{factor:.2}x")))
     });
-    table.left("", rows, |row| match row.peak_memory_bytes {
+    table.left("", |row| match row.peak_memory_bytes {
         Some(bytes) => format!("peak {}", mebibytes(bytes)),
         None if row.sampled => format!("sample of {}", counted(row.cases, "case")),
         None if row.engine == "scan" => "ceiling".to_owned(),
@@ -160,18 +152,18 @@ fn table(first: &str, last: &str, rows: &[&Row]) -> Table {
 }
 
 impl Measurements for BenchReport {
-    fn sheet(&self) -> Table {
-        let (mut sheet, rows) = (Table::default(), &self.rows);
-        sheet.left("name", rows, |row| &row.name);
-        sheet.right("jobs", rows, |row| row.jobs);
-        sheet.right("cases", rows, |row| row.cases);
-        sheet.figures("cases/s", 0, rows, |row| Some(row.cases_per_second));
-        sheet.figures("MB/s", 3, rows, |row| Some(row.bytes_per_second / 1e6));
-        sheet.figures("median seconds", 6, rows, Row::comparable_seconds);
-        sheet.figures("spread", 3, rows, |row| row.spread);
-        sheet.figures("speed-up", 2, rows, |row| row.speed_up);
-        sheet.figures("relative", 2, rows, |row| row.relative);
-        sheet.figures("peak bytes", 0, rows, |row| Some(row.peak_memory_bytes? as f64));
+    fn sheet(&self) -> Table<impl Copy> {
+        let mut sheet = Table::of(&self.rows);
+        sheet.left("name", |row| &row.name);
+        sheet.right("jobs", |row| row.jobs);
+        sheet.right("cases", |row| row.cases);
+        sheet.figures("cases/s", 0, |row| Some(row.cases_per_second));
+        sheet.figures("MB/s", 3, |row| Some(row.bytes_per_second / 1e6));
+        sheet.figures("median seconds", 6, Row::comparable_seconds);
+        sheet.figures("spread", 3, |row| row.spread);
+        sheet.figures("speed-up", 2, |row| row.speed_up);
+        sheet.figures("relative", 2, |row| row.relative);
+        sheet.figures("peak bytes", 0, |row| Some(row.peak_memory_bytes? as f64));
         sheet
     }
 

@@ -10,7 +10,7 @@ use serde::Serialize;
 
 use super::{
     Score, SearchReport, SetReport,
-    run::{Context, Example, RunReport},
+    run::{Example, RunReport},
 };
 use crate::judge::Verdict;
 use crate::os::{escape, shown};
@@ -143,7 +143,7 @@ impl ClassReport {
         format: String,
         seed: Option<u64>,
         mut solutions: Vec<SolutionReport>,
-        context: Context<'_>,
+        confined: bool,
     ) -> Self {
         solutions.sort_by(|a, b| {
             let speed = |solution: &SolutionReport| match solution.verdict() {
@@ -157,15 +157,12 @@ impl ClassReport {
         for (rank, solution) in (1..).zip(&mut solutions) {
             solution.rank = (solution.verdict() == Verdict::Accepted).then_some(rank);
         }
-        Self { format, seed, confined: context.is_confined, solutions }
+        Self { format, seed, confined, solutions }
     }
 
-    pub(crate) fn is_all_accepted(&self) -> bool {
-        self.solutions.iter().all(|solution| solution.rank.is_some())
-    }
-
-    pub(crate) fn is_all_judged(&self) -> bool {
-        self.solutions.iter().all(|solution| solution.verdict() != Verdict::Unjudged)
+    /// FAIL if any solution's is, and AC only if all are.
+    pub(crate) fn worst_verdict(&self) -> Verdict {
+        self.solutions.iter().map(SolutionReport::verdict).max().unwrap_or(Verdict::Accepted)
     }
 
     fn group_names(&self) -> impl Iterator<Item = &str> {
@@ -173,27 +170,25 @@ impl ClassReport {
         groups.map(|group| group.name.as_str())
     }
 
-    pub(crate) fn sheet(&self) -> Table {
-        let (mut sheet, rows) = (Table::default(), &self.solutions);
-        sheet.figures("rank", 0, rows, |row| Some(row.rank? as f64));
-        sheet.left("solution", rows, |row| &row.shown_source);
-        sheet.left("verdict", rows, SolutionReport::verdict);
-        sheet.figures("cpu_seconds", 4, rows, |row| row.workload_cpu_seconds);
-        sheet.figures("peak_memory_bytes", 0, rows, |row| {
-            Some(row.workload_peak_memory_bytes? as f64)
-        });
+    pub(crate) fn sheet(&self) -> Table<impl Copy> {
+        let mut sheet = Table::of(&self.solutions);
+        sheet.figures("rank", 0, |row| Some(row.rank? as f64));
+        sheet.left("solution", |row| &row.shown_source);
+        sheet.left("verdict", SolutionReport::verdict);
+        sheet.figures("cpu_seconds", 4, |row| row.workload_cpu_seconds);
+        sheet.figures("peak_memory_bytes", 0, |row| Some(row.workload_peak_memory_bytes? as f64));
         for (index, header) in ["input", "expected", "actual"].into_iter().enumerate() {
-            sheet.left(header, rows, |row| {
+            sheet.left(header, |row| {
                 on_one_line(row.counterexample().unwrap_or_default()[index], CELL_CHARACTERS)
             });
         }
-        sheet.left("remarks", rows, |row| on_one_line(&row.remarks().join("\n"), CELL_CHARACTERS));
-        sheet.left("student", rows, |row| shown(&row.student));
-        sheet.right("points", rows, |row| {
+        sheet.left("remarks", |row| on_one_line(&row.remarks().join("\n"), CELL_CHARACTERS));
+        sheet.left("student", |row| shown(&row.student));
+        sheet.right("points", |row| {
             row.score.points.map_or(String::new(), |points| points.to_string())
         });
         for (index, name) in self.group_names().enumerate() {
-            sheet.left(&format!("group_{name}"), rows, |row| row.score.groups[index].verdict);
+            sheet.left(&format!("group_{name}"), |row| row.score.groups[index].verdict);
         }
         sheet
     }
@@ -201,19 +196,17 @@ impl ClassReport {
 
 impl Display for ClassReport {
     fn fmt(&self, f: &mut Formatter) -> fmt::Result {
-        let (mut table, rows) = (Table::default(), &self.solutions);
-        table.figures("rank", 0, rows, |row| Some(row.rank? as f64));
-        table.left("solution", rows, |row| &row.name);
-        table.left("verdict", rows, |row| Coloured(row.verdict()));
-        table.right("points", rows, |row| or_dash(row.score.points));
+        let mut table = Table::of(&self.solutions);
+        table.figures("rank", 0, |row| Some(row.rank? as f64));
+        table.left("solution", |row| &row.name);
+        table.left("verdict", |row| Coloured(row.verdict()));
+        table.right("points", |row| or_dash(row.score.points));
         for (index, name) in self.group_names().enumerate() {
-            table.left(name, rows, |row| Coloured(row.score.groups[index].verdict));
+            table.left(name, |row| Coloured(row.score.groups[index].verdict));
         }
-        table.right("    time", rows, |row| or_dash(row.workload_cpu_seconds.map(milliseconds)));
-        table.right("    memory", rows, |row| {
-            or_dash(row.workload_peak_memory_bytes.map(mebibytes))
-        });
-        table.left("smallest counterexample", rows, SolutionReport::fault_in_brief);
+        table.right("    time", |row| or_dash(row.workload_cpu_seconds.map(milliseconds)));
+        table.right("    memory", |row| or_dash(row.workload_peak_memory_bytes.map(mebibytes)));
+        table.left("smallest counterexample", SolutionReport::fault_in_brief);
         table.fmt(f)?;
         let accepted = self.solutions.iter().filter(|solution| solution.rank.is_some()).count();
         let solutions = counted(self.solutions.len() as u64, "solution");
