@@ -9,7 +9,7 @@ use std::{
     sync::Arc,
 };
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, bail, ensure};
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 
 use super::streams::InputPath;
@@ -17,7 +17,7 @@ use crate::board::Piece;
 use crate::engine::{Engine, Solver};
 use crate::hint::Setting;
 use crate::io::Access;
-use crate::os::{escape, shown};
+use crate::os::shown;
 use crate::pipeline::{Pipeline, ReadOptions};
 use crate::problem::{
     BoardSpec, Format, Group, Mismatch, Overrides, Problem, Span, is_answer_text,
@@ -32,11 +32,8 @@ pub(super) fn one_of<T: Copy + Send + Sync + 'static>(
     describe: fn(T) -> PossibleValue,
 ) -> impl TypedValueParser<Value = T> {
     PossibleValuesParser::new(choices.iter().copied().map(describe)).try_map(move |name| {
-        choices
-            .iter()
-            .copied()
-            .find(|&choice| describe(choice).get_name() == name)
-            .ok_or("no such choice")
+        let mut choices = choices.iter().copied();
+        choices.find(|&choice| describe(choice).get_name() == name).ok_or("no such choice")
     })
 }
 
@@ -88,10 +85,7 @@ fn answer_text(text: &str) -> Result<String, &'static str> {
 pub(super) fn built_in(name: &str) -> Result<Format> {
     Format::named(name).with_context(|| {
         let names = Vec::from_iter(Format::all().map(|format| format.name())).join(", ");
-        format!(
-            "there is no format `{}`\nhelp: the formats are {names}; the name of a problem file ends in .toml",
-            escape(name.as_bytes())
-        )
+        format!("there is no format `{name}`\nhelp: the formats are {names}; the name of a problem file ends in .toml")
     })
 }
 
@@ -144,12 +138,11 @@ impl FormatFlags {
 
     /// These flags again, to put in a suggested command. `--format` is left to the caller.
     pub(super) fn words(&self) -> Vec<String> {
-        let base = self.base.map(|base| format!("--base={base}"));
-        let unreachable = self.unreachable.as_ref().map(|text| format!("--unreachable={text}"));
-        let switches = [(self.inclusive, "--inclusive"), (self.no_count, "--no-count")];
-        let switches =
-            switches.into_iter().filter(|(is_on, _)| *is_on).map(|(_, name)| name.to_owned());
-        base.into_iter().chain(switches).chain(unreachable).collect()
+        let mut words = Vec::from_iter(self.base.map(|base| format!("--base={base}")));
+        words.extend(self.inclusive.then(|| "--inclusive".to_owned()));
+        words.extend(self.no_count.then(|| "--no-count".to_owned()));
+        words.extend(self.unreachable.as_ref().map(|text| format!("--unreachable={text}")));
+        words
     }
 }
 
@@ -207,19 +200,15 @@ impl GroupFlags {
 
     pub(super) fn find<'a>(&self, problem: &'a Problem) -> Result<Option<&'a Group>> {
         let Some(name) = self.name() else { return Ok(None) };
-        let group = problem.groups.iter().find(|group| group.name == name).with_context(|| {
-            let names = Vec::from_iter(problem.groups.iter().map(|group| group.name.as_str()));
-            let help = match &names[..] {
-                [] => "give --format a problem file that has [[groups]]".to_owned(),
-                _ => format!("its groups are {}", names.join(", ")),
-            };
-            format!(
-                "the problem `{}` has no group `{}`\nhelp: {help}",
-                problem.name,
-                escape(name.as_bytes())
-            )
-        })?;
-        Ok(Some(group))
+        if let Some(group) = problem.groups.iter().find(|group| group.name == name) {
+            return Ok(Some(group));
+        }
+        let names = Vec::from_iter(problem.groups.iter().map(|group| group.name.as_str()));
+        let help = match &names[..] {
+            [] => "give --format a problem file that has [[groups]]".to_owned(),
+            _ => format!("its groups are {}", names.join(", ")),
+        };
+        bail!("the problem `{}` has no group `{name}`\nhelp: {help}", problem.name)
     }
 
     /// The problem with the group's limits, if one was named.
@@ -243,6 +232,14 @@ impl SeedFlags {
 }
 
 #[derive(clap::Args)]
+pub(super) struct ProblemFlags {
+    #[command(flatten)]
+    pub(super) format: FormatFlags,
+    #[command(flatten)]
+    pub(super) piece: PieceFlags,
+}
+
+#[derive(clap::Args)]
 #[command(next_help_heading = "Piece and map")]
 pub(super) struct PieceFlags {
     /// knight, horse (xiangqi), camel, zebra, A,B for any leaper, a union such as 1,2+2,2, or single
@@ -252,11 +249,11 @@ pub(super) struct PieceFlags {
 
     /// Move on this map of . and # (x is the column, y the row); the format is then pairs
     #[arg(long, value_name = "FILE")]
-    pub(super) map: Option<InputPath>,
+    map: Option<InputPath>,
 
     /// The most memory for all searches together, and for the window of a `zstd --long` file
     #[arg(long, value_name = "SIZE", default_value = "1GiB", value_parser = units::amount)]
-    pub(super) max_memory: u64,
+    max_memory: u64,
 }
 
 impl PieceFlags {
@@ -269,31 +266,35 @@ impl PieceFlags {
         }
         words
     }
+}
 
-    /// The solver for these overrides, to which it adds the piece and the map.
-    pub(super) fn solver(&self, overrides: &mut Overrides, engine: Engine) -> Result<Solver> {
-        overrides.piece = self.piece.clone();
-        if let Some(file) = &self.map {
-            let access = Access { may_map: true, max_memory: self.max_memory };
-            overrides.map = Some(Arc::new(file.read_map(access)?));
-        }
+impl ProblemFlags {
+    /// The files that these flags name. No output may replace one.
+    pub(super) fn files(&self) -> Vec<InputPath> {
+        self.format.file().into_iter().chain(self.piece.map.clone()).collect()
+    }
+
+    /// How to read the cases, and how to answer them.
+    pub(super) fn resolve(&self, engine: Engine) -> Result<(ReadOptions, Solver)> {
+        let PieceFlags { piece, map, max_memory } = &self.piece;
+        let access = Access { may_map: true, max_memory: *max_memory };
+        let mut overrides = Overrides { piece: piece.clone(), ..self.format.overrides()? };
         let problem = overrides.problem.as_ref();
-        if let Some(problem) = problem.filter(|problem| {
-            (problem.input.gives_piece() || problem.mover.order.is_some()) && self.piece.is_some()
-        }) {
-            return Err(Mismatch::Misplaced {
-                setting: Setting::Piece,
-                format: problem.name.clone(),
-            }
-            .into());
+        if let (Some(problem), Some(_)) = (problem, piece)
+            && (problem.input.gives_piece() || problem.mover.order.is_some())
+        {
+            bail!(Mismatch::Misplaced { setting: Setting::Piece, format: problem.name.clone() });
         }
-        let piece = self.piece.as_ref().or(problem.map(Problem::piece));
-        let solver = Solver::new(engine, piece.cloned().unwrap_or(Piece::KNIGHT))?
-            .with_max_memory(self.max_memory);
-        Ok(match &overrides.map {
-            Some(map) => solver.with_map(map.clone())?,
-            None => solver,
-        })
+        let piece =
+            piece.as_ref().or(problem.map(Problem::piece)).cloned().unwrap_or(Piece::KNIGHT);
+        let mut solver = Solver::new(engine, piece)?.with_max_memory(*max_memory);
+        if let Some(file) = map {
+            let map = overrides.map.insert(Arc::new(file.read_map(access)?));
+            solver = solver.with_map(map.clone())?;
+        }
+        let mut reader = ReadOptions::new(overrides);
+        reader.access.max_memory = *max_memory;
+        Ok((reader, solver))
     }
 }
 
@@ -346,14 +347,10 @@ pub(super) struct ReadFlags {
 /// An empty value is the default, as an empty variable means one that is not set.
 fn vectors() -> impl TypedValueParser<Value = Vectors> {
     let names = Vectors::ALL.map(|vectors| PossibleValue::new(vectors.name()));
-    PossibleValuesParser::new(names.into_iter().chain([PossibleValue::new("").hide(true)])).map(
-        |name| {
-            Vectors::ALL
-                .into_iter()
-                .find(|vectors| vectors.name() == name)
-                .unwrap_or(Vectors::Avx512)
-        },
-    )
+    let unset = PossibleValue::new("").hide(true);
+    PossibleValuesParser::new(names.into_iter().chain([unset])).map(|name| {
+        Vectors::ALL.into_iter().find(|vectors| vectors.name() == name).unwrap_or(Vectors::Avx512)
+    })
 }
 
 impl ReadFlags {
@@ -362,20 +359,21 @@ impl ReadFlags {
         let mut words = vec![format!("--vectors={}", self.vectors.name())];
         words.extend(self.chunk_size.map(|bytes| format!("--chunk-size={bytes}")));
         words.extend(self.any_lines.then(|| "--any-lines".to_owned()));
-        if self.no_mmap {
-            words.push("--no-mmap".to_owned());
-        }
+        words.extend(self.no_mmap.then(|| "--no-mmap".to_owned()));
         words
     }
 
-    pub(super) fn reader(&self, format: &FormatFlags, max_memory: u64) -> Result<ReadOptions> {
-        Ok(ReadOptions {
-            access: Access { may_map: !self.no_mmap, max_memory },
-            backend: Backend::up_to(self.vectors),
-            chunk_bytes: self
-                .chunk_size
-                .map_or(ReadOptions::DEFAULT_CHUNK_BYTES, |bytes| bytes as usize),
-            ..ReadOptions::new(Overrides { any_lines: self.any_lines, ..format.overrides()? })
-        })
+    pub(super) fn apply(&self, mut reader: ReadOptions) -> ReadOptions {
+        reader.access.may_map = !self.no_mmap;
+        reader.backend = Backend::up_to(self.vectors);
+        reader.chunk_bytes = self.chunk_size.map_or(reader.chunk_bytes, |bytes| bytes as usize);
+        reader.overrides.any_lines = self.any_lines;
+        reader
+    }
+
+    /// How to read the cases, and the workers that answer them.
+    pub(super) fn resolve(&self, problem: &ProblemFlags) -> Result<(ReadOptions, Pipeline)> {
+        let (reader, solver) = problem.resolve(Engine::Auto)?;
+        Ok((self.apply(reader), self.pool.pipeline(solver)))
     }
 }

@@ -13,7 +13,7 @@ use strum::{EnumMessage, VariantArray};
 use super::{
     Exit, console,
     flags::{
-        FormatFlags, GroupFlags, PieceFlags, PoolFlags, SeedFlags, SideFlags, check_sample, one_of,
+        GroupFlags, PoolFlags, ProblemFlags, SeedFlags, SideFlags, check_sample, one_of,
         problem_to_write,
     },
     meter::{Meter, Total},
@@ -68,9 +68,7 @@ pub(super) struct Args {
     suite: Option<PathBuf>,
 
     #[command(flatten)]
-    format: FormatFlags,
-    #[command(flatten)]
-    piece: PieceFlags,
+    problem: ProblemFlags,
     #[command(flatten)]
     pub(super) pool: PoolFlags,
 }
@@ -81,10 +79,10 @@ fn describe(profile: Profile) -> PossibleValue {
 
 pub(super) fn run(args: &Args) -> Result<Exit> {
     let seed = args.seed.resolve();
-    let mut overrides = args.format.overrides()?;
-    check_sample(&overrides)?;
-    let pipeline = &args.pool.pipeline(args.piece.solver(&mut overrides, Engine::Auto)?);
-    let problem = problem_to_write(&overrides)?;
+    let (reader, solver) = args.problem.resolve(Engine::Auto)?;
+    check_sample(&reader.overrides)?;
+    let pipeline = &args.pool.pipeline(solver);
+    let problem = problem_to_write(&reader.overrides)?;
     let oracle = Oracle { limits: args.side.limits(args.group.narrow(&problem)?)?, pipeline };
     // Even under --quiet: without it the file could never be made again.
     if args.seed.seed.is_none() && args.profile != Profile::Exhaustive {
@@ -111,10 +109,7 @@ fn write_file(args: &Args, series: &Series<'_>) -> Result<()> {
             "{answer_path}: the cases go there too; give --answers a file of its own"
         );
     }
-    streams::refuse_overlap(
-        args.format.file().iter().chain(&args.piece.map),
-        [&case_path].into_iter().chain(answer_path),
-    )?;
+    streams::refuse_overlap(&args.problem.files(), [&case_path].into_iter().chain(answer_path))?;
     let mut cases = case_path.create()?;
     let mut answers = answer_path.map(OutputPath::create).transpose()?;
     let is_on_stdout = cases.is_stdout() || answers.as_ref().is_some_and(Output::is_stdout);

@@ -6,13 +6,13 @@ use anyhow::{Context, Result, bail, ensure};
 
 use super::{
     Exit, console,
-    flags::{FormatFlags, PieceFlags, ReadFlags},
+    flags::{ProblemFlags, ReadFlags},
     streams::{self, InputPath, OutputPath},
 };
 use crate::board::{Board, Case, Instance, Question, Square, Squares};
 use crate::draw::{self, Labels};
-use crate::engine::{DistanceMap, Engine, Solver};
-use crate::pipeline::ReadOptions;
+use crate::engine::{DistanceMap, Solver};
+use crate::pipeline::{Pipeline, ReadOptions};
 use crate::problem::Problem;
 use crate::report::path::PathReport;
 use crate::units::{self, counted};
@@ -57,38 +57,32 @@ pub(super) struct Args {
     json: bool,
 
     #[command(flatten)]
-    format: FormatFlags,
-    #[command(flatten)]
-    piece: PieceFlags,
+    problem: ProblemFlags,
     #[command(flatten)]
     pub(super) read: ReadFlags,
 }
 
 pub(super) fn run(args: &Args) -> Result<Exit> {
     let file = args.from.is_none().then(|| InputPath::from(args.first.clone()));
-    let inputs = [file.clone(), args.piece.map.clone(), args.format.file()];
-    streams::refuse_overlap(inputs.iter().flatten(), &args.svg)?;
-    let mut reader = args.read.reader(&args.format, args.piece.max_memory)?;
-    let solver = args.piece.solver(&mut reader.overrides, Engine::Auto)?;
+    streams::refuse_overlap(file.iter().chain(&args.problem.files()), &args.svg)?;
+    let (reader, pipeline) = args.read.resolve(&args.problem)?;
+    let solver = pipeline.solver();
     let (distances, labels, base) = match &file {
         Some(file) => {
-            let (problem, instance) = read_case(file, args, &reader, &solver)?;
-            (chart(instance, &problem, &solver)?, Labels::of(&problem), problem.input.base)
+            let (problem, instance) = read_case(file, args.case.unwrap_or(1), &reader, &pipeline)?;
+            (chart(instance, &problem, solver)?, Labels::of(&problem), problem.input.base)
         }
         None => {
             let base = reader.overrides.base.unwrap_or(0);
-            let (instance, labels) = parse_case(args, base, &solver)?;
+            let (instance, labels) = parse_case(args, base, solver)?;
             (solver.distance_map(&instance)?, labels, base)
         }
     };
 
     if let Some(file) = &args.svg {
-        let picture = draw::svg(&distances, labels);
-        file.write(
-            picture.context(
-                "a route of more than ten million moves is too long to draw; drop --svg",
-            )?,
-        )?;
+        let picture = draw::svg(&distances, labels)
+            .context("a route of more than ten million moves is too long to draw; drop --svg")?;
+        file.write(picture)?;
     }
     let report = PathReport::new(&distances, base, labels);
     console::show(&report, args.json)?;
@@ -98,21 +92,19 @@ pub(super) fn run(args: &Args) -> Result<Exit> {
 /// The whole file is read, because a fault further on may show that it is of another format.
 fn read_case(
     file: &InputPath,
-    args: &Args,
+    number: u64,
     reader: &ReadOptions,
-    solver: &Solver,
+    pipeline: &Pipeline,
 ) -> Result<(Problem, Instance)> {
     ensure!(
         file.path().is_none_or(Path::exists),
         "{file}: there is no such file of cases\nhelp: a board needs two squares after it"
     );
-    let number = args.case.unwrap_or(1);
+
     let meter = file.meter();
-    let input = file.open(reader.access).and_then(|source| reader.open(source, &meter));
-    let input = input.map_err(|error| file.blame(error))?;
-    let picked = input.pick(&args.read.pool.pipeline(solver.clone()), |place, instance| {
-        (place == number).then(|| instance.clone())
-    });
+    let input = file.open_cases(reader, &meter).map_err(|error| file.blame(error))?;
+    let picked =
+        input.pick(pipeline, |place, instance| (place == number).then(|| instance.clone()));
     let (mut found, totals) = picked.map_err(|error| file.blame(error))?;
     let cases = counted(totals.cases, "case");
     let instance =
@@ -140,7 +132,7 @@ fn chart(instance: Instance, problem: &Problem, solver: &Solver) -> Result<Dista
 
 fn parse_case(args: &Args, base: i64, solver: &Solver) -> Result<(Instance, Labels)> {
     ensure!(
-        args.case.is_none() && args.format.word().is_none(),
+        args.case.is_none() && args.problem.format.word().is_none(),
         "--case and --format are for a file of cases; name that alone"
     );
     let first = args.first.to_string_lossy();
@@ -153,7 +145,7 @@ fn parse_case(args: &Args, base: i64, solver: &Solver) -> Result<(Instance, Labe
     let (start, target) = (parse_square(from, board, base)?, parse_square(to, board, base)?);
     // A map keeps its first line at the top, and letters name only 26 columns.
     let is_chess = !from.contains(',')
-        && args.piece.map.is_none()
+        && solver.map().is_none()
         && board.sides().is_some_and(|(width, _)| width <= 26);
     let labels = if is_chess { Labels::Chess } else { Labels::Numbers(base) };
     let (case, mover) = (Case { board, start, target }, solver.piece().clone().into());

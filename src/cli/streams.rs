@@ -24,7 +24,7 @@ use crate::os::{
     files::{self, Identity},
     lock, shown,
 };
-use crate::pipeline::{Error, ReadOptions};
+use crate::pipeline::{CaseFile, Error, Progress, ReadOptions};
 
 /// The inputs that each thread opened last, to name if one is cut short while it is mapped.
 static RECENT: Mutex<Vec<(ThreadId, String)>> = Mutex::new(Vec::new());
@@ -123,6 +123,14 @@ impl InputPath {
             Self::Standard => files::stdin().and_then(|file| Source::from_file(file, access)),
             Self::File(path) => Source::open(path, access),
         }
+    }
+
+    pub(super) fn open_cases<'a>(
+        &self,
+        reader: &'a ReadOptions,
+        progress: &'a dyn Progress,
+    ) -> Result<CaseFile<'a>, Error> {
+        reader.open(self.open(reader.access)?, progress)
     }
 
     pub(super) fn read_map(&self, access: Access) -> Result<Map> {

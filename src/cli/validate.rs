@@ -6,12 +6,11 @@ use anyhow::Result;
 
 use super::{
     Exit, console,
-    flags::{FormatFlags, GroupFlags, PieceFlags, ReadFlags, SideFlags, check_sample},
+    flags::{GroupFlags, ProblemFlags, ReadFlags, SideFlags, check_sample},
     hints,
     set::{self, Outcome},
     streams::InputPath,
 };
-use crate::engine::Engine;
 use crate::os::{escape, shell, shown};
 use crate::pipeline::{Buffer, CaseFile, Error, Pipeline, Progress, ReadOptions};
 use crate::problem::{Format, Group, Problem};
@@ -53,9 +52,7 @@ pub(super) struct Args {
     pub(super) json: bool,
 
     #[command(flatten)]
-    format: FormatFlags,
-    #[command(flatten)]
-    piece: PieceFlags,
+    problem: ProblemFlags,
     #[command(flatten)]
     pub(super) read: ReadFlags,
     #[command(flatten)]
@@ -97,9 +94,9 @@ impl Args {
 }
 
 pub(super) fn run(args: &Args) -> Result<Exit> {
-    let mut reader = args.read.reader(&args.format, args.piece.max_memory)?;
+    let (reader, pipeline) = args.read.resolve(&args.problem)?;
     check_sample(&reader.overrides)?;
-    let pipeline = args.read.pool.pipeline(args.piece.solver(&mut reader.overrides, Engine::Auto)?);
+
     let is_quiet = console::is_quiet();
     let (mut inputs, mut skipped) = (Vec::new(), Vec::new());
     for input in InputPath::or_stdin(args.files.clone()) {
@@ -249,13 +246,14 @@ fn conclude(
 }
 
 fn remedies(problem: &Problem, group: Option<&Group>, args: &Args) -> Remedies {
+    let ProblemFlags { format, piece } = &args.problem;
     let mut words = Vec::from(["knight", "gen", "-f"].map(OsString::from));
-    words.push(args.format.word().unwrap_or(problem.name.as_ref()).into());
+    words.push(format.word().unwrap_or(problem.name.as_ref()).into());
     let group = group.map(|group| format!("--group={}", group.name));
     words.extend(
-        args.side.words().into_iter().chain(group).chain(args.format.words()).map(OsString::from),
+        args.side.words().into_iter().chain(group).chain(format.words()).map(OsString::from),
     );
-    words.extend(args.piece.words());
+    words.extend(piece.words());
     let generate = shell::line(words);
     let suite = format!("{generate} --suite tricky");
     let is_limited = problem.is_single_case()

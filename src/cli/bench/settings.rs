@@ -29,7 +29,7 @@ const STEPS: usize = 1000;
 
 impl<'a> Settings<'a> {
     pub(super) fn new(args: &'a Args) -> Result<Self> {
-        let mut reader = args.read.reader(&args.format, Solver::DEFAULT_MAX_MEMORY)?;
+        let mut reader = args.read.apply(ReadOptions::new(args.format.overrides()?));
         if args.file.is_none() {
             let problem =
                 reader.overrides.problem.get_or_insert(problem_to_write(&Default::default())?);

@@ -5,11 +5,9 @@ use std::ffi::OsString;
 use anyhow::{Result, ensure};
 
 use crate::cli::{
-    flags::{FormatFlags, PieceFlags, ReadFlags},
+    flags::{ProblemFlags, ReadFlags},
     streams::{self, InputPath, OutputPath},
 };
-use crate::engine::Engine;
-use crate::pipeline::{Pipeline, ReadOptions};
 use crate::testset::Matching;
 
 /// Judge an output, and show the cases that are wrong
@@ -75,20 +73,12 @@ pub(in crate::cli) struct Args {
     pub(in crate::cli) json: bool,
 
     #[command(flatten)]
-    pub(super) format: FormatFlags,
-    #[command(flatten)]
-    pub(super) piece: PieceFlags,
+    pub(super) problem: ProblemFlags,
     #[command(flatten)]
     pub(in crate::cli) read: ReadFlags,
 }
 
 impl Args {
-    pub(super) fn settings(&self) -> Result<(ReadOptions, Pipeline)> {
-        let mut reader = self.read.reader(&self.format, self.piece.max_memory)?;
-        let solver = self.piece.solver(&mut reader.overrides, Engine::Auto)?;
-        Ok((reader, self.read.pool.pipeline(solver)))
-    }
-
     pub(super) fn matching(&self) -> Matching {
         let has_flag = |flag: &str| self.kattis && self.rest.iter().any(|word| word == flag);
         Matching {

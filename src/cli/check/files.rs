@@ -52,7 +52,7 @@ impl Files {
             );
         }
         streams::refuse_overlap(
-            inputs().chain(&args.format.file()).chain(&args.piece.map),
+            inputs().chain(&args.problem.files()),
             files.report.iter().chain(&files.saved),
         )?;
         Ok(files)
@@ -80,7 +80,7 @@ impl Files {
         pipeline: &Pipeline,
         progress: &dyn Progress,
     ) -> Result<Checked, Failure> {
-        let input = reader.open(self.input.open(reader.access)?, progress)?;
+        let input = self.input.open_cases(reader, progress)?;
         let open = |file: &InputPath, role| {
             let mut source = file.open_too(reader.access);
             // A host hands over what the contestant printed, which must not make the checker fail.

@@ -73,7 +73,7 @@ fn rule_for_testlib(args: &Args, files: &Files) -> Result<(Ruling, String)> {
 
 /// Saves the failing cases too. A file's failure is kept apart, as each protocol rules on it.
 fn check_one(args: &Args, files: &Files) -> Result<Result<CheckReport, Failure>> {
-    let (reader, pipeline) = &args.settings()?;
+    let (reader, pipeline) = &args.read.resolve(&args.problem)?;
     let mut checked = match files.judge(args, reader, pipeline, &files.input.meter()) {
         Ok(checked) => checked,
         Err(failure) => return Ok(Err(failure)),

@@ -32,7 +32,7 @@ pub(super) fn run(args: &Args, folder: &Path) -> Result<Exit> {
     ensure!(args.save.is_none(), "--save is for one test; name its input and its output");
     let mut skipped = Vec::new();
     let tests = find(args, folder, &mut skipped)?;
-    let (reader, pipeline) = &args.settings()?;
+    let (reader, pipeline) = &args.read.resolve(&args.problem)?;
     let (reports, exit) = set::for_each(
         pipeline,
         &tests,

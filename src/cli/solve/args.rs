@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use super::plan::Ending;
 use crate::cli::{
-    flags::{FormatFlags, PieceFlags, ReadFlags, engines},
+    flags::{ProblemFlags, ReadFlags, engines},
     streams::{InputPath, OutputPath},
 };
 use crate::engine::Engine;
@@ -58,9 +58,7 @@ pub(in crate::cli) struct Args {
     pub(in crate::cli) json: bool,
 
     #[command(flatten)]
-    pub(super) format: FormatFlags,
-    #[command(flatten)]
-    pub(super) piece: PieceFlags,
+    pub(super) problem: ProblemFlags,
     #[command(flatten)]
     pub(in crate::cli) read: ReadFlags,
 }

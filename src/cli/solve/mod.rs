@@ -34,9 +34,8 @@ pub(super) fn run(args: &Args) -> Result<Exit> {
     if let (Some(folder), Some(_)) = (folder, &args.output) {
         bail!("{folder}: this is a folder, with an answer for each input; use --out-dir, not -o");
     }
-    let mut reader = args.read.reader(&args.format, args.piece.max_memory)?;
-    let solver = args.piece.solver(&mut reader.overrides, args.engine)?;
-    let batch = Batch::reading(reader, args.read.pool.jobs());
+    let (reader, solver) = args.problem.resolve(args.engine)?;
+    let batch = Batch::reading(args.read.apply(reader), args.read.pool.jobs());
     let job = Job { args, batch: batch.solver(solver).verify(args.verify) };
 
     let exit = if folder.is_some() || args.out_dir.is_some() {
@@ -44,11 +43,8 @@ pub(super) fn run(args: &Args) -> Result<Exit> {
     } else {
         job.solve_stream(&inputs)?
     };
-    if args.stats
-        && let Some(line) =
-            stats::line(job.batch.pipeline(), &job.batch.options, args.verify, started)
-    {
-        console::remark(line);
+    if args.stats {
+        stats::show(&job.batch, args.verify, started);
     }
     Ok(exit)
 }
@@ -62,11 +58,6 @@ fn exit_for(error: &anyhow::Error) -> Exit {
 }
 
 impl Job<'_> {
-    /// The files that the flags name, which no output may replace either.
-    fn other_inputs(&self) -> Vec<InputPath> {
-        Vec::from_iter(self.args.piece.map.clone().into_iter().chain(self.args.format.file()))
-    }
-
     /// Answers the inputs one after the other, into one output.
     fn solve_stream(&self, inputs: &[InputPath]) -> Result<Exit> {
         let args = self.args;
@@ -75,7 +66,7 @@ impl Job<'_> {
             "--ext and --force are for the answers of a set; name a folder, or add --out-dir"
         );
         let path = args.output.clone().unwrap_or_default();
-        streams::refuse_overlap(inputs.iter().chain(&self.other_inputs()), [&path])?;
+        streams::refuse_overlap(inputs.iter().chain(&args.problem.files()), [&path])?;
         let mut output = path.create()?;
         let is_on_stdout = output.is_stdout();
         ensure!(
@@ -110,7 +101,7 @@ impl Job<'_> {
         let Plan { tasks, skipped } =
             Plan::new(inputs, args.out_dir.as_deref(), args.ext.as_ref())?;
         streams::refuse_replacing(
-            tasks.iter().map(|task| &task.input).chain(&self.other_inputs()),
+            tasks.iter().map(|task| &task.input).chain(&args.problem.files()),
             &tasks.iter().filter_map(|task| Some((task.old?, shown(&task.answer)))).collect(),
         )?;
         if let Some(folder) = &args.out_dir {
@@ -191,7 +182,7 @@ impl Job<'_> {
         progress: &dyn Progress,
     ) -> Result<(Read, Option<String>), Failure> {
         let access = self.batch.options.access;
-        let file = self.batch.options.open(input.open(access)?, progress)?;
+        let file = input.open_cases(&self.batch.options, progress)?;
         if self.args.verify && !file.problem().has_single_answers() {
             // A check asks the second engine only for single distances.
             let source = input.open(access)?;
@@ -201,10 +192,8 @@ impl Job<'_> {
         let old = OutputReader::new(old, file.problem())
             .map_err(|error| Failure(Role::Output, Error::Read(error)))?;
         let checked = check(&file, self.batch.pipeline(), old, None, false)?;
-        Ok((
-            Read { format: checked.problem.name, cases: checked.cases },
-            checked.output.first_fault(),
-        ))
+        let read = Read { format: checked.problem.name, cases: checked.cases };
+        Ok((read, checked.output.first_fault()))
     }
 
     fn solve_into(
@@ -217,8 +206,7 @@ impl Job<'_> {
             Error::Write(error) => path.blame(error),
             _ => input.blame(error),
         };
-        let source = input.open(self.batch.options.access).map_err(blame)?;
-        let file = self.batch.options.open(source, progress).map_err(blame)?;
+        let file = input.open_cases(&self.batch.options, progress).map_err(blame)?;
         let summary = self.batch.solve_into(&file, sink, path.compression()).map_err(blame)?;
         Ok(Read { format: file.problem().name.clone(), cases: summary.cases })
     }

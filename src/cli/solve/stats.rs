@@ -2,16 +2,13 @@
 
 use std::{fmt::Write, time::Instant};
 
+use crate::cli::console;
 use crate::engine::Engine;
-use crate::pipeline::{Pipeline, ReadOptions};
+use crate::pipeline::Batch;
 
-/// `None` if nothing was read.
-pub(super) fn line(
-    pipeline: &Pipeline,
-    reader: &ReadOptions,
-    is_verified: bool,
-    started: Instant,
-) -> Option<String> {
+/// Shows nothing if nothing was read.
+pub(super) fn show(batch: &Batch, is_verified: bool, started: Instant) {
+    let pipeline = batch.pipeline();
     let (cases, bytes) = (pipeline.answered_cases(), pipeline.bytes_read());
     let (seconds, counts) = (started.elapsed().as_secs_f64(), pipeline.search_counts());
     // Cases with grids of their own keep the solver from the formula.
@@ -25,7 +22,7 @@ pub(super) fn line(
         cases as f64 / seconds,
         bytes as f64 / seconds / 1e6,
         pipeline.worker_count(),
-        reader.backend.name(),
+        batch.options.backend.name(),
         pipeline.vector_cases(),
     );
     for (engine, searches) in counts.searches() {
@@ -38,5 +35,7 @@ pub(super) fn line(
     {
         _ = write!(line, ", {:.4} s {step}", time.seconds());
     }
-    (bytes > 0).then_some(line)
+    if bytes > 0 {
+        console::remark(line);
+    }
 }

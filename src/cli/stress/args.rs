@@ -2,9 +2,11 @@
 
 use std::{ffi::OsString, path::PathBuf, time::Duration};
 
-use crate::cli::flags::{FormatFlags, GroupFlags, PieceFlags, PoolFlags, SeedFlags, SideFlags};
-use crate::cli::streams::{self, OutputPath};
-use crate::cli::trust::TrustFlags;
+use crate::cli::{
+    flags::{GroupFlags, PoolFlags, ProblemFlags, SeedFlags, SideFlags},
+    streams::{self, OutputPath},
+    trust::TrustFlags,
+};
 use crate::judge::NamedFiles;
 use crate::units;
 
@@ -95,9 +97,7 @@ pub(in crate::cli) struct Args {
     pub(in crate::cli) json: bool,
 
     #[command(flatten)]
-    pub(super) format: FormatFlags,
-    #[command(flatten)]
-    pub(super) piece: PieceFlags,
+    pub(super) problem: ProblemFlags,
     #[command(flatten)]
     pub(in crate::cli) pool: PoolFlags,
 }

@@ -36,10 +36,9 @@ pub(super) struct Settings<'a> {
 
 impl<'a> Settings<'a> {
     pub(super) fn new(args: &'a Args) -> Result<Self> {
-        let mut reader = ReadOptions::new(args.format.overrides()?);
+        let (mut reader, solver) = args.problem.resolve(Engine::Auto)?;
         check_sample(&reader.overrides)?;
-        reader.access.max_memory = args.piece.max_memory;
-        let solver = args.piece.solver(&mut reader.overrides, Engine::Auto)?;
+
         let mut groups = Vec::new();
         if args.group.name().is_some() {
             let problem = problem_to_write(&reader.overrides)?;
@@ -79,8 +78,7 @@ impl<'a> Settings<'a> {
         let sources = self.sources.found.iter().chain(&self.reference);
         let files = sources.flat_map(Submission::paths).chain(files_of(self.tests.as_ref()));
         let mut inputs = Vec::from_iter(files.cloned().map(InputPath::File));
-        inputs.extend(self.args.format.file());
-        inputs.extend(self.args.piece.map.clone());
+        inputs.extend(self.args.problem.files());
         streams::refuse_overlap(&inputs, outputs)
     }
 

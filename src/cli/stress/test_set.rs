@@ -63,8 +63,7 @@ pub(super) fn is_legal(
 ) -> Result<bool> {
     let file = InputPath::File(test.files.input.clone());
     let limits = Limits::stated(problem, None)?;
-    let input =
-        file.open(settings.reader.access).and_then(|source| settings.reader.open(source, &Silent));
+    let input = file.open_cases(&settings.reader, &Silent);
     match input.and_then(|input| validate(&input, &settings.pipeline, &limits, false)) {
         Ok(contents) => Ok(contents.objection(&limits).is_none()),
         Err(Error::Input(_)) => Ok(false),
