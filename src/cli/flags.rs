@@ -12,7 +12,7 @@ use std::{
 use anyhow::{Context, Result, bail, ensure};
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 
-use super::streams::InputPath;
+use super::InputPath;
 use crate::board::Piece;
 use crate::engine::{Engine, Solver};
 use crate::hint::Setting;

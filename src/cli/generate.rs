@@ -11,13 +11,10 @@ use clap::builder::PossibleValue;
 use strum::{EnumMessage, VariantArray};
 
 use super::{
-    Exit, console,
-    flags::{
-        GroupFlags, PoolFlags, ProblemFlags, SeedFlags, SideFlags, check_sample, one_of,
-        problem_to_write,
-    },
-    meter::{Meter, Total},
-    streams::{self, Output, OutputPath},
+    Exit, GroupFlags, Meter, Output, OutputPath, PoolFlags, ProblemFlags, SeedFlags, SideFlags,
+    Total, console,
+    flags::{check_sample, one_of, problem_to_write},
+    streams,
 };
 use crate::engine::Engine;
 use crate::os::{

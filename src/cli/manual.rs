@@ -5,7 +5,7 @@ use std::io::{self, Write};
 use anyhow::Result;
 use clap_mangen::Man;
 
-use super::{Exit, streams::OutputPath};
+use super::{Exit, OutputPath};
 
 /// Print a shell's completion script
 #[derive(clap::Args)]

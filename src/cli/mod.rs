@@ -29,6 +29,11 @@ use crate::pipeline;
 use crate::testset::Ruling;
 use check::testlib;
 use exit::Exit;
+use flags::{FormatFlags, GroupFlags, PoolFlags, ProblemFlags, ReadFlags, SeedFlags, SideFlags};
+use meter::{Meter, Total};
+use set::Outcome;
+use streams::{InputPath, Output, OutputPath};
+use trust::TrustFlags;
 
 /// The fewest knight moves between two squares: solve, generate, check and stress-test judge files
 #[derive(Parser)]

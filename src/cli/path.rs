@@ -4,11 +4,7 @@ use std::{ffi::OsString, path::Path};
 
 use anyhow::{Context, Result, bail, ensure};
 
-use super::{
-    Exit, console,
-    flags::{ProblemFlags, ReadFlags},
-    streams::{self, InputPath, OutputPath},
-};
+use super::{Exit, InputPath, OutputPath, ProblemFlags, ReadFlags, console, streams};
 use crate::board::{Board, Case, Instance, Question, Square, Squares};
 use crate::draw::{self, Labels};
 use crate::engine::{DistanceMap, Solver};

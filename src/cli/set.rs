@@ -11,11 +11,7 @@ use std::{
 
 use anyhow::Result;
 
-use super::{
-    Exit, console, hints,
-    meter::{Meter, Total},
-    streams::InputPath,
-};
+use super::{Exit, InputPath, Meter, Total, console, hints};
 use crate::os::{lock, shown};
 use crate::pipeline::{Buffer, Pipeline, Progress};
 use crate::testset::{TestFiles, find_tests};

@@ -13,11 +13,7 @@ use std::{
 use anyhow::{Result, anyhow, bail};
 use clap::builder::{OsStringValueParser, TypedValueParser};
 
-use super::{
-    console,
-    meter::{Meter, Total},
-    real_path::real_file,
-};
+use super::{Meter, Total, console, real_path::real_file};
 use crate::board::Map;
 use crate::io::{Access, Compression, Foreign, Sink, Source};
 use crate::os::{

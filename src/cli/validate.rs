@@ -5,11 +5,8 @@ use std::ffi::OsString;
 use anyhow::Result;
 
 use super::{
-    Exit, console,
-    flags::{GroupFlags, ProblemFlags, ReadFlags, SideFlags, check_sample},
-    hints,
-    set::{self, Outcome},
-    streams::InputPath,
+    Exit, GroupFlags, InputPath, Outcome, ProblemFlags, ReadFlags, SideFlags, console,
+    flags::check_sample, hints, set,
 };
 use crate::os::{escape, shell, shown};
 use crate::pipeline::{Buffer, CaseFile, Error, Pipeline, Progress, ReadOptions};

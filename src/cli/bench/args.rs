@@ -4,9 +4,7 @@ use std::{ffi::OsString, path::PathBuf, time::Duration};
 
 use super::export::ExportFlags;
 use crate::bench::SweptSize;
-use crate::cli::flags::{FormatFlags, ReadFlags, SideFlags, engines};
-use crate::cli::streams::InputPath;
-use crate::cli::trust::TrustFlags;
+use crate::cli::{FormatFlags, InputPath, ReadFlags, SideFlags, TrustFlags, flags::engines};
 use crate::engine::Engine;
 use crate::units;
 

@@ -5,8 +5,8 @@ use std::io::Write;
 use anyhow::{Result, ensure};
 
 use crate::cli::{
-    Exit, console,
-    streams::{InputPath, Output, OutputPath, named_file, refuse_overlap},
+    Exit, InputPath, Output, OutputPath, console,
+    streams::{named_file, refuse_overlap},
 };
 use crate::report::bench::Measurements;
 

@@ -9,7 +9,7 @@ mod table;
 
 use anyhow::Result;
 
-use super::{Exit, streams::InputPath};
+use super::{Exit, InputPath};
 use settings::Settings;
 
 pub(super) use args::Args;

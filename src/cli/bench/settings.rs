@@ -7,10 +7,7 @@ use anyhow::{Context, Result, bail};
 use super::args::Args;
 use crate::bench::{Error, Origin, Workload};
 use crate::board::Piece;
-use crate::cli::{
-    flags::problem_to_write,
-    meter::{Meter, Total},
-};
+use crate::cli::{Meter, Total, flags::problem_to_write};
 use crate::engine::{Engine, Solver};
 use crate::judge::Language;
 use crate::pipeline::{Pipeline, ReadOptions};

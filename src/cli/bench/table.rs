@@ -6,7 +6,7 @@ use anyhow::{Context, Result, ensure};
 
 use super::{Args, Settings, entrants::entrants};
 use crate::bench::{Engines, Programs};
-use crate::cli::streams::InputPath;
+use crate::cli::InputPath;
 use crate::engine::Engine;
 use crate::judge::RunLimits;
 use crate::os::shown;

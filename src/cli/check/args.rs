@@ -4,10 +4,7 @@ use std::ffi::OsString;
 
 use anyhow::{Result, ensure};
 
-use crate::cli::{
-    flags::{ProblemFlags, ReadFlags},
-    streams::{self, InputPath, OutputPath},
-};
+use crate::cli::{InputPath, OutputPath, ProblemFlags, ReadFlags, streams};
 use crate::testset::Matching;
 
 /// Judge an output, and show the cases that are wrong

@@ -5,7 +5,7 @@ use std::fmt::Display;
 use anyhow::{Result, bail, ensure};
 
 use super::args::Args;
-use crate::cli::streams::{self, InputPath, OutputPath};
+use crate::cli::{InputPath, OutputPath, streams};
 use crate::engine::Solver;
 use crate::io::Source;
 use crate::pipeline::{Error, Pipeline, Progress, ReadOptions};

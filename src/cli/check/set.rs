@@ -8,11 +8,7 @@ use std::{
 use anyhow::{Result, bail, ensure};
 
 use super::{args::Args, files::Files};
-use crate::cli::{
-    Exit, console, hints,
-    set::{self, Outcome},
-    streams::InputPath,
-};
+use crate::cli::{Exit, InputPath, Outcome, console, hints, set};
 use crate::pipeline::{Pipeline, Progress, ReadOptions};
 use crate::report::{
     check::UncheckedReport,

@@ -4,7 +4,7 @@ use std::{ffi::OsString, io::Write};
 
 use anyhow::Result;
 
-use crate::cli::{console, streams::OutputPath};
+use crate::cli::{OutputPath, console};
 use crate::testset::Ruling;
 
 /// Whether this is `knight check --testlib`. It has to be known even if the other words are wrong.

@@ -3,10 +3,7 @@
 use std::path::PathBuf;
 
 use super::plan::Ending;
-use crate::cli::{
-    flags::{ProblemFlags, ReadFlags, engines},
-    streams::{InputPath, OutputPath},
-};
+use crate::cli::{InputPath, OutputPath, ProblemFlags, ReadFlags, flags::engines};
 use crate::engine::Engine;
 
 /// Answer case files, a line for each case, in input order

@@ -8,11 +8,7 @@ use std::{fs::Metadata, io, path::Path, time::Instant};
 
 use anyhow::{Result, bail, ensure};
 
-use super::{
-    Exit, console, hints,
-    set::{self, Outcome},
-    streams::{self, InputPath, Output, OutputPath},
-};
+use super::{Exit, InputPath, Outcome, Output, OutputPath, console, hints, set, streams};
 use crate::io::{Compression, Source};
 use crate::os::{files::folder_of, shown};
 use crate::pipeline::{Batch, Error, Progress};

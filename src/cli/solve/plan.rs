@@ -10,10 +10,9 @@ use std::{
 use anyhow::{Result, bail};
 
 use crate::cli::{
-    console,
+    InputPath, console,
     real_path::{real_file, real_folder},
     set,
-    streams::InputPath,
 };
 use crate::io::{Compression, Sink};
 use crate::os::{

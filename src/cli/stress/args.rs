@@ -3,9 +3,7 @@
 use std::{ffi::OsString, path::PathBuf, time::Duration};
 
 use crate::cli::{
-    flags::{GroupFlags, PoolFlags, ProblemFlags, SeedFlags, SideFlags},
-    streams::{self, OutputPath},
-    trust::TrustFlags,
+    GroupFlags, OutputPath, PoolFlags, ProblemFlags, SeedFlags, SideFlags, TrustFlags, streams,
 };
 use crate::judge::NamedFiles;
 use crate::units;

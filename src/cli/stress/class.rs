@@ -16,12 +16,7 @@ use super::{
     save,
     test_set::{self, LoadedTests},
 };
-use crate::cli::{
-    Exit, console, hints,
-    meter::{Meter, Total},
-    set,
-    streams::OutputPath,
-};
+use crate::cli::{Exit, Meter, OutputPath, Total, console, hints, set};
 use crate::judge::{Unusable, Verdict};
 use crate::os::shown;
 use crate::problem::Problem;

@@ -5,10 +5,7 @@ use std::time::{Duration, Instant};
 use anyhow::Result;
 
 use super::{Settings, save, test_set};
-use crate::cli::{
-    Exit, console,
-    meter::{Meter, Total},
-};
+use crate::cli::{Exit, Meter, Total, console};
 use crate::judge::{BuildOptions, Judge, Program, RunLimits, Submission};
 use crate::os::shown;
 use crate::problem::Problem;

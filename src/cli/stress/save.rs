@@ -9,7 +9,7 @@ use std::{
 use anyhow::Result;
 
 use super::Settings;
-use crate::cli::streams::{self, OutputPath};
+use crate::cli::{OutputPath, streams};
 use crate::judge::Test;
 use crate::problem::Problem;
 use crate::stress::{Outcome, SetOutcome, TestOutcome};

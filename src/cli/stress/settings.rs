@@ -7,10 +7,9 @@ use anyhow::{Result, ensure};
 use super::args::Args;
 use crate::board::Question;
 use crate::cli::{
-    console,
+    InputPath, OutputPath, console,
     flags::{check_sample, problem_to_write},
-    hints,
-    streams::{self, InputPath, OutputPath},
+    hints, streams,
 };
 use crate::engine::Engine;
 use crate::judge::{ChosenLimits, Driver, NamedFiles, Reference, Roster, Submission};

@@ -3,7 +3,7 @@
 use anyhow::{Result, ensure};
 
 use super::Settings;
-use crate::cli::{console, hints, set, streams::InputPath};
+use crate::cli::{InputPath, console, hints, set};
 use crate::judge::FileTest;
 use crate::os::shown;
 use crate::pipeline::{Error, Silent};
