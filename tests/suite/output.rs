@@ -253,3 +253,11 @@ fn two_outputs_may_not_meet_through_a_link_to_a_file_yet_to_be_made() {
     folder.run("gen --seed 1 -o cases --answers answers").says(2, &["a file of its own"]);
     assert!(!folder.path("cases").exists());
 }
+
+#[test]
+fn a_failure_is_not_saved_over_a_test_by_way_of_a_new_folder() {
+    let folder = Folder::new();
+    folder.write("set/fail.in", GOOD).write("set/fail.out", "6\n");
+    folder.run("stress --tests set --save set/new/.. -- echo 7").says(2, &["same file"]);
+    assert_eq!(folder.read("set/fail.out"), "6\n");
+}

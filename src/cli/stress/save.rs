@@ -65,7 +65,8 @@ pub(super) fn page(settings: &Settings<'_>, page: &str, folder: &Path) -> Result
 
 fn paths_in(settings: &Settings<'_>, folder: &Path) -> Result<[OutputPath; 3]> {
     let paths = NAMES.map(|name| OutputPath::File(folder.join(name)));
-    settings.refuse_overlap(&paths)?;
+    // A path such as `new/..` leads to its files only once the folder has been made.
     streams::create_folder(folder)?;
+    settings.refuse_overlap(&paths)?;
     Ok(paths)
 }
