@@ -1,6 +1,6 @@
 //! The board in a terminal, with the route's steps numbered.
 
-use std::{collections::HashMap, fmt::Write, ops::RangeInclusive};
+use std::{collections::HashMap, fmt::Write};
 
 use anstyle::{AnsiColor, Style};
 
@@ -34,53 +34,58 @@ pub(crate) fn text(
         }
     };
     let (xs, ys) = (extent(|square| square.x, width)?, extent(|square| square.y, height)?);
-    let height = ys.end() - ys.start() + 1;
-    let ys = Vec::from_iter((0..height).map(|index| ys.start() + labels.row_at(index, height)));
-    let longest_step = distance_map.distance().unwrap_or(0).to_string().len();
-    let cell = 1 + xs.clone().map(|x| labels.column(x).len()).fold(longest_step, usize::max);
-    let margin = 2 + ys.iter().map(|&y| labels.row(y).len()).max()?;
-    if margin + cell * xs.clone().count() > columns || ys.len() + 1 > rows {
+    let last_step = distance_map.distance().unwrap_or(0);
+    let cell = 1 + xs
+        .clone()
+        .map(|x| labels.column(x).len())
+        .fold(last_step.to_string().len(), usize::max);
+    let margin = 2 + ys.clone().map(|y| labels.row(y).len()).max()?;
+    let height = ys.clone().count();
+    if margin + cell * xs.clone().count() > columns || height + 1 > rows {
         return None;
     }
-    let mark = |square| {
-        let step_or = |mark: &str| steps.get(&square).map_or(mark.to_owned(), u64::to_string);
-        match square {
-            _ if distance_map.blocks(square) => (Style::new(), "#".to_owned()),
-            _ if square == case.start => (START, step_or("S")),
-            _ if square == case.target => (TARGET, step_or("T")),
-            _ => (if steps.contains_key(&square) { STEP } else { FAINT }, step_or(".")),
+
+    let mut drawing = format!("{:margin$}{FAINT}", "");
+    xs.clone().for_each(|x| _ = write!(drawing, "{:>cell$}", labels.column(x)));
+    _ = writeln!(drawing, "{FAINT:#}");
+    for y in (0..height as i64).map(|index| ys.start() + labels.row_at(index, height as i64)) {
+        _ = write!(drawing, "{FAINT}{:>margin$}{FAINT:#}", labels.row(y) + " |");
+        for square in xs.clone().map(|x| Square::new(x, y)) {
+            let is_blocked = distance_map.blocks(square);
+            let (style, mark) = match steps.get(&square) {
+                _ if is_blocked => (Style::new(), "#".to_owned()),
+                step if square == case.start => {
+                    (START, step.map_or("S".to_owned(), u64::to_string))
+                }
+                step if square == case.target => {
+                    (TARGET, step.map_or("T".to_owned(), u64::to_string))
+                }
+                Some(step) => (STEP, step.to_string()),
+                None => (FAINT, ".".to_owned()),
+            };
+            _ = write!(drawing, "{style}{mark:>cell$}{style:#}");
         }
-    };
-    Some(grid(xs, ys, labels, (margin, cell), mark))
+        drawing.push('\n');
+    }
+    Some(drawing)
 }
 
 /// Every distance on a small board, with those of the `marked` squares in brackets.
 pub(crate) fn table(distance_map: &DistanceMap, marked: &[Square], labels: Labels) -> String {
     let (width, height) = distance_map.case.spread();
-    grid(0..=width - 1, 0..height, labels, (4, 5), |square| {
-        let moves = distance_map.distance_to(square).map_or("-".into(), |moves| moves.to_string());
-        if marked.contains(&square) {
-            (TARGET, format!("[{moves}]"))
-        } else {
-            (Style::new(), moves)
-        }
-    })
-}
-
-/// Each square's mark in a cell, under its column's name and after a margin with its row's.
-fn grid(
-    xs: RangeInclusive<i64>,
-    ys: impl IntoIterator<Item = i64>,
-    labels: Labels,
-    (margin, cell): (usize, usize),
-    mark: impl Fn(Square) -> (Style, String),
-) -> String {
-    let names = String::from_iter(xs.clone().map(|x| format!("{:>cell$}", labels.column(x))));
-    let mut drawing = format!("{:margin$}{FAINT}{names}{FAINT:#}\n", "");
-    for y in ys {
-        _ = write!(drawing, "{FAINT}{:>margin$}{FAINT:#}", labels.row(y) + " |");
-        for (style, mark) in xs.clone().map(|x| mark(Square::new(x, y))) {
-            _ = write!(drawing, "{style}{mark:>cell$}{style:#}");
+    let mut drawing = format!("    {FAINT}");
+    (0..width).for_each(|x| _ = write!(drawing, "{:>4} ", labels.column(x)));
+    _ = writeln!(drawing, "{FAINT:#}");
+    for y in 0..height {
+        _ = write!(drawing, "{FAINT}{:>2} |{FAINT:#}", labels.row(y));
+        for square in (0..width).map(|x| Square::new(x, y)) {
+            let moves =
+                distance_map.distance_to(square).map_or("-".to_owned(), |moves| moves.to_string());
+            if marked.contains(&square) {
+                _ = write!(drawing, "{TARGET}{:>5}{TARGET:#}", format!("[{moves}]"));
+            } else {
+                _ = write!(drawing, "{moves:>4} ");
+            }
         }
         drawing.push('\n');
     }
