@@ -140,10 +140,10 @@ impl Source<'static> {
     }
 
     pub(crate) fn from_file(mut file: File, access: Access) -> io::Result<Self> {
-        if file.metadata().is_ok_and(|metadata| metadata.is_dir()) {
-            return Err(folder_error());
-        }
         if !files::is_on_disk(&file) {
+            if file.metadata().is_ok_and(|metadata| metadata.is_dir()) {
+                return Err(folder_error());
+            }
             files::widen_pipe(&file);
             return Ok(Self { is_pipe: true, ..Self::from_reader(Pipe(file), access)? });
         }
