@@ -88,6 +88,7 @@ pub(super) struct MoveGroup {
     /// `None` for a leap that is longer than the board, and where the group has no more.
     shifts: [Option<Shift>; 8],
     direction: Direction,
+    stride: usize,
 }
 
 /// A leap, as whole tiles and then 0 to 7 squares right and down.
@@ -104,8 +105,14 @@ impl MoveGroup {
         groups.clear();
         for (index, leap) in area.piece.moves().enumerate() {
             if index % 8 == 0 {
-                let (leaps, shifts) = ([leap; 8], [None; 8]);
-                groups.extend(COLOURS.map(|colour| Self { colour, leaps, shifts, direction }));
+                let (leaps, shifts, stride) = ([leap; 8], [None; 8], area.tiling.stride as usize);
+                groups.extend(COLOURS.map(|colour| Self {
+                    colour,
+                    leaps,
+                    shifts,
+                    direction,
+                    stride,
+                }));
             }
             let leap = direction.step(leap);
             for (group, from_odd) in groups[index / 8 * 2..].iter_mut().zip([false, true]) {
@@ -141,8 +148,20 @@ impl TileMoves for MoveGroup {
         if patch.squares == 0 {
             return;
         }
-        let exits = area.exits(patch, &self.leaps, self.direction);
-        for (shift, exit) in self.shifts.iter().zip(exits) {
+        // One copy of the loop for each, with no test left inside it.
+        if area.has_legs() {
+            self.shift(patch, area.exits(patch, &self.leaps, self.direction), tiles, touched);
+        } else {
+            self.shift(patch, [u64::MAX; 8], tiles, touched);
+        }
+    }
+}
+
+impl MoveGroup {
+    /// Makes each move from those of the patch's squares that are among its exits.
+    #[inline(always)]
+    fn shift(&self, patch: Patch, exits: [u64; 8], tiles: &mut [Tile], touched: &mut Touched<'_>) {
+        for (shift, exit) in self.shifts.iter().zip(&exits) {
             let Some(Shift { tiles: offset, columns, rows }) = *shift else { continue };
             let squares = patch.squares & exit;
             let staying = squares & first_columns(8 - columns);
@@ -153,7 +172,7 @@ impl TileMoves for MoveGroup {
                 } else {
                     (squares ^ staying) >> (8 - columns)
                 };
-                let (upper, lower) = (tile + column, tile + column + area.tiling.stride as usize);
+                let (upper, lower) = (tile + column, tile + column + self.stride);
                 touched.land(&mut tiles[upper], upper, squares << (8 * rows));
                 if rows > 0 {
                     touched.land(&mut tiles[lower], lower, squares >> (64 - 8 * rows));
