@@ -88,8 +88,13 @@ fn by_blocks(job: &Job<CaseChunk<'_>>, text: &mut OutputBuffer) -> usize {
     let CaseChunk { cases, backend, .. } = &*job.chunk;
     let problem = cases.problem();
     let mut room = [0; size_of::<DigitRoom>()];
+    // Once a block has a longer answer, the job's others are likely to.
+    let mut are_short = problem.output.is_bare() && !problem.output.words_no_path();
     let Ok(count) = solve_blocks(&job.chunk, job.cases.clone(), |first, block| {
-        if problem.output.is_bare() {
+        are_short = are_short && text.push_by_vectors(*backend, &block.distances);
+        if are_short {
+            return Ok(());
+        } else if problem.output.is_bare() {
             problem.write_block(*backend, &block.distances, &mut room, text);
             return Ok::<_, Infallible>(());
         } else if problem.write_worded_block(cases.number(first), &block.distances, text) {

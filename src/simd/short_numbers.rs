@@ -1,6 +1,6 @@
 //! Numbers of up to three digits as text, a vector at a time.
 //!
-//! Each is spelt in a lane of four bytes, with leading zeros and its separator. The lengths of four lanes
+//! Each is spelt in a lane of four bytes, with leading zeros and its line feed. The lengths of four lanes
 //! then pick the shuffle that drops those zeros.
 
 use fearless_simd::{Select, Simd, prelude::*, u8x16, u8x32, u32x8};
@@ -30,26 +30,21 @@ static SHUFFLES: [[u8; 16]; 256] = {
 };
 
 impl Backend {
-    /// Spells each number with `end` after it, and `u32::MAX` as -1. Returns the length of the text, or
+    /// Spells each number as a line, and `u32::MAX` as -1. Returns the length of the text, or
     /// `None` if a number has more digits or there are no vectors.
     #[inline]
-    pub(crate) fn spell_short(
-        self,
-        numbers: &[u32; MOST],
-        end: u8,
-        room: &mut ShortRoom,
-    ) -> Option<usize> {
-        on_backend!(self, simd => spell(simd, numbers, end, room), portable => None)
+    pub(crate) fn spell_short(self, numbers: &[u32; MOST], room: &mut ShortRoom) -> Option<usize> {
+        on_backend!(self, simd => spell(simd, numbers, room), portable => None)
     }
 }
 
 #[inline(always)]
-fn spell<S: Simd>(simd: S, numbers: &[u32; MOST], end: u8, room: &mut ShortRoom) -> Option<usize> {
+fn spell<S: Simd>(simd: S, numbers: &[u32; MOST], room: &mut ShortRoom) -> Option<usize> {
     if numbers.iter().fold(0, |most, number| number.wrapping_add(1).max(most)) > 1000 {
         return None;
     }
-    let zeros = u32::from_le_bytes([b'0', b'0', b'0', end]);
-    let minus_one = u32x8::splat(simd, u32::from_le_bytes([0, b'-', b'1', end]));
+    let zeros = u32::from_le_bytes(*b"000\n");
+    let minus_one = u32x8::splat(simd, u32::from_le_bytes(*b"0-1\n"));
     let mut length = 0;
     for eight in numbers.as_chunks::<8>().0 {
         let number = u32x8::from_slice(simd, eight);
@@ -87,9 +82,9 @@ mod tests {
             {
                 let numbers: [i32; MOST] =
                     std::array::from_fn(|index| (first + step * index as i32) % 1002 - 1);
-                let expected = String::from_iter(numbers.map(|number| format!("{number};")));
+                let expected = String::from_iter(numbers.map(|number| format!("{number}\n")));
                 let room = &mut [0; _];
-                let length = backend.spell_short(&numbers.map(i32::cast_unsigned), b';', room);
+                let length = backend.spell_short(&numbers.map(i32::cast_unsigned), room);
                 let text = length.map(|length| &room[..length]);
                 assert_eq!(
                     text,

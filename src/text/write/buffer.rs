@@ -188,16 +188,11 @@ impl OutputBuffer {
         self.len += length;
     }
 
-    /// Adds a block of numbers with the byte `end` after each, if vector code can spell them.
+    /// Adds a block of numbers as lines, if vector code can spell them.
     #[inline]
-    pub(super) fn push_by_vectors(
-        &mut self,
-        backend: Backend,
-        numbers: &[u32; 64],
-        end: u8,
-    ) -> bool {
+    pub(crate) fn push_by_vectors(&mut self, backend: Backend, numbers: &[u32; 64]) -> bool {
         let room = self.room(512).first_chunk_mut().expect("there is room for a block");
-        backend.spell_short(numbers, end, room).map(|length| self.len += length).is_some()
+        backend.spell_short(numbers, room).map(|length| self.len += length).is_some()
     }
 
     /// Adds each of at most 64 numbers with the byte `END` after it, if they are all in the table.

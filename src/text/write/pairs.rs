@@ -54,10 +54,7 @@ impl Problem {
         room: &mut DigitRoom,
         text: &mut OutputBuffer,
     ) {
-        let is_small = answers[0] < 1000 && !self.output.words_no_path();
-        if is_small && text.push_by_vectors(backend, answers, b'\n')
-            || text.push_short_numbers::<b'\n'>(answers, self.output.unreachable_text())
-        {
+        if text.push_short_numbers::<b'\n'>(answers, self.output.unreachable_text()) {
             return;
         }
         if answers.contains(&Answer::NO_PATH) {
