@@ -57,7 +57,9 @@ impl ReadOptions {
                 Next::More if size < MAX_HEAD_BYTES => Extent::Start,
                 Next::More => Extent::LongestStart,
             };
-            if let Some(mut head) = Head::read(&text, extent, &self.overrides, formula::distance)? {
+            if let Some(mut head) =
+                Head::read(&text, extent, &self.overrides, formula::distance, self.backend)?
+            {
                 head.problem.input.most_listed =
                     SHORT_LIST.max(self.access.max_memory / BYTES_PER_LISTED_SQUARE);
                 source.skip(head.length);

@@ -4,7 +4,10 @@
 //! another format has as good a claim, list the candidates. If none reads it cleanly, no case is
 //! answered: the one format whose lines the file has gives the fault, or the candidates are listed.
 
-use super::format_match::{FormatMatch, LineFit, Sample};
+use super::{
+    format_match::{FormatMatch, LineFit},
+    sample::Sample,
+};
 use crate::board::Case;
 use crate::problem::{BoardSpec, Detection, Format, Framing, Mismatch, Overrides};
 use crate::text::{FaultKind, Note, fault_kind::Candidate};

@@ -1,114 +1,14 @@
-//! The first values of a file, and how well one format fits them.
+//! How well one format fits the first values of a file.
 
 use std::{cell::OnceCell, rc::Rc};
 
 use super::{
     decoder::Decoder,
-    lexer::{Item, Lexer, Token},
+    sample::{Sample, is_regular},
 };
 use crate::board::{Case, Instance};
-use crate::problem::{Closing, Framing, InputSpec, Problem};
+use crate::problem::{Framing, Problem};
 use crate::simd::MAX_VALUE;
-use crate::text::FaultKind;
-
-/// The most values that the format is judged by.
-pub(super) const SAMPLE_VALUES: usize = 2048;
-
-#[derive(Default)]
-pub(super) struct Sample {
-    /// Up to the first word that is not a value.
-    pub(super) values: Vec<i64>,
-    /// How many values each line has. A line that the sample cuts short is left out.
-    pub(super) lines: Vec<usize>,
-    /// How many words were read, and how much text they lie in.
-    pub(super) words: usize,
-    pub(super) bytes: usize,
-    pub(super) first: Option<Token>,
-    /// The first word that cannot be read.
-    pub(super) bad_token: Option<Token>,
-    /// Whether either of the first two values is the name of a square.
-    pub(super) has_names: bool,
-    pub(super) has_end_word: bool,
-    /// Whether the values end at a word that cannot be read.
-    pub(super) is_broken: bool,
-    pub(super) is_whole: bool,
-}
-
-impl Sample {
-    /// `is_all` says that the file has no more than this text.
-    pub(super) fn new(text: &[u8], is_all: bool) -> Self {
-        let mut sample = Self { is_whole: is_all, ..Self::default() };
-        let mut last_line = None;
-        for token in Lexer::new(text).filter(|token| !token.is_control_z()) {
-            let starts_line = last_line.replace(token.line) != Some(token.line);
-            // The line of a bad token is read to its end, because its length helps to tell the format.
-            if sample.words == SAMPLE_VALUES || sample.bad_token.is_some() && starts_line {
-                sample.is_whole = false;
-                break;
-            }
-            sample.add(token, starts_line);
-        }
-        if !sample.is_whole && sample.words == sample.values.len() {
-            sample.lines.pop();
-        }
-        sample.is_whole &= sample.bad_token.is_none();
-        sample
-    }
-
-    #[inline]
-    fn add(&mut self, token: Token, starts_line: bool) {
-        if self.words == self.values.len() {
-            self.values.extend(token.value());
-            (self.has_end_word, self.is_broken) =
-                (matches!(token.item, Ok(Item::End)), token.item.is_err());
-        }
-        match self.lines.last_mut() {
-            _ if self.has_end_word => {}
-            Some(values) if !starts_line => *values += 1,
-            _ => self.lines.push(1),
-        }
-        self.has_names |= self.words < 2 && matches!(token.item, Ok(Item::Name(_)));
-        (self.words, self.bytes) = (self.words + 1, token.span.end);
-        self.first.get_or_insert_with(|| token.clone());
-        if token.item.is_err() {
-            self.bad_token.get_or_insert(token);
-        }
-    }
-
-    pub(super) fn is_one_column(&self) -> bool {
-        self.lines.len() > 1 && self.lines.iter().all(|&line| line == 1)
-    }
-
-    /// Whether the file keeps to the lines of a problem that has a list or a grid.
-    pub(super) fn has_lines_of(&self, input: &InputSpec) -> bool {
-        let mut usual = input.lines();
-        usual.push(2);
-        let is_counted = input.framing == Framing::Count;
-        let lines = self.lines.get(usize::from(is_counted)..).unwrap_or_default();
-        let fitting = lines.iter().filter(|line| usual.contains(line)).count();
-        let has_count_line = !is_counted || self.lines.first() == Some(&1);
-        input.legend.is_some() || has_count_line && is_regular(fitting, lines.len(), usual.len())
-    }
-
-    /// Refuses lines that all hold the same number of values, if that is neither a whole part of a
-    /// case nor whole cases. That is a table with a column too many or too few.
-    pub(super) fn check_columns(&self, input: &InputSpec) -> Result<(), FaultKind> {
-        let Some(case_values) = input.uncounted_arity() else { return Ok(()) };
-        let mut lines = &self.lines[..];
-        if let Some(Closing::Numbers(numbers)) = &input.closing
-            && self.values.ends_with(numbers)
-        {
-            lines = lines.strip_suffix(&[numbers.len()]).unwrap_or(lines);
-        }
-        let &[line_values, _, ..] = lines else { return Ok(()) };
-        let is_even =
-            case_values.is_multiple_of(line_values) || line_values.is_multiple_of(case_values);
-        if is_even || self.is_broken || lines.iter().any(|&line| line != line_values) {
-            return Ok(());
-        }
-        Err(FaultKind::UnevenColumns { line_values, case_values })
-    }
-}
 
 /// How many of a file's lines are laid out as a format usually is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -234,9 +134,4 @@ fn fitting_lines(lines: &[usize], shape: &[usize]) -> usize {
         }
     }
     fitting
-}
-
-/// Whether the lines that do not fit are few: a quarter of them, or those of two cases.
-fn is_regular(fitting: usize, lines: usize, lines_per_case: usize) -> bool {
-    fitting > 0 && lines - fitting <= (lines / 4).max(2 * lines_per_case)
 }

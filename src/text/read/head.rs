@@ -5,11 +5,13 @@ use std::rc::Rc;
 use super::{
     commas,
     detect::{Choice, Distance, choose},
-    format_match::{LineFit, SAMPLE_VALUES, Sample},
+    format_match::LineFit,
     lexer::{Item, Lexer, Token, line_around},
+    sample::{SAMPLE_VALUES, Sample},
     title::{Preamble, skip_preamble},
 };
 use crate::problem::{Format, Framing, InputSpec, Overrides, Problem, Segment};
+use crate::simd::Backend;
 use crate::text::{Fault, FaultKind, Note, fault_kind::Candidate};
 
 /// The fewest values that the format is judged by, unless the file has no more.
@@ -61,11 +63,12 @@ impl Head {
         extent: Extent,
         overrides: &Overrides,
         distance: Distance,
+        backend: Backend,
     ) -> Result<Option<Self>, Fault> {
         refuse_answers(text, overrides.problem.as_ref())?;
         let preamble = skip_preamble(text, overrides.problem.as_ref());
         let data = &text[preamble.length..];
-        let sample = Sample::new(data, extent == Extent::Whole);
+        let sample = Sample::new(data, extent == Extent::Whole, backend);
         let may_grow = extent != Extent::Whole && sample.bad_token.is_none();
         let is_scant = may_grow && sample.words < MIN_SAMPLE_VALUES;
         let has_grid =
@@ -232,7 +235,7 @@ impl Top<'_> {
             return None;
         }
         let mut first = None;
-        let tokens = Vec::from_iter(Lexer::new(&self.data[..self.sample.bytes]));
+        let tokens = Vec::from_iter(Lexer::new(self.data).take(self.sample.words));
         for tokens in tokens.chunk_by(|a, b| a.line == b.line) {
             let line = &self.data[line_around(self.data, tokens[0].span.start)];
             if commas::in_groups(line) < memchr::memchr_iter(b',', line).count() {

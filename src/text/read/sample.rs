@@ -1,56 +1,133 @@
-//! The sample of a problem file, read as any other input is.
+//! The first values of a file, and its first lines.
 
-use std::str::FromStr;
+use super::lexer::{Item, Lexer, Token};
+use crate::problem::{Closing, Framing, InputSpec};
+use crate::simd::{Backend, Values, Words};
+use crate::text::FaultKind;
 
-use bytes::Bytes;
+/// The most values that the format is judged by.
+pub(super) const SAMPLE_VALUES: usize = 2048;
 
-use super::{
-    head::{Extent, Head},
-    joiner::{ChunkEnd, Joiner},
-    stream::Scanned,
-};
-use crate::board::Instance;
-use crate::problem::{BoardSpec, Overrides, Problem, ProblemError};
-use crate::simd::{Backend, Values};
-use crate::text::Fault;
+#[derive(Default)]
+pub(super) struct Sample {
+    /// Up to the first word that is not a value.
+    pub(super) values: Vec<i64>,
+    /// How many values each line has. A line that the sample cuts short is left out.
+    pub(super) lines: Vec<usize>,
+    /// How many words were read.
+    pub(super) words: usize,
+    pub(super) first: Option<Token>,
+    /// The first word that cannot be read.
+    pub(super) bad_token: Option<Token>,
+    /// Whether either of the first two values is the name of a square.
+    pub(super) has_names: bool,
+    pub(super) has_end_word: bool,
+    /// Whether the values end at a word that cannot be read.
+    pub(super) is_broken: bool,
+    pub(super) is_whole: bool,
+}
 
-impl FromStr for Problem {
-    type Err = ProblemError;
+impl Sample {
+    /// `is_all` says that the file has no more than this text.
+    pub(super) fn new(text: &[u8], is_all: bool, backend: Backend) -> Self {
+        let tokens = || Lexer::new(text).filter(|token| !token.is_control_z());
+        let mut sample = Self { is_whole: is_all, first: tokens().next(), ..Self::default() };
+        let mut plain = Values::default();
+        if backend.scan(text, Words::Numbers, &mut plain) {
+            sample.add_plain(&plain);
+        } else {
+            sample.add_tokens(tokens());
+        }
+        if !sample.is_whole && sample.words == sample.values.len() {
+            sample.lines.pop();
+        }
+        sample.is_whole &= sample.bad_token.is_none();
+        sample
+    }
 
-    fn from_str(text: &str) -> Result<Self, ProblemError> {
-        let problem = Self::of_keys(text)?;
-        sample_cases(&problem)?;
-        Ok(problem)
+    fn add_plain(&mut self, plain: &Values) {
+        self.words = plain.len().min(SAMPLE_VALUES);
+        self.is_whole &= self.words == plain.len();
+        for at in plain.start..plain.start + self.words {
+            self.values.push(plain.get(at));
+            self.count_in_line(plain.line_starts.get(at));
+        }
+    }
+
+    #[inline]
+    fn count_in_line(&mut self, starts_line: bool) {
+        match self.lines.last_mut() {
+            Some(values) if !starts_line => *values += 1,
+            _ => self.lines.push(1),
+        }
+    }
+
+    fn add_tokens(&mut self, tokens: impl Iterator<Item = Token>) {
+        let mut last_line = None;
+        for token in tokens {
+            let starts_line = last_line.replace(token.line) != Some(token.line);
+            // The line of a bad token is read to its end, because its length helps to tell the format.
+            if self.words == SAMPLE_VALUES || self.bad_token.is_some() && starts_line {
+                self.is_whole = false;
+                break;
+            }
+            self.add(token, starts_line);
+        }
+    }
+
+    fn add(&mut self, token: Token, starts_line: bool) {
+        if self.words == self.values.len() {
+            self.values.extend(token.value());
+            (self.has_end_word, self.is_broken) =
+                (matches!(token.item, Ok(Item::End)), token.item.is_err());
+        }
+        if !self.has_end_word {
+            self.count_in_line(starts_line);
+        }
+        self.has_names |= self.words < 2 && matches!(token.item, Ok(Item::Name(_)));
+        self.words += 1;
+
+        if token.item.is_err() {
+            self.bad_token.get_or_insert(token);
+        }
+    }
+
+    pub(super) fn is_one_column(&self) -> bool {
+        self.lines.len() > 1 && self.lines.iter().all(|&line| line == 1)
+    }
+
+    /// Whether the file keeps to the lines of a problem that has a list or a grid.
+    pub(super) fn has_lines_of(&self, input: &InputSpec) -> bool {
+        let mut usual = input.lines();
+        usual.push(2);
+        let is_counted = input.framing == Framing::Count;
+        let lines = self.lines.get(usize::from(is_counted)..).unwrap_or_default();
+        let fitting = lines.iter().filter(|line| usual.contains(line)).count();
+        let has_count_line = !is_counted || self.lines.first() == Some(&1);
+        input.legend.is_some() || has_count_line && is_regular(fitting, lines.len(), usual.len())
+    }
+
+    /// Refuses lines that all hold the same number of values, if that is neither a whole part of a
+    /// case nor whole cases. That is a table with a column too many or too few.
+    pub(super) fn check_columns(&self, input: &InputSpec) -> Result<(), FaultKind> {
+        let Some(case_values) = input.uncounted_arity() else { return Ok(()) };
+        let mut lines = &self.lines[..];
+        if let Some(Closing::Numbers(numbers)) = &input.closing
+            && self.values.ends_with(numbers)
+        {
+            lines = lines.strip_suffix(&[numbers.len()]).unwrap_or(lines);
+        }
+        let &[line_values, _, ..] = lines else { return Ok(()) };
+        let is_even =
+            case_values.is_multiple_of(line_values) || line_values.is_multiple_of(case_values);
+        if is_even || self.is_broken || lines.iter().any(|&line| line != line_values) {
+            return Ok(());
+        }
+        Err(FaultKind::UnevenColumns { line_values, case_values })
     }
 }
 
-/// None, if the problem has no sample.
-pub(crate) fn sample_cases(problem: &Problem) -> Result<Vec<Instance>, ProblemError> {
-    let Some(sample) = &problem.sample else { return Ok(Vec::new()) };
-    let mut input = sample.input.clone();
-    // The sample was not written for any one map.
-    if let BoardSpec::Map(board) = input.board {
-        input.board = BoardSpec::Fixed(board);
-    }
-    let as_stated = Problem { input, ..problem.clone() };
-    let mut cases = read(sample.text.clone().into(), as_stated).map_err(|fault| {
-        sample.error.with_cause(format!("in its line {}, {}", fault.line(), fault.cause()))
-    })?;
-    if let Some(map) = &problem.map {
-        cases.iter_mut().for_each(|instance| instance.board = map.board());
-    }
-    Ok(cases)
-}
-
-fn read(text: Bytes, problem: Problem) -> Result<Vec<Instance>, Fault> {
-    let overrides = Overrides { problem: Some(problem), any_lines: true, ..Overrides::default() };
-    let head = Head::read(&text, Extent::Whole, &overrides, |_| None)?;
-    let head = head.expect("a whole text has a head or a fault");
-    let backend = Backend::widest();
-    let chunk = Scanned::new(text.slice(head.length..), &head.problem, backend, Values::default);
-    let (cases, fault) = Joiner::new(&head, backend).admit(chunk, ChunkEnd::EndOfFile);
-    let mut reader = cases.reader();
-    let instances =
-        (0..cases.len()).map(|index| reader.read(index).cloned()).collect::<Result<_, _>>()?;
-    fault.map_or(Ok(instances), Err)
+/// Whether the lines that do not fit are few: a quarter of them, or those of two cases.
+pub(super) fn is_regular(fitting: usize, lines: usize, lines_per_case: usize) -> bool {
+    fitting > 0 && lines - fitting <= (lines / 4).max(2 * lines_per_case)
 }
