@@ -188,14 +188,16 @@ impl Batch {
         )
     }
 
-    /// The workers write a staged file side by side.
+    /// The workers write a staged file side by side, unless each has one of its own.
     pub(crate) fn solve_into(
         &self,
         file: &CaseFile<'_>,
         sink: &mut Sink,
         compression: Compression,
     ) -> Result<Summary, Error> {
-        let Some(staged) = sink.staged_file() else {
+        let Some(staged) =
+            sink.staged_file().filter(|_| !self.pipeline().has_a_file_for_each_thread())
+        else {
             return self.solve_opened(file, ChunkWriter::new(sink, compression), None);
         };
         let placed = &PlacedFile::new(staged).map_err(Error::Write)?;

@@ -117,6 +117,10 @@ impl Pipeline {
         self.thread_count.div_ceil(self.open_files.load(Relaxed).max(1))
     }
 
+    pub(super) fn has_a_file_for_each_thread(&self) -> bool {
+        self.open_files.load(Relaxed) >= self.thread_count
+    }
+
     /// Of text, after any decompression.
     pub(crate) fn bytes_read(&self) -> u64 {
         self.bytes_read.load(Relaxed)
