@@ -41,7 +41,13 @@ fn every_pair(max_side: i64, engines: &[Engine]) {
 
 /// Also the base case of the proof in `docs/formula.md`.
 #[test]
-fn every_pair_up_to_16_on_every_engine() {
+fn every_pair_up_to_12_on_every_engine() {
+    every_pair(12, &ALL);
+}
+
+#[test]
+#[ignore = "slow; CI runs it"]
+fn slow_every_pair_up_to_16_on_every_engine() {
     every_pair(16, &ALL);
 }
 

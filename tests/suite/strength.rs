@@ -27,6 +27,17 @@ fn survivors(report: &Value) -> Vec<(&str, &str)> {
 
 #[test]
 fn the_suite_of_every_problem_is_strictly_legal_and_leaves_no_survivor() {
+    check_suites(false);
+}
+
+#[test]
+#[ignore = "slow; CI runs it"]
+fn slow_so_are_the_largest_suites() {
+    check_suites(true);
+}
+
+fn check_suites(are_largest: bool) {
+    const LARGEST: [&str; 3] = ["-f cses3217", "-f boj1600", "-f abc272d"];
     let entries = fs::read_dir(testdata("")).unwrap().map(|entry| entry.unwrap().path());
     let samples = entries.filter(|path| path.extension().is_some_and(|end| end == "in"));
     let mut flags =
@@ -39,6 +50,7 @@ fn the_suite_of_every_problem_is_strictly_legal_and_leaves_no_survivor() {
         format!("-f '{}'", testdata("mine.toml")),
         "-f square --piece zebra --side 5..40".to_owned(),
     ]);
+    flags.retain(|flags| LARGEST.contains(&flags.as_str()) == are_largest);
     flags.into_par_iter().for_each(|flags| {
         let folder = Folder::new();
         folder.run(&format!("gen {flags} --suite set --seed 1")).exits(0);
@@ -125,12 +137,12 @@ fn a_rule_that_is_tested_in_one_corner_survives_in_the_others() {
 
 #[test]
 fn a_killer_kills_its_survivor_and_is_small() {
-    check_killers(5);
+    check_killers(10);
 }
 
 #[test]
-#[ignore = "exhaustive"]
-fn each_killer_kills_its_survivor_and_is_small() {
+#[ignore = "slow; CI runs it"]
+fn slow_each_killer_kills_its_survivor_and_is_small() {
     check_killers(1);
 }
 

@@ -71,6 +71,7 @@ fn check_solutions(is_thorough: bool) {
 
         let sides = match board {
             Some((short, ..=4)) if !is_thorough => format!("--side {short}..20"),
+            None if !is_thorough && verdict == "AC" => "--side 8..20".to_owned(),
             _ => String::new(),
         };
         folder.run(&format!("gen -f {format} {sides} --suite set --seed 1")).exits(0);
@@ -80,8 +81,9 @@ fn check_solutions(is_thorough: bool) {
             return;
         }
 
+        let sides = if verdict == "AC" { &sides[..] } else { "" };
         let report = folder
-            .run(&format!("stress {flags} --seed 1 --budget {budget} -- ./solution"))
+            .run(&format!("stress {flags} {sides} --seed 1 --budget {budget} -- ./solution"))
             .json(code);
         assert_eq!(report["verdict"], verdict, "{name}");
         if let Some(input) = report["input"].as_str() {
@@ -109,8 +111,8 @@ fn each_fault_is_found_shrunk_and_exposed_by_a_suite_and_right_solutions_pass() 
 }
 
 #[test]
-#[ignore = "it takes a minute"]
-fn each_fault_is_found_and_exposed_at_full_size() {
+#[ignore = "slow; CI runs it"]
+fn slow_each_fault_is_found_and_exposed_at_full_size() {
     check_solutions(true);
 }
 

@@ -74,13 +74,13 @@ fn check_habits(tools: &[(&str, &str)]) {
 
 #[test]
 fn each_habit_gets_its_verdict_and_its_explanation() {
-    check_habits(&[
-        ("cpp", "c++"),
-        ("rs", "rustc"),
-        ("java", "javac"),
-        ("js", "node"),
-        ("pas", "fpc"),
-    ]);
+    check_habits(&[("cpp", "c++"), ("rs", "rustc"), ("js", "node"), ("pas", "fpc")]);
+}
+
+#[test]
+#[ignore = "slow; CI runs it"]
+fn slow_each_habit_in_java_gets_its_verdict() {
+    check_habits(&[("java", "javac")]);
 }
 
 #[test]

@@ -101,7 +101,13 @@ fn is_tested_fully(_: &Mixture, folder: &Folder, flags: &str, _: &mut Random) {
 
 #[test]
 fn any_mixture_has_a_strong_suite_and_shrinks_to_a_legal_input() {
-    for_each_mixture(0..10, is_tested_fully);
+    for_each_mixture(0..4, is_tested_fully);
+}
+
+#[test]
+#[ignore = "slow; CI runs it"]
+fn slow_more_mixtures_have_strong_suites() {
+    for_each_mixture(4..10, is_tested_fully);
     // Its drawn files are enough to use up a mutant's effort.
     for_each_mixture(107..108, is_tested_fully);
 }
