@@ -9,7 +9,7 @@ use std::{
 use walkdir::WalkDir;
 
 use super::{Driver, Error, Language, Submission, submission::OwnFile};
-use crate::testset::natural_key;
+use crate::testset::natural_order;
 
 /// What systems, editors and build tools leave behind, besides hidden names and virtual environments.
 const LITTER: [&str; 7] =
@@ -164,7 +164,7 @@ fn entries(folder: &Path) -> Result<Vec<PathBuf>, Error> {
     let entries = fs::read_dir(folder).and_then(|all| all.map(|entry| Ok(entry?.path())).collect());
     let mut entries: Vec<_> = entries.map_err(|error| Error::Read(folder.to_owned(), error))?;
     entries.retain(|path| !is_litter(path));
-    entries.sort_by_cached_key(|path| natural_key(path));
+    entries.sort_by(|one, other| natural_order(one, other));
     Ok(entries)
 }
 

@@ -1,6 +1,7 @@
 //! Finding the tests in a folder.
 
 use std::{
+    cmp::Ordering,
     collections::{HashMap, HashSet},
     io,
     path::{Path, PathBuf},
@@ -73,7 +74,7 @@ fn list_files(folder: &Path) -> Result<Listing<PathBuf>, FolderError> {
             }
         }
     }
-    listing.found.sort_by_cached_key(|path| natural_key(path));
+    listing.found.sort_unstable_by(|one, other| natural_order(one, other));
     Ok(listing)
 }
 
@@ -164,10 +165,12 @@ pub(crate) fn find_outputs(
 }
 
 /// Sorts `2` before `10`.
-pub(crate) fn natural_key(path: &Path) -> Vec<(usize, Vec<u8>)> {
-    let runs = path
-        .as_os_str()
-        .as_encoded_bytes()
-        .chunk_by(|a, b| a.is_ascii_digit() == b.is_ascii_digit());
-    runs.map(|run| (if run[0].is_ascii_digit() { run.len() } else { 0 }, run.to_vec())).collect()
+pub(crate) fn natural_order(one: &Path, other: &Path) -> Ordering {
+    /// Each run of digits with its length, and the text between them.
+    fn runs(path: &Path) -> impl Iterator<Item = (usize, &[u8])> {
+        let bytes = path.as_os_str().as_encoded_bytes();
+        let runs = bytes.chunk_by(|a, b| a.is_ascii_digit() == b.is_ascii_digit());
+        runs.map(|run| (if run[0].is_ascii_digit() { run.len() } else { 0 }, run))
+    }
+    runs(one).cmp(runs(other))
 }

@@ -21,7 +21,7 @@ pub(crate) use compare::{
 pub(crate) use edge_case::EdgeCase;
 pub(crate) use error::{Error, Generated};
 pub(crate) use folder::{
-    FolderError, Listing, TestFiles, answer_names, find_outputs, find_tests, natural_key,
+    FolderError, Listing, TestFiles, answer_names, find_outputs, find_tests, natural_order,
 };
 pub(crate) use generate::{CaseBatch, Cursor, Exhaustive, Profile, Series, generate};
 pub(crate) use limits::Limits;

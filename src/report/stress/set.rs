@@ -13,7 +13,7 @@ use crate::judge::Verdict;
 use crate::os::shown;
 use crate::report::{Coloured, groups::Groups, mistakes};
 use crate::stress::{SetOutcome, TestOutcome};
-use crate::testset::{Mistake, natural_key};
+use crate::testset::{Mistake, natural_order};
 use crate::text::write::CaseFileWriter;
 use crate::units::{counted, mebibytes};
 
@@ -114,7 +114,7 @@ impl SetReport {
             BTreeSet::from_iter(outcome.tests.iter().map(|ran| &ran.test.problem.name[..]));
         let mut tests = Vec::from_iter(outcome.tests.iter().map(TestReport::judged));
         tests.extend_from_slice(bad_tests);
-        tests.sort_by_cached_key(|test| natural_key(&test.path));
+        tests.sort_by(|one, other| natural_order(&one.path, &other.path));
         let (verdict, failure) = (outcome.verdict(!bad_tests.is_empty()), outcome.first_failure());
         let hints = context.spell(&outcome.hints);
         let run = RunReport {
