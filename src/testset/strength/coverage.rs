@@ -143,9 +143,11 @@ impl TestSet {
             });
         }
         let set = &mut sets[index];
-        let rare = coverage.rare.cases().map(|case| set.limits.outline(&case));
-        set.sample.add_file(leading, coverage.cases, rare);
+        // A rare case is kept only if it is new to the set, so that many files take no more room.
+        let known = Vec::from_iter(set.coverage.rare.cases());
         set.coverage.merge(&coverage);
+        let rare = set.coverage.rare.cases().filter(|case| !known.contains(case));
+        set.sample.add_file(leading, coverage.cases, rare.map(|case| set.limits.outline(&case)));
         set.files += 1;
     }
 }
