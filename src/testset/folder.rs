@@ -83,18 +83,21 @@ fn is_hidden(path: &Path) -> bool {
 }
 
 /// Each file under its plain name. Of two with one name, the first counts.
-fn by_plain_name(files: &[PathBuf]) -> HashMap<PathBuf, &PathBuf> {
-    files.iter().rev().map(|path| (plain_name(path), path)).collect()
+fn by_plain_name<'a>(
+    files: impl DoubleEndedIterator<Item = &'a PathBuf>,
+) -> HashMap<PathBuf, &'a PathBuf> {
+    files.rev().map(|path| (plain_name(path), path)).collect()
 }
 
 /// Any file of a test may be compressed, and the answer may be missing.
 pub(crate) fn find_tests(folder: &Path) -> Result<Listing<TestFiles>, FolderError> {
     let Listing { found: files, mut skipped } = list_files(folder)?;
-    let mut answers = files.clone();
-    if let Some(beside) = answer_folder(folder).filter(|beside| beside.is_dir()) {
-        answers.extend(list_files(&beside)?.found);
-    }
-    let answers = by_plain_name(&answers);
+    let beside = match answer_folder(folder).filter(|beside| beside.is_dir()) {
+        Some(beside) => list_files(&beside)?.found,
+        None => Vec::new(),
+    };
+    let answers =
+        by_plain_name(files.iter().chain(&beside).filter(|file| Names::of(file).is_none()));
     let (mut tests, mut owners) = (Vec::new(), HashMap::new());
     for input in &files {
         let Some(names) = Names::of(input) else { continue };
@@ -147,7 +150,7 @@ pub(crate) fn find_outputs(
     tree: &Path,
 ) -> Result<Listing<Option<PathBuf>>, FolderError> {
     let Listing { found: files, mut skipped } = list_files(tree)?;
-    let mut outputs = by_plain_name(&files);
+    let mut outputs = by_plain_name(files.iter());
     let ends_in = |name: &Path, ending: &str| {
         name.extension().is_some_and(|end| end.as_encoded_bytes().starts_with(ending.as_bytes()))
     };
