@@ -41,7 +41,8 @@ pub(super) struct Outcome<R> {
 impl<R: Send> Buffer for Outcome<R> {}
 
 /// Calls `work` for the files side by side, and `conclude` with its results in their order. Each
-/// outcome is shown after its file's notes. Returns the reports, and the greatest exit code.
+/// outcome is shown after its file's notes, or else kept for JSON. Returns those that are kept, and
+/// the greatest exit code.
 pub(super) fn for_each<T: Sync, W: Buffer, R: Display + Send>(
     pipeline: &Pipeline,
     files: &[T],
@@ -72,11 +73,12 @@ pub(super) fn for_each<T: Sync, W: Buffer, R: Display + Send>(
                 notes.iter().for_each(|note| console::note(input_of(file), note));
                 let Outcome { report, exit, error } = conclude(file, result);
                 error.inspect(console::error);
-                if !as_json && (exit != Exit::Success || !console::is_quiet()) {
+                if as_json {
+                    reports.push(report);
+                } else if exit != Exit::Success || !console::is_quiet() {
                     console::print(&report)?;
                 }
                 worst = worst.max(exit);
-                reports.push(report);
                 anyhow::Ok(())
             })
         },

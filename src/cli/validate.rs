@@ -11,7 +11,9 @@ use super::{
 use crate::os::{escape, shell, shown};
 use crate::pipeline::{Buffer, CaseFile, Error, Pipeline, Progress, ReadOptions};
 use crate::problem::{Format, Group, Problem};
-use crate::report::validate::{FileReport, Finding, Remedies, StrengthReport, ValidateReport};
+use crate::report::validate::{
+    FileReport, Finding, Remedies, StrengthReport, Tally, ValidateReport,
+};
 use crate::testset::{Account, Contents, EdgeCase, Limits, Oracle, Repeats, TestSet, validate};
 use crate::text::{Fault, FaultKind};
 
@@ -115,6 +117,7 @@ pub(super) fn run(args: &Args) -> Result<Exit> {
         |input, progress| examine(input, args, &reader, &pipeline, progress),
         |input, examined| conclude(&input.file, examined, &mut sets, &mut repeats),
     )?;
+    let tally = Tally { valid: sets.iter().map(|set| set.files).sum(), files: inputs.len() as u64 };
     let named = reader.overrides.problem.as_ref();
     let group = named.and_then(|problem| args.group(problem).ok()?);
     let mut strength = Vec::new();
@@ -129,8 +132,8 @@ pub(super) fn run(args: &Args) -> Result<Exit> {
         strength.push(StrengthReport::new(set, account, remedies));
     }
     let valid = exit == Exit::Success;
-    let has_tally = is_quiet || inputs.len() > 1 || inputs[0].is_of_set;
-    console::show(&ValidateReport { valid, files, strength, skipped, has_tally }, args.json)?;
+    let tally = Some(tally).filter(|_| is_quiet || inputs.len() > 1 || inputs[0].is_of_set);
+    console::show(&ValidateReport { valid, files, strength, skipped, tally }, args.json)?;
     Ok(exit.for_kattis(args.kattis))
 }
 

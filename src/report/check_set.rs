@@ -69,24 +69,28 @@ pub(crate) struct SetCheck {
     passed: u64,
     missing: u64,
     groups: Groups,
-    tests: Vec<TestCheck>,
+    /// Only JSON needs them.
+    pub(crate) tests: Vec<TestCheck>,
     skipped: Vec<String>,
+    #[serde(skip)]
+    total: u64,
     #[serde(skip)]
     is_quiet: bool,
 }
 
 impl SetCheck {
-    pub(crate) fn new(tests: Vec<TestCheck>, skipped: Vec<String>, is_quiet: bool) -> Self {
-        let verdicts = || tests.iter().map(TestCheck::verdict);
-        Self {
-            verdict: verdicts().max().unwrap_or(Verdict::Accepted),
-            passed: verdicts().filter(|&verdict| verdict == Verdict::Accepted).count() as u64,
-            missing: tests.iter().filter(|test| test.missing).count() as u64,
-            groups: Groups::of(tests.iter().map(|test| Path::new(&test.input)).zip(verdicts())),
-            tests,
-            skipped,
-            is_quiet,
-        }
+    pub(crate) fn new(skipped: Vec<String>, is_quiet: bool) -> Self {
+        let (verdict, groups, tests) = (Verdict::Accepted, Groups::default(), Vec::new());
+        Self { verdict, passed: 0, missing: 0, groups, tests, skipped, total: 0, is_quiet }
+    }
+
+    pub(crate) fn count(&mut self, test: &TestCheck) {
+        let verdict = test.verdict();
+        self.verdict = self.verdict.max(verdict);
+        self.total += 1;
+        self.passed += u64::from(verdict == Verdict::Accepted);
+        self.missing += u64::from(test.missing);
+        self.groups.count(Path::new(&test.input), verdict);
     }
 }
 
@@ -95,7 +99,7 @@ impl Display for SetCheck {
     fn fmt(&self, f: &mut Formatter) -> fmt::Result {
         self.groups.write_text(self.is_quiet, f)?;
 
-        let (passed, tests) = (grouped(self.passed), counted(self.tests.len() as u64, "test"));
+        let (passed, tests) = (grouped(self.passed), counted(self.total, "test"));
         write!(f, "{}: {passed} of {tests} passed", Coloured(self.verdict))?;
         if self.missing > 0 {
             write!(f, ", {} missing", grouped(self.missing))?;

@@ -69,7 +69,7 @@ impl Display for AnswerReport {
     }
 }
 
-#[derive(Serialize)]
+#[derive(Default, Serialize)]
 pub(crate) struct SolveReport {
     /// Of the files that did not fail.
     cases: u64,
@@ -77,21 +77,18 @@ pub(crate) struct SolveReport {
     #[serde(skip)]
     formats: BTreeSet<String>,
     tally: BTreeMap<Status, u64>,
-    files: Vec<AnswerReport>,
-    skipped: Vec<String>,
+    /// Only JSON needs them.
+    pub(crate) files: Vec<AnswerReport>,
+    pub(crate) skipped: Vec<String>,
 }
 
 impl SolveReport {
-    pub(crate) fn new(files: Vec<AnswerReport>, skipped: Vec<String>) -> Self {
-        let (mut cases, mut formats, mut tally) = (0, BTreeSet::new(), BTreeMap::new());
-        for file in &files {
-            if let (None, Some(read)) = (&file.error, &file.read) {
-                cases += read.cases;
-                formats.insert(read.format.clone());
-            }
-            *tally.entry(file.status).or_default() += 1;
+    pub(crate) fn count(&mut self, file: &AnswerReport) {
+        if let (None, Some(read)) = (&file.error, &file.read) {
+            self.cases += read.cases;
+            self.formats.insert(read.format.clone());
         }
-        Self { cases, formats, tally, files, skipped }
+        *self.tally.entry(file.status).or_default() += 1;
     }
 }
 
@@ -103,7 +100,7 @@ impl Display for SolveReport {
             _ => format!("{} {status}", grouped(count)),
         });
         let (files, cases) =
-            (counted(self.files.len() as u64, "file"), counted(self.cases, "case"));
+            (counted(self.tally.values().sum(), "file"), counted(self.cases, "case"));
         write!(f, "{files}, {cases}: {}", Vec::from_iter(counts).join(", "))?;
         if !self.formats.is_empty() {
             write!(f, "; format {}", Vec::from_iter(self.formats.iter().cloned()).join(", "))?;

@@ -17,22 +17,25 @@ use crate::units::{counted, grouped};
 #[derive(Serialize)]
 pub(crate) struct ValidateReport {
     pub(crate) valid: bool,
+    /// Only JSON needs them.
     pub(crate) files: Vec<FileReport>,
     pub(crate) strength: Vec<StrengthReport>,
     pub(crate) skipped: Vec<String>,
     #[serde(skip)]
-    pub(crate) has_tally: bool,
+    pub(crate) tally: Option<Tally>,
+}
+
+pub(crate) struct Tally {
+    pub(crate) valid: u64,
+    pub(crate) files: u64,
 }
 
 /// The text leaves out the files, which are shown one by one as they are read.
 impl Display for ValidateReport {
     fn fmt(&self, f: &mut Formatter) -> fmt::Result {
         self.strength.iter().try_for_each(|set| set.fmt(f))?;
-        if !self.has_tally {
-            return Ok(());
-        }
-        let valid = grouped(self.files.iter().filter(|file| file.valid).count() as u64);
-        let (style, files) = (style_of(self.valid), counted(self.files.len() as u64, "file"));
+        let Some(Tally { valid, files }) = self.tally else { return Ok(()) };
+        let (style, valid, files) = (style_of(self.valid), grouped(valid), counted(files, "file"));
         let gap = if self.strength.is_empty() { "" } else { "\n" };
         writeln!(f, "{gap}{style}{valid} of {files} valid{style:#}")
     }

@@ -29,15 +29,20 @@ pub(super) fn run(args: &Args, folder: &Path) -> Result<Exit> {
     let mut skipped = Vec::new();
     let tests = find(args, folder, &mut skipped)?;
     let (reader, pipeline) = &args.read.resolve(&args.problem)?;
+    let mut whole = SetCheck::new(skipped, console::is_quiet());
     let (reports, exit) = set::for_each(
         pipeline,
         &tests,
         |test| &test.input,
         args.json,
         |test, progress| judge(test, args, reader, pipeline, progress),
-        |_, outcome| outcome,
+        |_, outcome| {
+            whole.count(&outcome.report);
+            outcome
+        },
     )?;
-    console::show(&SetCheck::new(reports, skipped, console::is_quiet()), args.json)?;
+    whole.tests = reports;
+    console::show(&whole, args.json)?;
     Ok(exit)
 }
 

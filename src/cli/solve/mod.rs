@@ -69,12 +69,14 @@ impl Job<'_> {
             !(args.json && is_on_stdout),
             "with --json the answers must go to files; add -o or --out-dir, or name a folder"
         );
-        let mut reports = Vec::new();
+        let mut whole = SolveReport::default();
         for input in inputs {
             match self.solve_into(input, &mut output, &input.meter().beside(is_on_stdout)) {
                 Ok(read) => {
-                    let report = AnswerReport::new(input.name(), path.name(), Status::Written);
-                    reports.push(AnswerReport { read: Some(read), ..report });
+                    let mut report = AnswerReport::new(input.name(), path.name(), Status::Written);
+                    report.read = Some(read);
+                    whole.count(&report);
+                    whole.files.push(report);
                 }
                 Err(error) if error.is::<console::ClosedPipe>() => return Err(error),
                 Err(error) => {
@@ -86,7 +88,7 @@ impl Job<'_> {
         }
         output.commit()?;
         if args.json {
-            console::show(&SolveReport::new(reports, Vec::new()), true)?;
+            console::show(&whole, true)?;
         }
         Ok(Exit::Success)
     }
@@ -104,15 +106,20 @@ impl Job<'_> {
             streams::create_folder(folder)?;
         }
 
-        let (reports, exit) = set::for_each(
+        let mut whole = SolveReport::default();
+        let (files, exit) = set::for_each(
             self.batch.pipeline(),
             &tasks,
             |task| &task.input,
             args.json,
             |task, progress| self.solve_task(task, progress),
-            |_, outcome| outcome,
+            |_, outcome| {
+                whole.count(&outcome.report);
+                outcome
+            },
         )?;
-        console::show(&SolveReport::new(reports, skipped), args.json)?;
+        (whole.files, whole.skipped) = (files, skipped);
+        console::show(&whole, args.json)?;
         Ok(exit)
     }
 

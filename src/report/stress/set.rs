@@ -146,7 +146,8 @@ impl SetReport {
 
     /// For a report that stands alone. `is_quiet` leaves only the faults and the tally in its text.
     pub(crate) fn with_groups(self, is_quiet: bool) -> Self {
-        let groups = Groups::of(self.tests.iter().map(|test| (test.path.as_path(), test.verdict)));
+        let mut groups = Groups::default();
+        self.tests.iter().for_each(|test| groups.count(&test.path, test.verdict));
         Self { groups: Some(groups), is_quiet, ..self }
     }
 }
