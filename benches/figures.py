@@ -267,6 +267,9 @@ def memory() -> None:
         shell(f"command time -f %M -o peak knight {arguments} {reader} > /dev/null")
         return [name, f"{int((WORK / 'peak').read_text()) / 1024:.0f} MiB"]
 
+    (WORK / "crowd").mkdir(exist_ok=True)
+    for number in range(20_000):
+        (WORK / f"crowd/{number}.in").write_text(f"1\n300 200 0 0 {number % 200} {number // 200}\n")
     work: list[tuple[str, ...]] = [
         ("`solve`, 0.5 GB", "solve rect.in"),
         ("`solve`, 5 GB", "solve 5gb.in"),
@@ -277,6 +280,8 @@ def memory() -> None:
         ("`gen`, 5 GB", "gen -f rect -n 180M --seed 1"),
         ("`validate --strict`, 5 GB", "validate --strict 5gb.in"),
         ("`check`, 0.5 GB", "check rect.in rect.ans rect.ans"),
+        ("`solve`, 20,000 files of one case", "solve crowd -q -f rect"),
+        ("`validate`, the same files", "validate crowd -q -f rect"),
     ]
     table(["Work", "Peak resident"], (row(*entry) for entry in work))
 
