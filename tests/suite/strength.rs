@@ -187,7 +187,8 @@ fn a_long_file_is_sampled_but_its_rare_cases_count() {
 
 #[cfg(unix)]
 #[test]
-fn compiled_solutions_with_one_fault_each_fail_the_suite() {
+#[ignore = "slow; CI runs it"]
+fn slow_compiled_solutions_with_one_fault_each_fail_the_suite() {
     let faults = [
         ("wide", 4),
         ("narrow", 4),

@@ -3,6 +3,7 @@
 use std::{
     fs,
     io::{self, Write},
+    path::PathBuf,
 };
 
 use rayon::prelude::*;
@@ -44,8 +45,14 @@ pub(crate) fn has(tool: &str) -> bool {
     is_there
 }
 
-/// Unless `is_thorough`, a fault of the smallest boards gets a suite of small ones, and the one whose
-/// counterexample takes seconds to shrink gets only its suite.
+/// The same share of these files on every run.
+pub(crate) fn one_in_every(step: usize, mut paths: Vec<PathBuf>) -> Vec<PathBuf> {
+    paths.sort();
+    paths.into_iter().step_by(step).collect()
+}
+
+/// Unless `is_thorough`, a quarter of the solutions are tried, and a fault of the smallest boards gets a
+/// suite of small ones.
 fn check_solutions(is_thorough: bool) {
     let entries = ["solutions", "solutions/grids"]
         .into_iter()
@@ -53,6 +60,7 @@ fn check_solutions(is_thorough: bool) {
     let mut sources = Vec::from_iter(entries.map(|entry| entry.unwrap().path()));
     sources.retain(|path| path.extension().is_some_and(|end| end == "cpp"));
     assert!(sources.len() >= 25);
+    let sources = one_in_every(if is_thorough { 1 } else { 4 }, sources);
     let shared = Folder::new();
     let headers = ["cstdio", "iostream", "queue", "string", "vector"];
     shared.write("std.h", headers.map(|name| format!("#include <{name}>\n")).concat());
@@ -77,9 +85,6 @@ fn check_solutions(is_thorough: bool) {
         folder.run(&format!("gen -f {format} {sides} --suite set --seed 1")).exits(0);
         let report = folder.run(&format!("stress {flags} --tests set -- ./solution")).json(code);
         assert_eq!(report["verdict"], verdict, "{name}");
-        if !is_thorough && path.ends_with("moves-in-a-byte.cpp") {
-            return;
-        }
 
         let sides = if verdict == "AC" { &sides[..] } else { "" };
         let report = folder
@@ -106,7 +111,7 @@ fn check_solutions(is_thorough: bool) {
 }
 
 #[test]
-fn each_fault_is_found_shrunk_and_exposed_by_a_suite_and_right_solutions_pass() {
+fn some_faults_are_found_shrunk_and_exposed_by_a_suite_and_right_solutions_pass() {
     check_solutions(false);
 }
 

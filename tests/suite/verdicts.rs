@@ -5,15 +5,16 @@ use std::fs;
 use rayon::prelude::*;
 use serde_json::{Value, json};
 
-use crate::stress::has;
+use crate::stress::{has, one_in_every};
 use crate::support::{Folder, KNIGHT, class_flag, solution, testdata};
 
 /// Each solution in `testdata/solutions/habits` opens with the verdict that it must get, its flags,
-/// and phrases of its report.
-fn check_habits(tools: &[(&str, &str)]) {
+/// and phrases of its report. One in every `step` is tried.
+fn check_habits(tools: &[(&str, &str)], step: usize) {
     let here = testdata("solutions/habits");
     let paths = Vec::from_iter(fs::read_dir(&here).unwrap().map(|entry| entry.unwrap().path()));
     assert!(paths.len() >= 30);
+    let paths = one_in_every(step, paths);
     // Several of them mostly sleep.
     let pool = rayon::ThreadPoolBuilder::new()
         .num_threads(rayon::current_num_threads() + 1)
@@ -73,20 +74,22 @@ fn check_habits(tools: &[(&str, &str)]) {
 }
 
 #[test]
-fn each_habit_gets_its_verdict_and_its_explanation() {
-    check_habits(&[("cpp", "c++"), ("rs", "rustc"), ("js", "node"), ("pas", "fpc")]);
+fn some_habits_get_their_verdicts_and_their_explanations() {
+    check_habits(&[("cpp", "c++")], 3);
 }
 
 #[test]
 #[ignore = "slow; CI runs it"]
-fn slow_each_habit_in_java_gets_its_verdict() {
-    check_habits(&[("java", "javac")]);
+fn slow_each_habit_gets_its_verdict_and_its_explanation() {
+    let tools =
+        [("cpp", "c++"), ("rs", "rustc"), ("js", "node"), ("pas", "fpc"), ("java", "javac")];
+    check_habits(&tools, 1);
 }
 
 #[test]
 #[ignore = "these compilers take many seconds"]
 fn go_and_kotlin_are_built_too() {
-    check_habits(&[("go", "go"), ("kt", "kotlinc")]);
+    check_habits(&[("go", "go"), ("kt", "kotlinc")], 1);
 }
 
 #[test]
