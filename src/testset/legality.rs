@@ -1,7 +1,7 @@
 //! The one definition of a legal case and a legal file. `gen`, `validate`, the sample, the suite and
 //! the shrinker all ask it.
 
-use std::{cell::LazyCell, collections::HashSet};
+use std::cell::LazyCell;
 
 use super::Limits;
 use crate::board::{Answer, Board, Case, Instance, Role, Square};
@@ -77,10 +77,12 @@ impl Limits {
             "the two distances of the leap must differ",
         )?;
         for role in Role::ALL.into_iter().filter(|&role| self.is_distinct(role)) {
-            let others = self.apart_from(role).flat_map(|other| instance.squares(other));
-            let mut seen = HashSet::<&Square>::from_iter(others);
+            let mut own = instance.squares(role).to_vec();
+            own.sort_unstable();
+            let mut others = self.apart_from(role).flat_map(|other| instance.squares(other));
             require(
-                instance.squares(role).iter().all(|square| seen.insert(square)),
+                own.is_sorted_by(|one, next| one < next)
+                    && others.all(|square| own.binary_search(square).is_err()),
                 "a square stands twice, and they must all differ",
             )?;
         }
