@@ -153,10 +153,20 @@ fn any_spelling_gets_the_naive_answers_and_is_its_exact_form() {
 
 #[test]
 fn any_spelling_is_generated_within_its_limits() {
+    check_generated_spellings(12);
+}
+
+#[test]
+#[ignore = "slow; CI runs it"]
+fn slow_more_spellings_are_generated_within_their_limits() {
+    check_generated_spellings(40);
+}
+
+fn check_generated_spellings(rounds: usize) {
     let mut random = Random::new(21);
     let profiles =
         ["random", "corners", "narrow", "near", "far", "alternating", "tricky", "exhaustive"];
-    for round in 0..40 {
+    for round in 0..rounds {
         let problem = Drawn::new(&mut random, round % 4 == 0);
         let folder = Folder::new();
         folder.write("p.toml", problem.file());

@@ -172,7 +172,8 @@ fn a_solution_that_varies_is_called_so() {
 }
 
 #[test]
-fn sources_are_built_with_the_users_toolchain() {
+#[ignore = "slow; CI runs it"]
+fn slow_sources_are_built_with_the_users_toolchain() {
     let sources = [
         ("cc", "a.c", "#include <stdio.h>\nint main() { puts(\"41\"); }"),
         ("c++", "a b.cpp", "#include <cstdio>\nint main() { std::puts(\"41\"); }"),

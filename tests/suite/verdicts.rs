@@ -75,7 +75,7 @@ fn check_habits(tools: &[(&str, &str)], step: usize) {
 
 #[test]
 fn some_habits_get_their_verdicts_and_their_explanations() {
-    check_habits(&[("cpp", "c++")], 3);
+    check_habits(&[("cpp", "c++")], 4);
 }
 
 #[test]
