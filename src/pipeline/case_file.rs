@@ -170,10 +170,7 @@ impl<'f> Input for Reading<'f, '_> {
             return None;
         }
         let cut = if self.file.problem().input.legend.is_some() { cut_between_rows } else { cut };
-        let mut source = lock(&self.file.source);
-        // Handing a decompressor to another worker takes a while, so it is done half as often.
-        let chunks = if source.is_compressed() && self.frames.is_none() { 2 } else { 1 };
-        let text = source.next_chunk(chunks * self.file.options.chunk_bytes, cut);
+        let text = lock(&self.file.source).next_chunk(self.file.options.chunk_bytes, cut);
         if !text.as_ref().is_ok_and(|text| !text.is_last()) {
             self.end();
         }

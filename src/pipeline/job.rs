@@ -14,7 +14,7 @@ const MAX_PAIR_JOBS: u128 = 256;
 
 /// A supply of chunks. Only [`Self::scan`] may take long, as the other two run one call at a time.
 pub(crate) trait Input: Sync {
-    type Raw;
+    type Raw: Send;
     type Scanned: Buffer;
     type Chunk: Chunk;
 

@@ -8,11 +8,11 @@
 //!                a time  worker order worker     worker                                 order
 //! ```
 //!
-//! Every worker runs the same loop: take the earliest job, or read another chunk if there is none.
-//! Nobody waits for a turn. A result that comes early is left in a reorder buffer, and the worker that
-//! fills the gap before it passes it on. The schedule bounds the bytes that are left so, which
-//! keeps memory flat however slow the output is. An error travels in order like any other result,
-//! so the one reported is the earliest. [`run`] has the steps.
+//! Every worker runs the same loop: take the earliest task, or read another chunk if idle workers can
+//! take them all. Nobody waits for a turn. A result that comes early is left in a reorder buffer, and
+//! the worker that fills the gap before it passes it on. The schedule bounds the bytes that are left
+//! so, which keeps memory flat however slow the output is. An error travels in order like any other
+//! result, so the one reported is the earliest. [`run`] has the steps.
 
 mod answer;
 mod backlog;

@@ -8,7 +8,7 @@ use super::{
     backlog::Backlog,
     in_order::{InOrder, Place},
     job::Input,
-    schedule::{Schedule, Task},
+    schedule::{Schedule, Task, Unscanned},
     spares::Spares,
 };
 use crate::os::lock;
@@ -29,7 +29,6 @@ impl Pipeline {
             work: &work,
             write: Mutex::new(&mut write),
             schedule: Schedule::new(backlog),
-            chunks_read: Mutex::new(0),
             scanned: InOrder::new(backlog),
             results: InOrder::new(backlog),
             outputs: Spares::default(),
@@ -37,6 +36,9 @@ impl Pipeline {
         };
         // An input of one job never pays for starting threads.
         run.read();
+        if let Some(chunk) = run.schedule.take_unscanned() {
+            run.scan(chunk);
+        }
         if input.has_ended() && run.schedule.ready_jobs() <= 1 {
             run.keep_working(self.first_worker());
         } else {
@@ -54,8 +56,7 @@ struct Run<'a, I: Input, Output, E> {
     input: &'a I,
     work: &'a Work<'a, I::Chunk, Output, E>,
     write: Mutex<&'a mut Write<'a, Output, E>>,
-    schedule: Schedule<'a, I::Chunk>,
-    chunks_read: Mutex<u64>,
+    schedule: Schedule<'a, I>,
     scanned: InOrder<'a, I::Scanned>,
     results: InOrder<'a, (Output, Result<(), E>)>,
     outputs: Spares<Output>,
@@ -67,19 +68,20 @@ impl<I: Input, Output: Buffer + Default, E: Send> Run<'_, I, Output, E> {
     fn keep_working(&self, worker: Worker<'_>) {
         self.schedule.do_tasks(|task| match task {
             Task::Read => self.read(),
+            Task::Scan(chunk) => self.scan(chunk),
             Task::Work(job) => self.work(worker, job),
         });
     }
 
-    /// One worker at a time takes the next chunk. Each then scans its own.
+    /// One worker at a time takes the next chunk.
     fn read(&self) {
-        let mut count = lock(&self.chunks_read);
-        let Some(raw) = self.pipeline.serial.read.time(|| self.input.read()) else {
-            return self.schedule.end_reading();
-        };
-        let number = *count;
-        *count += 1;
-        drop(count);
+        if let Some(raw) = self.pipeline.serial.read.time(|| self.input.read()) {
+            self.schedule.add_unscanned(raw);
+        }
+    }
+
+    /// Turns a chunk's text into values, with no knowledge of the chunks before it.
+    fn scan(&self, Unscanned { number, raw }: Unscanned<I>) {
         self.join(number, self.input.scan(raw));
     }
 

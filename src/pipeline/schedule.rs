@@ -1,46 +1,58 @@
 //! What a worker does next, and when it has to wait.
 
 use std::{
-    collections::BTreeMap,
+    collections::{BTreeMap, VecDeque},
     sync::{Condvar, Mutex, PoisonError},
 };
 
-use super::{Chunk, Job, backlog::Backlog, in_order::Place};
+use super::{Job, backlog::Backlog, in_order::Place, job::Input};
 use crate::os::lock;
 
-pub(super) enum Task<C> {
-    Work(Job<C>),
+pub(super) enum Task<I: Input> {
+    /// Only one worker has this task at a time.
     Read,
+    Scan(Unscanned<I>),
+    Work(Job<I::Chunk>),
 }
 
-pub(super) struct Schedule<'a, C> {
+pub(super) struct Unscanned<I: Input> {
+    pub(super) number: u64,
+    pub(super) raw: I::Raw,
+}
+
+pub(super) struct Schedule<'a, I: Input> {
     backlog: &'a Backlog,
-    state: Mutex<State<C>>,
+    state: Mutex<State<I>>,
     changed: Condvar,
 }
 
-struct State<C> {
-    ready: BTreeMap<Place, Job<C>>,
+struct State<I: Input> {
+    unscanned: VecDeque<Unscanned<I>>,
+    ready: BTreeMap<Place, Job<I::Chunk>>,
+    chunks_read: u64,
     busy_workers: usize,
     idle_workers: usize,
-    has_read_all: bool,
+    /// False while a worker is reading, and once the input has ended.
+    may_read: bool,
     is_stopped: bool,
 }
 
-impl<'a, C: Chunk> Schedule<'a, C> {
+impl<'a, I: Input> Schedule<'a, I> {
     pub(super) fn new(backlog: &'a Backlog) -> Self {
         let state = State {
+            unscanned: VecDeque::new(),
             ready: BTreeMap::new(),
+            chunks_read: 0,
             busy_workers: 0,
             idle_workers: 0,
-            has_read_all: false,
+            may_read: false,
             is_stopped: false,
         };
         Self { backlog, state: Mutex::new(state), changed: Condvar::new() }
     }
 
     /// One worker's loop. It ends when all the work is done, or the schedule is stopped.
-    pub(super) fn do_tasks(&self, mut perform: impl FnMut(Task<C>)) {
+    pub(super) fn do_tasks(&self, mut perform: impl FnMut(Task<I>)) {
         let _stop_on_panic = StopOnPanic(self);
         let mut state = lock(&self.state);
         while !state.is_stopped {
@@ -62,27 +74,31 @@ impl<'a, C: Chunk> Schedule<'a, C> {
         }
     }
 
-    fn next_task(&self, state: &mut State<C>) -> Option<Task<C>> {
+    fn next_task(&self, state: &mut State<I>) -> Option<Task<I>> {
         // With nobody busy, the backlog is waiting for the earliest job, which therefore must run.
         if self.backlog.is_full() && state.busy_workers > 0 {
             return None;
         }
-        match state.ready.pop_first() {
-            Some((_, job)) => Some(Task::Work(job)),
-            None if state.has_read_all => None,
-            None => Some(Task::Read),
+        // The reader goes on if idle workers can take all that is waiting. A decompressor then stays
+        // on one core, and does not stand still while another worker wakes.
+        let helpers = if self.backlog.is_full() { 0 } else { state.idle_workers };
+        if state.may_read && state.unscanned.len() + state.ready.len() <= helpers {
+            state.may_read = false;
+            return Some(Task::Read);
         }
+        let job = state.ready.pop_first().map(|(_, job)| Task::Work(job));
+        job.or_else(|| state.unscanned.pop_front().map(Task::Scan))
     }
 
     /// Each worker that finds a task wakes one more, for as long as there are tasks.
-    fn wake_another(&self, state: &State<C>) {
-        let has_task = !state.ready.is_empty() || !state.has_read_all;
+    fn wake_another(&self, state: &State<I>) {
+        let has_task = state.may_read || !state.unscanned.is_empty() || !state.ready.is_empty();
         if state.idle_workers > 0 && has_task && !self.backlog.is_full() {
             self.changed.notify_one();
         }
     }
 
-    pub(super) fn add(&self, jobs: Vec<Job<C>>) {
+    pub(super) fn add(&self, jobs: Vec<Job<I::Chunk>>) {
         lock(&self.state).ready.extend(jobs.into_iter().map(|job| (job.place(), job)));
     }
 
@@ -90,8 +106,16 @@ impl<'a, C: Chunk> Schedule<'a, C> {
         lock(&self.state).ready.len()
     }
 
-    pub(super) fn end_reading(&self) {
-        lock(&self.state).has_read_all = true;
+    /// Takes a chunk that has been read, and lets the next be read.
+    pub(super) fn add_unscanned(&self, raw: I::Raw) {
+        let state = &mut *lock(&self.state);
+        state.unscanned.push_back(Unscanned { number: state.chunks_read, raw });
+        state.chunks_read += 1;
+        state.may_read = true;
+    }
+
+    pub(super) fn take_unscanned(&self) -> Option<Unscanned<I>> {
+        lock(&self.state).unscanned.pop_front()
     }
 
     /// Lets the tasks that have begun finish, and starts no more.
@@ -102,9 +126,9 @@ impl<'a, C: Chunk> Schedule<'a, C> {
 }
 
 /// Without it, the other workers would wait for ever for the task that panicked.
-struct StopOnPanic<'a, C: Chunk>(&'a Schedule<'a, C>);
+struct StopOnPanic<'a, I: Input>(&'a Schedule<'a, I>);
 
-impl<C: Chunk> Drop for StopOnPanic<'_, C> {
+impl<I: Input> Drop for StopOnPanic<'_, I> {
     fn drop(&mut self) {
         if std::thread::panicking() {
             self.0.stop();
