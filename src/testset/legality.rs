@@ -5,21 +5,52 @@ use std::cell::LazyCell;
 
 use super::Limits;
 use crate::board::{Answer, Board, Case, Instance, Role, Square};
-use crate::problem::{Distinct, Field, Notation, Problem, Span};
+use crate::problem::{Distinct, Field, InputSpec, Notation, Problem, Span, Word};
 use crate::text::FaultKind;
 
-/// Why a case is illegal, and the value that it is about, if it is about one.
+/// Why a case is illegal.
 pub(super) struct Objection {
-    pub(super) field: Option<Field>,
+    pub(super) subject: Subject,
     pub(super) cause: FaultKind,
 }
 
-fn require(holds: bool, otherwise: &'static str) -> Result<(), Objection> {
-    if holds {
-        Ok(())
-    } else {
-        Err(Objection { field: None, cause: FaultKind::AgainstStatement(otherwise) })
+/// What an objection is about.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Subject {
+    Case,
+    Field(Field),
+    /// With its place among the squares of its role.
+    Square(Role, usize),
+}
+
+impl Subject {
+    /// Which of the case's values gives it, if one does.
+    pub(super) fn value_index(self, input: &InputSpec, instance: &Instance) -> Option<usize> {
+        let mut index = 0;
+        for &(word, _) in &input.words {
+            match (word, self) {
+                (Word::Number(field), _) if self == Self::Field(field) => return Some(index),
+                (Word::Number(Field::Square(role, _)), _) if self == Self::Square(role, 0) => {
+                    return Some(index);
+                }
+                (Word::SquareList(listed), Self::Square(role, place)) if role == listed => {
+                    return Some(index + 2 * place);
+                }
+                (Word::Number(_), _) => index += 1,
+                (Word::SquareList(role), _) => index += 2 * instance.squares(role).len(),
+                (Word::Grid, _) => {}
+            }
+        }
+        None
     }
+
+    fn objection(self, cause: &'static str) -> Objection {
+        Objection { subject: self, cause: FaultKind::AgainstStatement(cause) }
+    }
+}
+
+fn require(holds: bool, otherwise: &'static str) -> Result<(), Objection> {
+    if holds { Ok(()) } else { Err(Subject::Case.objection(otherwise)) }
 }
 
 #[inline]
@@ -27,7 +58,8 @@ fn within(field: Field, noun: &'static str, value: i64, span: Span) -> Result<()
     if span.contains(value) {
         return Ok(());
     }
-    Err(Objection { field: Some(field), cause: FaultKind::OutsideLimits { noun, value, span } })
+    let cause = FaultKind::OutsideLimits { noun, value, span };
+    Err(Objection { subject: Subject::Field(field), cause })
 }
 
 impl Limits {
@@ -38,13 +70,13 @@ impl Limits {
         let whole = LazyCell::new(|| instance.with_blocks_drawn());
         for role in Role::ENDS {
             let must_be_free = input.marks(role) || stated.free_ends;
-
-            for &square in instance.squares(role) {
+            for (place, &square) in instance.squares(role).iter().enumerate() {
                 self.check_square(instance.board, role, square)?;
                 if input.is_fixed(role) {
                     require(whole.is_free(square), "a square that the problem fixes is blocked")?;
-                } else if must_be_free {
-                    require(whole.is_free(square), "a start or a target is blocked")?;
+                } else if must_be_free && !whole.is_free(square) {
+                    let cause = "a start or a target is blocked";
+                    return Err(Subject::Square(role, place).objection(cause));
                 }
             }
             let is_in_order =
@@ -76,15 +108,11 @@ impl Limits {
             !stated.leaps_differ || !instance.mover.has_equal_leaps(),
             "the two distances of the leap must differ",
         )?;
-        for role in Role::ALL.into_iter().filter(|&role| self.is_distinct(role)) {
-            let mut own = instance.squares(role).to_vec();
-            own.sort_unstable();
-            let mut others = self.apart_from(role).flat_map(|other| instance.squares(other));
-            require(
-                own.is_sorted_by(|one, next| one < next)
-                    && others.all(|square| own.binary_search(square).is_err()),
-                "a square stands twice, and they must all differ",
-            )?;
+        for role in Role::ALL.into_iter().rev().filter(|&role| self.is_distinct(role)) {
+            if let Some(place) = self.repeated_square(role, instance) {
+                let cause = "a square stands twice, and they must all differ";
+                return Err(Subject::Square(role, place).objection(cause));
+            }
         }
         require(!input.closes_file(instance), "the case begins as the closing line does")
     }
@@ -125,6 +153,17 @@ impl Limits {
         Ok(())
     }
 
+    /// The place of a square of this role that is an earlier one, or one that it must be apart from.
+    fn repeated_square(&self, role: Role, instance: &Instance) -> Option<usize> {
+        let mut sorted = instance.squares(role).to_vec();
+        sorted.sort_unstable();
+        let twice = sorted.windows(2).find(|pair| pair[0] == pair[1]).map(|pair| &pair[0]);
+        let mut others = self.apart_from(role).flat_map(|other| instance.squares(other));
+        let repeated =
+            twice.or_else(|| others.find(|other| sorted.binary_search(other).is_ok()))?;
+        instance.squares(role).iter().rposition(|square| square == repeated)
+    }
+
     /// The other roles whose squares those of this one may not share. A square of a grid has one mark.
     fn apart_from(&self, role: Role) -> impl Iterator<Item = Role> {
         let Problem { input, limits, .. } = &self.problem;
@@ -156,7 +195,7 @@ impl Limits {
 
     pub(super) fn check_answer(&self, answer: &Answer) -> Result<(), Objection> {
         if self.problem.limits.always_a_path && !answer.has_every_path() {
-            return Err(Objection { field: None, cause: FaultKind::NoPath });
+            return Err(Objection { subject: Subject::Case, cause: FaultKind::NoPath });
         }
         Ok(())
     }

@@ -74,6 +74,24 @@ fn a_bad_list_or_number_is_an_error_with_its_line() {
 }
 
 #[test]
+fn an_illegal_square_of_a_list_is_blamed_on_its_own_line() {
+    let folder = folder_with(
+        "input = 'side sx sy blocks / blocked / queries / targets'; \
+         [limits]; distinct = 'lists'; free_ends = true; queries = '1..3'",
+    );
+    for (targets, phrases) in [
+        ("3\n1 2\n2 1\n1 2\n", ["line 8,", "stands twice"]),
+        ("3\n1 2\n4 4\n2 1\n", ["line 7,", "is blocked"]),
+        ("4\n1 2\n2 1\n2 4\n4 2\n", ["line 5,", "1..3"]),
+    ] {
+        folder
+            .pipe("validate -f p.toml", format!("1\n5 0 0 2\n3 3\n4 4\n{targets}"))
+            .says(1, &phrases);
+    }
+    pipe("validate -f boj18404", "5 3\n1 1\n2 3\n1 1\n3 2\n").says(1, &["line 4,", "stands twice"]);
+}
+
+#[test]
 fn a_spelt_route_is_checked_step_by_step_and_spoils_no_other_case() {
     let folder = Folder::new();
     folder.write("in", "2\n8 0 0 3 3\n8 0 0 1 2\n");

@@ -174,8 +174,10 @@ impl Examiner<'_> {
     fn add(&mut self, index: usize) -> Result<(), Error> {
         let Self { limits, cases, .. } = *self;
         self.next = index;
-        let illegal = |Objection { field, cause }| cases.fault(index, field, cause);
         let instance = self.reader.read(index)?;
+        let illegal = |Objection { subject, cause }| {
+            cases.fault(index, subject.value_index(&limits.problem.input, instance), cause)
+        };
         limits.check(instance).map_err(illegal)?;
         let answer = self.solver.answer(instance, limits.problem.question);
         let answer = answer.map_err(|reason| Error::refused(cases, index, reason))?;

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::{decoder::Decoder, grid::GridReader, odd_lines::Shape, passage::Passage};
 use crate::board::Instance;
-use crate::problem::{Field, PAIR_VALUES, Problem};
+use crate::problem::{PAIR_VALUES, Problem};
 use crate::simd::{Form, NAME_TAG, Values};
 use crate::text::{Fault, FaultKind};
 
@@ -89,13 +89,13 @@ impl<'a> Cases<'a> {
         }
     }
 
-    /// A fault in a case: at the value of a field, if no list or grid comes before that.
-    pub(crate) fn fault(&self, index: usize, field: Option<Field>, cause: FaultKind) -> Fault {
-        let mut leading = self.problem().input.words.iter().map_while(|(word, _)| word.field());
-        let offset = leading.position(|other| Some(other) == field).unwrap_or(0);
-        self.passage
-            .fault_at_case(self.start(index) + offset, index, cause)
-            .in_case(self.number(index))
+    /// A fault in a case: at one of its values, or else at its start.
+    pub(crate) fn fault(&self, index: usize, value: Option<usize>, cause: FaultKind) -> Fault {
+        let fault = match value {
+            Some(value) => self.passage.fault(self.start(index) + value, cause),
+            None => self.passage.fault_at_case(self.start(index), index, cause),
+        };
+        fault.in_case(self.number(index))
     }
 
     /// The memory that they take, besides their chunk's text.
