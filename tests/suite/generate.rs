@@ -31,8 +31,18 @@ fn the_same_command_gives_the_same_bytes_for_good() {
 }
 
 #[test]
-fn every_profile_of_every_format_is_exactly_legal_and_rightly_answered() {
-    for format in FORMATS {
+fn every_profile_is_exactly_legal_and_rightly_answered() {
+    check_profiles(&["rect", "nakanj"]);
+}
+
+#[test]
+#[ignore = "slow; CI runs it"]
+fn slow_every_profile_of_every_format_is_exactly_legal_and_rightly_answered() {
+    check_profiles(&FORMATS);
+}
+
+fn check_profiles(formats: &[&str]) {
+    for &format in formats {
         for profile in DRAWN {
             let folder = Folder::new();
             folder

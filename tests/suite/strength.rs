@@ -137,7 +137,7 @@ fn a_rule_that_is_tested_in_one_corner_survives_in_the_others() {
 
 #[test]
 fn a_killer_kills_its_survivor_and_is_small() {
-    check_killers(10);
+    check_killers(25);
 }
 
 #[test]
