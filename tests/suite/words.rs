@@ -181,6 +181,19 @@ fn farthest_squares_on_a_line_of_their_own_are_checked_word_by_word() {
 }
 
 #[test]
+fn a_missing_or_extra_word_spoils_only_its_own_answer() {
+    let folder = Folder::new();
+    folder.write("in", "3\nd5\na1\nb2\n");
+    let right = folder.run("solve -f hidingplaces in").exits(0);
+    let check = |output: String| folder.pipe("check -f hidingplaces in -", output);
+    check(right.replace('\n', " ")).exits(0);
+    check(right.replace(' ', "\n")).exits(0);
+    for end in ["\n", " h1 a1\n", " h1 a1 a2\r\n"] {
+        check(right.replacen(" h1\n", end, 1)).says(1, &["1 of 3 cases differs", "case 1,"]);
+    }
+}
+
+#[test]
 fn a_missing_or_extra_line_of_farthest_squares_is_placed() {
     let folder = Folder::new();
     folder.run("gen -f hidingplaces -n 50 --seed 1 -o in --answers ans").exits(0);

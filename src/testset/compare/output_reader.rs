@@ -92,7 +92,7 @@ impl<'a> OutputReader<'a> {
             self.pending.advance(theirs);
             let answers = if ours > 0 { 1 } else { CAREFUL_ANSWERS };
             for line in expected.split_inclusive(|&byte| byte == b'\n').take(answers) {
-                if !self.read_answer(line)? {
+                if !self.read_answer(line)? || self.read_stray_words(&expected[line.len()..])? {
                     let at = whole.len() - expected.len();
                     index += whole[counted_bytes..at].iter().filter(|&&byte| byte == b'\n').count();
                     counted_bytes = at;
@@ -196,22 +196,41 @@ impl<'a> OutputReader<'a> {
         Ok(is_right)
     }
 
+    /// Whether more follows an answer on its line, and cannot be the start of the `next` answers.
+    /// It is then read, as a part of this one.
+    fn read_stray_words(&mut self, next: &[u8]) -> io::Result<bool> {
+        if !self.has_phrases || self.matching.is_exact || self.is_at_line_end() {
+            return Ok(false);
+        }
+        // The last word at hand may go on in the next chunk.
+        let whole_words = &self.pending[..self.pending.iter().rposition(is_blank).unwrap_or(0)];
+        let firsts = words(next).next().zip(words(whole_words).next());
+        let is_stray =
+            firsts.is_some_and(|(wanted, found)| !self.matching.is_same_word(wanted, found));
+        if is_stray {
+            self.finish_line()?;
+        }
+        Ok(is_stray)
+    }
+
+    fn is_at_line_end(&self) -> bool {
+        self.pending.iter().take_while(|byte| is_blank(byte)).any(is_line_end)
+    }
+
     /// Reads the rest of a wrong answer's line, and keeps its start to show.
     pub(super) fn finish_line(&mut self) -> io::Result<()> {
-        let is_end = |byte: &u8| matches!(byte, b'\n' | b'\r');
         let shown_bytes = self.answer.len() + SPARE_WORD_BYTES;
         while !self.answer.ends_with(b"\n") {
-            self.read_until(0, is_end)?;
+            self.read_until(0, is_line_end)?;
             self.answer.truncate(shown_bytes);
-            if self.pending.first().is_none_or(is_end) {
+            if self.pending.first().is_none_or(is_line_end) {
                 break;
             }
         }
         Ok(())
     }
 
-    /// Whether the next words fit those of a line with holes, whose values it adds. It stops at the
-    /// first that does not, and leaves that unread if it begins another line.
+    /// Whether the next words fit those of a line with holes, whose values it adds.
     pub(super) fn read_pattern(&mut self, line: &[u8], values: &mut Vec<i64>) -> io::Result<bool> {
         /// The most that a hole's value is longer than the hole.
         const GROWTH: usize = 20;
@@ -219,33 +238,37 @@ impl<'a> OutputReader<'a> {
         if matching.is_exact {
             return Ok(pattern::fits(line, self.line(GROWTH * line.len())?, matching, values));
         }
-        self.answer.clear();
-        for wanted in line.split(is_blank).filter(|word| !word.is_empty()) {
-            let (place, start) = ((self.pending.clone(), self.chunks_read), self.answer.len());
-            let ends_line =
-                self.pending.iter().take_while(|byte| is_blank(byte)).any(|&byte| byte == b'\n');
-            self.answer.push(b' ');
-            self.read_word(GROWTH * wanted.len())?;
-            let found = &self.answer[start + 1..];
-            if !pattern::fits(wanted, found, matching, values) && !is_same_number(wanted, found) {
-                if start > 0 && ends_line {
-                    self.answer.truncate(start);
-                    self.go_back(place);
-                }
-                return Ok(false);
-            }
-        }
-        Ok(true)
+        self.read_fitting(line, GROWTH, |wanted, found| {
+            pattern::fits(wanted, found, matching, values) || is_same_number(wanted, found)
+        })
     }
 
     /// As [`Self::read_answer`], but it stops at the first wrong word.
     pub(super) fn read_words(&mut self, line: &[u8]) -> io::Result<bool> {
+        let matching = self.matching;
+        self.read_fitting(line, 1, |wanted, found| matching.is_same_word(wanted, found))
+    }
+
+    /// Reads a word for each of the line's, up to the first that does not fit. That one is left
+    /// unread if it begins another line, so that a short answer spoils no other.
+    fn read_fitting(
+        &mut self,
+        line: &[u8],
+        growth: usize,
+        mut fits: impl FnMut(&[u8], &[u8]) -> bool,
+    ) -> io::Result<bool> {
         self.answer.clear();
         for wanted in words(line) {
-            self.answer.push(b' ');
             let start = self.answer.len();
-            self.read_word(wanted.len())?;
-            if !self.matching.is_same_word(wanted, &self.answer[start..]) {
+            let line_end = (start > 0 && self.is_at_line_end())
+                .then(|| (self.pending.clone(), self.chunks_read));
+            self.answer.push(b' ');
+            self.read_word(growth * wanted.len())?;
+            if !fits(wanted, &self.answer[start + 1..]) {
+                if let Some(place) = line_end {
+                    self.answer.truncate(start);
+                    self.go_back(place);
+                }
                 return Ok(false);
             }
         }
@@ -294,6 +317,10 @@ impl<'a> OutputReader<'a> {
         }
         Ok(true)
     }
+}
+
+fn is_line_end(byte: &u8) -> bool {
+    matches!(byte, b'\n' | b'\r')
 }
 
 /// The length in each text of the whole lines with which both begin.
