@@ -25,7 +25,7 @@ pub(crate) use folder::{
 };
 pub(crate) use generate::{CaseBatch, Cursor, Exhaustive, Profile, Series, generate};
 pub(crate) use limits::Limits;
-pub(crate) use naming::plain_name;
+pub(crate) use naming::{answer_folder, is_answer_name, plain_name};
 pub(crate) use oracle::{Oracle, Solved};
 pub(crate) use shrink::{Attempt, shrink};
 pub(crate) use strength::{Account, Contents, Survivor, TestSet};

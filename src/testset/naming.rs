@@ -80,7 +80,17 @@ pub(crate) fn plain_name(path: &Path) -> PathBuf {
 }
 
 /// `out` for `in`, and `output` for `input`.
-pub(super) fn answer_folder(inputs: &Path) -> Option<PathBuf> {
+pub(crate) fn answer_folder(inputs: &Path) -> Option<PathBuf> {
+    // A path such as `.` does not show the folder's name.
+    let inputs = match inputs.file_name() {
+        Some(_) => inputs,
+        None => &inputs.join("..").join(inputs.canonicalize().ok()?.file_name()?),
+    };
     let end = inputs.file_name()?.to_str()?.strip_prefix("in")?;
     matches!(end, "" | "put" | "puts").then(|| inputs.with_file_name(format!("out{end}")))
+}
+
+/// Whether a file of this name would be found as the input's answer.
+pub(crate) fn is_answer_name(input: &Path, answer: &Path) -> bool {
+    Names::of(input).is_some_and(|names| names.paths.contains(&plain_name(answer)))
 }

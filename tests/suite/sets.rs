@@ -252,3 +252,28 @@ fn a_usage_error_is_an_object_too_under_json() {
     }
     assert_eq!(folder.run("check --testlib --json --bogus").exits(3), "");
 }
+
+#[cfg(unix)]
+#[test]
+fn the_folder_beside_the_inputs_is_the_setters_however_they_are_named() {
+    let folder = Folder::new();
+    folder.write("set/in/1.in", FAR).write("set/out/1.out", "7\n");
+    for script in [
+        "knight solve set/in/*.in --out-dir set/out",
+        "cd set/in; knight solve *.in --out-dir ../out",
+        "cd set/in; knight solve .",
+    ] {
+        folder.shell(script).says(1, &["differs", "1.out"]);
+    }
+    folder.shell("cd set/in; knight solve . --out-dir ../../copy").exits(0);
+    assert_eq!([folder.read("set/out/1.out"), folder.read("copy/1.out")], ["7\n", "6\n"]);
+    assert_eq!(folder.names("set/in"), ["1.in"]);
+}
+
+#[test]
+fn an_ending_that_no_command_reads_back_gets_a_note() {
+    let folder = Folder::new();
+    folder.write("set/01", FAR);
+    folder.run("solve set --ext ans").says(0, &["01.ans", "will not find"]);
+    assert_eq!(folder.run("solve set --ext gz").stderr.matches("will not find").count(), 0);
+}

@@ -19,7 +19,9 @@ use crate::os::{
     files::{self, Identity, folder_of},
     shown,
 };
-use crate::testset::{FolderError, TestFiles, answer_names, plain_name};
+use crate::testset::{
+    FolderError, TestFiles, answer_folder, answer_names, is_answer_name, plain_name,
+};
 
 /// What `--ext` says: an extension, a compression's, or both.
 #[derive(Clone)]
@@ -126,29 +128,43 @@ impl Plan {
             if let Some(out_dir) = out_dir {
                 let file = Path::new(name.file_name().unwrap_or_default());
                 let folder = out_dir.join(mirror.get(top).map_or(Path::new(""), PathBuf::as_path));
-                name = folder.join(name.strip_prefix(top).unwrap_or(file));
+                let inner = name.strip_prefix(top).ok().filter(|inner| !inner.starts_with(".."));
+                name = folder.join(inner.unwrap_or(file));
             }
             let answer = match (ending, &old) {
                 (Some(ending), _) => ending.apply(name),
                 (None, Some(old)) if out_dir.is_none() => old.clone(),
                 (None, _) => name,
             };
-            if let Some(old) = old.filter(|old| *old != answer && out_dir.is_none()) {
-                console::note(shown(old), "not looked at, as --ext names another answer");
+            if ending.is_some() && out_dir.is_none() {
+                note_other_name(&input, old, &answer);
             }
             let (real, old) = folders.destination(&answer);
             let is_guarded = out_dir.is_none()
-                || folder_of(&real) == folders.look_up(folder_of(&input)).real
+                || folders.holds_answers_of(folder_of(&real), folder_of(&input))
                 || old.is_some_and(|old| own_answers.contains(&old));
             // One input under two names, as links make it, may have one answer.
-            if let Some(other) = owners.insert(real, input.clone())
-                && files::identity_at(&other) != files::identity_at(&input)
-            {
-                return Err(FolderError::SharedAnswer(other, input, answer).into());
+            match owners.insert(real, input.clone()) {
+                Some(other) if other == input => continue,
+                Some(other) if files::identity_at(&other) != files::identity_at(&input) => {
+                    return Err(FolderError::SharedAnswer(other, input, answer).into());
+                }
+                _ => {}
             }
             plan.tasks.push(Task { input: InputPath::File(input), answer, old, is_guarded });
         }
         Ok(plan)
+    }
+}
+
+/// Says where `--ext` leaves `check` and `stress` without the new answer.
+fn note_other_name(input: &Path, old: Option<PathBuf>, answer: &Path) {
+    if let Some(old) = old.filter(|old| old != answer) {
+        let note = "not looked at, as --ext names another answer; `check` and `stress` may \
+                    still take this one";
+        console::note(shown(old), note);
+    } else if !is_answer_name(input, answer) {
+        console::note(shown(answer), "`check` and `stress` will not find an answer of this name");
     }
 }
 
@@ -180,6 +196,13 @@ impl Folders {
             let real = real_folder(folder);
             Folder { exists: real.is_dir(), real }
         })
+    }
+
+    /// Whether a real folder is where a setter keeps the answers to the inputs of another.
+    fn holds_answers_of(&mut self, real: &Path, inputs: &Path) -> bool {
+        let real_inputs = self.look_up(inputs).real.clone();
+        let mut apart = [inputs, &real_inputs].into_iter().filter_map(answer_folder);
+        real == real_inputs || apart.any(|folder| self.look_up(&folder).real == real)
     }
 
     /// Where a write to this path would go, and the file that is there. The path itself cannot
