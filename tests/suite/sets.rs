@@ -271,6 +271,16 @@ fn the_folder_beside_the_inputs_is_the_setters_however_they_are_named() {
 }
 
 #[test]
+fn a_doubtful_format_replaces_no_answer() {
+    let folder = Folder::new();
+    folder.write("set/1.in", "1\n3 1\n0 0 0\n").write("set/1.ans", "2\n");
+    folder.run("solve set --force -q").says(2, &["read as `square`", "--format"]);
+    assert_eq!(folder.read("set/1.ans"), "2\n");
+    folder.run("solve set -f boj1600").says(0, &["1 unchanged"]);
+    folder.run("solve set -f square --force").says(0, &["1 replaced"]);
+}
+
+#[test]
 fn an_ending_that_no_command_reads_back_gets_a_note() {
     let folder = Folder::new();
     folder.write("set/01", FAR);

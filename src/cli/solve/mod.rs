@@ -11,9 +11,10 @@ use anyhow::{Result, bail, ensure};
 use super::{Exit, InputPath, Outcome, Output, OutputPath, console, hints, set, streams};
 use crate::io::{Compression, Source};
 use crate::os::{files::folder_of, shown};
-use crate::pipeline::{Batch, Error, Progress};
+use crate::pipeline::{Batch, CaseFile, Error, Progress};
 use crate::report::solve::{AnswerReport, Read, SolveReport, Status};
 use crate::testset::{Failure, OutputReader, Role, check};
+use crate::text::Note;
 use plan::{Plan, Task};
 
 pub(super) use args::Args;
@@ -152,12 +153,23 @@ impl Job<'_> {
             shown(answer)
         );
         if has_old && *is_guarded {
-            match self.compare(input, answer, progress) {
+            let file = input
+                .open_cases(&self.batch.options, progress)
+                .map_err(|error| input.blame(error))?;
+            match self.compare(input, &file, answer, progress) {
                 Ok((read, difference)) => {
                     (report.read, report.difference) = (Some(read), difference)
                 }
                 Err(Failure(Role::Output, error)) => report.difference = Some(error.to_string()),
                 Err(Failure(_, error)) => return Err(input.blame(error)),
+            }
+            // The old answer is then more likely right than our guess at the format.
+            let doubt =
+                file.head.notes.iter().find(|note| matches!(note, Note::UnusualLines { .. }));
+            if let Some(doubt) = doubt.filter(|_| report.difference.is_some()) {
+                report.stale = false;
+                let doubt = doubt.message().spelt(hints::flag);
+                bail!("{input}: its answer differs from ours, and is kept: it was {doubt}");
             }
             if report.difference.is_none() || !self.args.force {
                 let agrees = report.difference.is_none();
@@ -181,11 +193,11 @@ impl Job<'_> {
     fn compare(
         &self,
         input: &InputPath,
+        file: &CaseFile<'_>,
         answer: &Path,
         progress: &dyn Progress,
     ) -> Result<(Read, Option<String>), Failure> {
         let access = self.batch.options.access;
-        let file = input.open_cases(&self.batch.options, progress)?;
         if self.args.verify && !file.problem().has_single_answers() {
             // A check asks the second engine only for single distances.
             let source = input.open(access)?;
@@ -194,7 +206,7 @@ impl Job<'_> {
         let old = Source::with_fatal_damage(InputPath::File(answer.to_owned()).open_too(access));
         let old = OutputReader::new(old, file.problem())
             .map_err(|error| Failure(Role::Output, Error::Read(error)))?;
-        let checked = check(&file, self.batch.pipeline(), old, None, false)?;
+        let checked = check(file, self.batch.pipeline(), old, None, false)?;
         let read = Read { format: checked.problem.name, cases: checked.cases };
         Ok((read, checked.output.first_fault()))
     }
