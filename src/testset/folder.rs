@@ -142,29 +142,36 @@ pub(crate) fn answer_names(tests: &[TestFiles]) -> Vec<PathBuf> {
     tests.iter().map(name_of).collect()
 }
 
-/// The output of each test of `folder`, in a tree that mirrors it. Where that has any `.out`, an
-/// `.ans` is the jury's and no output.
+/// The output of each test of `folder`, in a tree that mirrors it. Where some outputs end in `.out`,
+/// an `.ans` is the jury's and no output, unless each has the ending of its test's own answer.
 pub(crate) fn find_outputs(
     folder: &Path,
     tests: &[TestFiles],
     tree: &Path,
 ) -> Result<Listing<Option<PathBuf>>, FolderError> {
     let Listing { found: files, mut skipped } = list_files(tree)?;
-    let mut outputs = by_plain_name(files.iter());
-    let ends_in = |name: &Path, ending: &str| {
-        name.extension().is_some_and(|end| end.as_encoded_bytes().starts_with(ending.as_bytes()))
-    };
-    if outputs.keys().any(|name| ends_in(name, "out")) {
-        outputs.retain(|name, _| !ends_in(name, "ans"));
-    }
+    let outputs = by_plain_name(files.iter());
     let output_of = |test: &TestFiles| {
         let input = tree.join(test.input.strip_prefix(folder).ok()?);
-        Names::of(&input)?.of_output().find_map(|name| outputs.get(&name)).copied().cloned()
+        let names = Names::of(&input)?.of_output().filter(|name| outputs.contains_key(name));
+        names.min_by_key(|name| ends_in(name, "ans"))
     };
-    let found = Vec::from_iter(tests.iter().map(output_of));
+    let mut names = Vec::from_iter(tests.iter().map(output_of));
+    let is_as_the_answers = names.iter().zip(answer_names(tests)).all(|(name, answer)| {
+        name.as_ref().is_none_or(|name| name.extension() == answer.extension())
+    });
+    if !is_as_the_answers && names.iter().flatten().any(|name| ends_in(name, "out")) {
+        names.iter_mut().for_each(|name| _ = name.take_if(|name| ends_in(name, "ans")));
+    }
+    let found = Vec::from_iter(names.into_iter().map(|name| Some(outputs[&name?].clone())));
     let used: HashSet<_> = found.iter().flatten().collect();
     skipped.extend(files.iter().filter(|file| !used.contains(file)).cloned());
     Ok(Listing { found, skipped })
+}
+
+/// The extension may go on with a number, as `out1` does.
+fn ends_in(name: &Path, ending: &str) -> bool {
+    name.extension().is_some_and(|end| end.as_encoded_bytes().starts_with(ending.as_bytes()))
 }
 
 /// Sorts `2` before `10`.

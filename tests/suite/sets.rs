@@ -281,6 +281,15 @@ fn a_doubtful_format_replaces_no_answer() {
 }
 
 #[test]
+fn the_mirror_of_a_set_of_mixed_namings_passes() {
+    let folder = Folder::new();
+    folder.write("set/a/1.in", FAR).write("set/a/1.ans", "6");
+    folder.write("set/b/1.in", FAR).write("set/b/1.out", "6");
+    folder.run("solve set set --out-dir o").says(0, &["2 files"]);
+    folder.write("o/notes.out", "").run("check set o").says(0, &["2 of 2"]);
+}
+
+#[test]
 fn an_ending_that_no_command_reads_back_gets_a_note() {
     let folder = Folder::new();
     folder.write("set/01", FAR);

@@ -100,7 +100,7 @@ fn find(args: &Args, folder: &Path, skipped: &mut Vec<String>) -> Result<Vec<Tes
     let inputs = tests.found.iter().flat_map(|test| test.answer.iter().chain([&test.input]));
     let mut seen: HashSet<_> = inputs.chain(outputs.found.iter().flatten()).collect();
     let others = tests.skipped.iter().chain(&outputs.skipped).filter(|path| seen.insert(path));
-    skipped.extend(others.map(|path| set::skip(path, "it belongs to no test")));
+    skipped.extend(others.map(|path| set::skip(path, "it is no test's input, answer or output")));
     let paired = tests.found.into_iter().zip(outputs.found);
     Ok(Vec::from_iter(paired.map(|(test, output)| Test {
         input: InputPath::File(test.input),
