@@ -65,7 +65,8 @@ impl<'a> FileTest<'a> {
             pipeline,
         };
         if let Some(path) = &test.files.answer {
-            let findings = test.findings(Source::open(path, options.access), path)?;
+            let answer = Source::with_fatal_damage(Source::open(path, options.access));
+            let findings = test.findings(answer, path)?;
             if let Some(fault) = findings.first_fault() {
                 return Err(Error::BadAnswer(path.clone(), fault));
             }

@@ -48,7 +48,7 @@ pub(crate) struct Listing<T> {
 }
 
 /// Every file in a folder or below it, through links too, in natural order. A link that leads
-/// nowhere is skipped. Hidden names, such as macOS's `._1.in`, are not listed at all.
+/// nowhere is listed, and fails when it is opened. Hidden names, such as macOS's `._1.in`, are not.
 fn list_files(folder: &Path) -> Result<Listing<PathBuf>, FolderError> {
     let is_visible = |entry: &walkdir::DirEntry| entry.depth() == 0 || !is_hidden(entry.path());
     let mut listing = Listing { found: Vec::new(), skipped: Vec::new() };
@@ -67,7 +67,7 @@ fn list_files(folder: &Path) -> Result<Listing<PathBuf>, FolderError> {
                         return Err(FolderError::Loop(path));
                     }
                     Some(error) if is_inner && error.kind() == io::ErrorKind::NotFound => {
-                        listing.skipped.push(path);
+                        listing.found.push(path);
                     }
                     Some(error) => return Err(FolderError::Read(path, error)),
                 }

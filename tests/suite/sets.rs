@@ -296,3 +296,21 @@ fn an_ending_that_no_command_reads_back_gets_a_note() {
     folder.run("solve set --ext ans").says(0, &["01.ans", "will not find"]);
     assert_eq!(folder.run("solve set --ext gz").stderr.matches("will not find").count(), 0);
 }
+
+#[cfg(unix)]
+#[test]
+fn a_file_that_cannot_be_opened_fails_its_test_and_is_named_for_what_it_is() {
+    let folder = Folder::new();
+    folder.write("set/1.in", FAR).write("set/1.ans", "6").write("set/2.ans", "6");
+    folder.shell("ln -s gone set/2.in").exits(0);
+    for (command, code) in [
+        ("solve set", 2),
+        ("validate set", 2),
+        ("check set", 3),
+        ("stress --tests set -- echo 6", 2),
+    ] {
+        folder.run(command).says(code, &["2.in: cannot read"]);
+    }
+    folder.write("packed/1.in", FAR).write("packed/1.ans.xz", b"\xfd7zXZ\0\0\x04\xe6\xd6\xb4\x46");
+    folder.run("stress --tests packed -- echo 6").says(2, &["1.ans.xz", "xz -d"]);
+}
