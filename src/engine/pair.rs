@@ -31,11 +31,7 @@ impl Task<'_> {
         }
         let Some(engine) = self.engine_for(case) else { return Ok(None) };
         let (area, is_auto) = (self.area(case), self.settings.engine == Engine::Auto);
-        if is_auto
-            && self.obstacles.map().is_none()
-            && !self.piece.is_leaper()
-            && self.has_displacements(&area)?
-        {
+        if !self.piece.is_leaper() && self.has_displacements(&area)? {
             return self.by_displacements(case, &area);
         }
         match (self.obstacles, self.prepared()) {
@@ -90,9 +86,10 @@ impl Task<'_> {
         }
     }
 
-    /// Whether a table of displacements serves this board. It makes one if that is due.
-    fn has_displacements(&mut self, area: &SearchArea<'_>) -> Result<bool, OutOfMemory> {
-        let Some(sides) = self.board.sides() else { return Ok(false) };
+    /// Whether a table of displacements serves this case. It makes one if that is due.
+    pub(super) fn has_displacements(&mut self, area: &SearchArea<'_>) -> Result<bool, OutOfMemory> {
+        let may_use = self.settings.engine == Engine::Auto && self.obstacles.map().is_none();
+        let Some(sides) = self.board.sides().filter(|_| may_use) else { return Ok(false) };
         if let Some(sides) = self.searcher.displacements.sides_due(self.piece, sides) {
             let bytes =
                 Displacements::bytes_needed(self.piece, sides) + HeapSearch::bytes_needed(area);

@@ -44,7 +44,7 @@ impl Task<'_> {
                 |_, _| {},
                 Some(&mut route),
             )?;
-        } else {
+        } else if !(has_one_start && self.route_by_displacements(mover, case, &mut route)?) {
             let area = self.area(&case);
             let mut distances = self.blank_distances(&area)?;
             self.searcher.counts.count_search(Engine::Bfs);
@@ -62,6 +62,29 @@ impl Task<'_> {
         }
         route.truncate(squares);
         Ok(route)
+    }
+
+    /// Follows the lower bound down, and says whether that settled the case. If it arrives, the bound
+    /// was exact all the way, so each move was the one that true distances would have chosen.
+    fn route_by_displacements(
+        &mut self,
+        mover: &Mover,
+        case: Case,
+        route: &mut Vec<Square>,
+    ) -> Result<bool, OutOfMemory> {
+        if !self.has_displacements(&self.area(&case))? {
+            return Ok(false);
+        }
+        let displacements = &self.searcher.displacements;
+        route.extend(descend(mover, None, case, |square| {
+            case.board.contains(square).then(|| displacements.least_moves(square, case.target))?
+        }));
+        if route.last().is_some_and(|&end| end != case.target) {
+            route.clear();
+            return Ok(false);
+        }
+        self.searcher.counts.count_search(Engine::Astar);
+        Ok(true)
     }
 }
 

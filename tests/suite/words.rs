@@ -122,6 +122,23 @@ fn a_spelt_route_is_checked_step_by_step_and_spoils_no_other_case() {
         .exits(1);
 }
 
+/// Only a file of many cases earns a table of displacements.
+#[test]
+fn routes_by_displacements_are_those_of_a_search() {
+    for piece in [
+        "piece = 'zebra'",
+        "piece = '1,3+0,3'",
+        "piece = '(2,1) (-1,2) (-1,-3)'",
+        "piece = '(-1,-2) (3,0) (1,2) (-2,1)'; move_names = ['A', 'B', 'C', 'D']",
+    ] {
+        let folder =
+            folder_with(&format!("input = 'width height sx sy tx ty'; answer = 'route'; {piece}"));
+        folder.run("gen -f p.toml -n 1000 --side 1..14 --seed 1 -o in").exits(0);
+        let routes = |engine| folder.run(&format!("solve -f p.toml in --engine {engine}")).exits(0);
+        assert!(routes("auto") == routes("bfs"), "{piece}");
+    }
+}
+
 #[test]
 fn a_route_may_not_use_more_than_its_budget() {
     let folder = folder_with(
