@@ -7,6 +7,7 @@ mod frames;
 mod gzip;
 mod sink;
 mod source;
+mod spares;
 mod stream;
 mod zstd_stream;
 
@@ -15,4 +16,5 @@ pub(crate) use foreign::Foreign;
 pub(crate) use frames::Lookahead;
 pub(crate) use sink::Sink;
 pub(crate) use source::{Access, CHANGED, Checksum, Next, Source, TextChunk};
+pub(crate) use spares::Spares;
 pub(crate) use zstd_stream::WindowTooLarge;

@@ -2,9 +2,9 @@
 
 use std::sync::{Arc, Mutex, OnceLock};
 
-use super::{Chunk, Error, Job, spares::Spares};
+use super::{Chunk, Error, Job};
 use crate::board::Board;
-use crate::io::TextChunk;
+use crate::io::{Spares, TextChunk};
 use crate::os::lock;
 use crate::problem::PairLayout;
 use crate::simd::{Backend, Values};

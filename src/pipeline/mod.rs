@@ -35,7 +35,6 @@ mod run;
 mod schedule;
 mod serial;
 mod solvers;
-mod spares;
 #[cfg(test)]
 mod tests;
 

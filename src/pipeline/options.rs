@@ -4,10 +4,10 @@ use std::sync::Arc;
 
 use bytes::Bytes;
 
-use super::{Error, Progress, spares::Spares};
+use super::{Error, Progress};
 use crate::board::Map;
 use crate::engine::{Solver, formula};
-use crate::io::{Access, Checksum, Next, Source};
+use crate::io::{Access, Checksum, Next, Source, Spares};
 use crate::problem::Overrides;
 use crate::simd::{Backend, Values};
 use crate::text::{

@@ -9,8 +9,8 @@ use super::{
     in_order::{InOrder, Place},
     job::Input,
     schedule::{Schedule, Task, Unscanned},
-    spares::Spares,
 };
+use crate::io::Spares;
 use crate::os::lock;
 
 impl Pipeline {

@@ -9,11 +9,11 @@ pub(crate) struct Spares<T>(Mutex<Vec<T>>);
 
 impl<T: Default> Spares<T> {
     /// The one that was put back last, with its old contents, or else a new one.
-    pub(super) fn take(&self) -> T {
+    pub(crate) fn take(&self) -> T {
         lock(&self.0).pop().unwrap_or_default()
     }
 
-    pub(super) fn put_back(&self, buffer: T) {
+    pub(crate) fn put_back(&self, buffer: T) {
         lock(&self.0).push(buffer);
     }
 }
