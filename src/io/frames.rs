@@ -69,7 +69,7 @@ thread_local! {
 
 impl<'a> Frames<'a> {
     pub(super) fn new(file: Stream<'a>) -> Self {
-        let stored = Stored { bytes: Bytes::new(), file: Some(file) };
+        let stored = Stored::new(file);
         Self(Mutex::new(Queue { ahead: VecDeque::new(), stored, has_no_more: false, error: None }))
     }
 }

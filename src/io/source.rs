@@ -18,6 +18,7 @@ use bytes::{Buf, Bytes};
 use super::decode::{self, UTF_8_MARK, Unwrapped, Wrapping};
 use super::foreign::Foreign;
 use super::frames::Lookahead;
+use super::spares::Spares;
 use super::stream::{PATIENCE, Pipe, Stream, is_stall};
 use crate::os::{files, mapping::Mapping};
 
@@ -48,6 +49,8 @@ pub(crate) struct Source<'a> {
     /// Text not yet handed out: for a mapped file, all the rest.
     pending: Bytes,
     supply: Supply<'a>,
+    /// For a stream to be read into.
+    buffers: Arc<Spares<Vec<u8>>>,
     /// The size of the file as stored, if it is known.
     size: Option<u64>,
     /// Whether the text is UTF-16 or opens with a byte-order mark.
@@ -194,6 +197,7 @@ impl<'a> Source<'a> {
         let mut source = Self {
             pending,
             supply,
+            buffers: Arc::default(),
             size,
             is_marked,
             is_compressed: false,
@@ -251,10 +255,13 @@ impl<'a> Source<'a> {
         let mut filled = self.pending.len();
         let Some(stream) = slot.as_mut().filter(|_| filled < bytes) else { return Ok(true) };
         let started = Instant::now();
-        let mut buffer = vec![0; bytes];
+        let mut buffer = self.buffers.take();
+        if buffer.len() < bytes {
+            buffer = vec![0; bytes];
+        }
         buffer[..filled].copy_from_slice(&self.pending);
         let is_done = loop {
-            match stream.read(&mut buffer[filled..]) {
+            match stream.read(&mut buffer[filled..bytes]) {
                 Ok(0) => {
                     *slot = None;
                     break true;
@@ -274,8 +281,7 @@ impl<'a> Source<'a> {
                 break filled == bytes;
             }
         };
-        buffer.truncate(filled);
-        self.pending = buffer.into();
+        self.pending = self.buffers.share(buffer).slice(..filled);
         Ok(is_done)
     }
 

@@ -1,6 +1,8 @@
 //! Buffers that are used again, because a new one costs a page fault for each of its pages.
 
-use std::sync::Mutex;
+use std::sync::{Arc, Mutex};
+
+use bytes::Bytes;
 
 use crate::os::lock;
 
@@ -15,5 +17,52 @@ impl<T: Default> Spares<T> {
 
     pub(crate) fn put_back(&self, buffer: T) {
         lock(&self.0).push(buffer);
+    }
+}
+
+/// A longer buffer is freed, so that one huge case does not hold its memory for the rest of a run.
+const MAX_KEPT_BYTES: usize = 4 << 20;
+
+impl Spares<Vec<u8>> {
+    /// The buffer as bytes to share. It is put back when the last slice of them is dropped.
+    pub(super) fn share(self: &Arc<Self>, buffer: Vec<u8>) -> Bytes {
+        Bytes::from_owner(Shared { buffer, home: self.clone() })
+    }
+}
+
+struct Shared {
+    buffer: Vec<u8>,
+    home: Arc<Spares<Vec<u8>>>,
+}
+
+impl AsRef<[u8]> for Shared {
+    fn as_ref(&self) -> &[u8] {
+        &self.buffer
+    }
+}
+
+impl Drop for Shared {
+    fn drop(&mut self) {
+        if self.buffer.len() <= MAX_KEPT_BYTES {
+            self.home.put_back(std::mem::take(&mut self.buffer));
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_shared_buffer_comes_back_after_its_last_slice_unless_it_is_huge() {
+        let spares = Arc::new(Spares::default());
+        let slice = spares.share(b"1 2 3".to_vec()).slice(2..);
+        assert_eq!(spares.take(), b"");
+        assert_eq!(slice, "2 3");
+        drop(slice);
+        assert_eq!(spares.take(), b"1 2 3");
+
+        drop(spares.share(vec![0; MAX_KEPT_BYTES + 1]));
+        assert!(spares.take().is_empty());
     }
 }

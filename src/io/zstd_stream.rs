@@ -1,11 +1,15 @@
 //! zstd frames of any size, decoded one after another, each within a limit on its window.
 
-use std::io::{self, Read};
+use std::{
+    io::{self, Read},
+    sync::Arc,
+};
 
 use bytes::{Buf, Bytes};
 use zstd::stream::raw::{DParameter, Decoder, Operation};
 use zstd::zstd_safe::get_frame_content_size;
 
+use super::spares::Spares;
 use super::stream::{Stream, is_stall};
 use crate::units::mebibytes;
 
@@ -29,14 +33,21 @@ pub(super) struct Stored<'a> {
     /// What has been read of it.
     pub(super) bytes: Bytes,
     /// `None` once it has ended.
-    pub(super) file: Option<Stream<'a>>,
+    file: Option<Stream<'a>>,
+    buffers: Arc<Spares<Vec<u8>>>,
 }
 
-impl Stored<'_> {
+impl<'a> Stored<'a> {
+    pub(super) fn new(file: Stream<'a>) -> Self {
+        Self { file: Some(file), ..Self::default() }
+    }
+
     /// Returns false if the file had ended.
     pub(super) fn read_more(&mut self) -> io::Result<bool> {
         let Some(file) = &mut self.file else { return Ok(false) };
-        let mut bytes = Vec::with_capacity(self.bytes.len() + READ_BYTES);
+        let mut bytes = self.buffers.take();
+        bytes.clear();
+        bytes.reserve_exact(self.bytes.len() + READ_BYTES);
         bytes.extend_from_slice(&self.bytes);
         match file.take(READ_BYTES as u64).read_to_end(&mut bytes) {
             Ok(READ_BYTES) => {}
@@ -44,7 +55,7 @@ impl Stored<'_> {
             Err(error) if is_stall(&error) && bytes.len() > self.bytes.len() => {}
             Err(error) => return Err(error),
         }
-        self.bytes = bytes.into();
+        self.bytes = self.buffers.share(bytes);
         Ok(true)
     }
 }
