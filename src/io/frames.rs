@@ -15,6 +15,7 @@ use zstd::bulk::Decompressor;
 use zstd::zstd_safe::{find_frame_compressed_size, get_frame_content_size};
 
 use super::{
+    spares::Spares,
     stream::{Stream, is_stall},
     zstd_stream::{Stored, ZstdStream},
 };
@@ -39,12 +40,15 @@ struct Queue<'a> {
     has_no_more: bool,
     /// It is reported when the reader comes to it.
     error: Option<io::Error>,
+    /// For the frames' text.
+    buffers: Arc<Spares<Vec<u8>>>,
 }
 
 struct Frame {
     stored: Bytes,
     text_bytes: usize,
     text: OnceLock<Result<Bytes, String>>,
+    buffers: Arc<Spares<Vec<u8>>>,
 }
 
 impl Frame {
@@ -55,9 +59,15 @@ impl Frame {
 
     fn text(&self) -> &Result<Bytes, String> {
         self.text.get_or_init(|| {
-            let text = DECODER
-                .with_borrow_mut(|decoder| decoder.decompress(&self.stored, self.text_bytes));
-            text.map(Bytes::from).map_err(|error| error.to_string())
+            let mut text = self.buffers.take();
+            text.clear();
+            // A small frame must not hold the memory of a large one before it.
+            text.shrink_to(2 * self.cost());
+            text.reserve(self.text_bytes);
+            DECODER
+                .with_borrow_mut(|decoder| decoder.decompress_to_buffer(&self.stored, &mut text))
+                .map_err(|error| error.to_string())?;
+            Ok(self.buffers.share(text))
         })
     }
 }
@@ -70,7 +80,13 @@ thread_local! {
 impl<'a> Frames<'a> {
     pub(super) fn new(file: Stream<'a>) -> Self {
         let stored = Stored::new(file);
-        Self(Mutex::new(Queue { ahead: VecDeque::new(), stored, has_no_more: false, error: None }))
+        Self(Mutex::new(Queue {
+            ahead: VecDeque::new(),
+            stored,
+            has_no_more: false,
+            error: None,
+            buffers: Arc::default(),
+        }))
     }
 }
 
@@ -111,7 +127,9 @@ impl Queue<'_> {
             };
             if let Ok(length) = find_frame_compressed_size(bytes) {
                 let stored = bytes.split_to(length);
-                return Ok(Some(Arc::new(Frame { stored, text_bytes, text: OnceLock::new() })));
+                let buffers = self.buffers.clone();
+                let frame = Frame { stored, text_bytes, text: OnceLock::new(), buffers };
+                return Ok(Some(Arc::new(frame)));
             }
             if bytes.len() > MAX_FRAME_BYTES || !self.stored.read_more()? {
                 break;
