@@ -108,12 +108,15 @@ struct Quote {
     after: String,
 }
 
+pub(crate) fn is_line_end(byte: &u8) -> bool {
+    matches!(byte, b'\n' | b'\r')
+}
+
 impl Quote {
     /// On each side of the mark: enough for six values of 18 digits.
     const SHOWN_BYTES: usize = 120;
 
     fn new(text: &[u8], span: Range<usize>) -> Self {
-        let is_line_end = |byte: &u8| matches!(byte, b'\n' | b'\r');
         let before = text[..span.start].rsplit(is_line_end).next().unwrap_or_default();
         let after = text[span.end..].split(is_line_end).next().unwrap_or_default();
         let head = |bytes: &[u8]| match bytes.get(..Self::SHOWN_BYTES) {

@@ -13,7 +13,7 @@ use crate::io::Source;
 use crate::os::escape;
 use crate::pipeline::ReadOptions;
 use crate::problem::Problem;
-use crate::text::read::cut;
+use crate::text::{is_line_end, read::cut};
 
 /// How much longer than the right word one may be. The rest is read as further words.
 const SPARE_WORD_BYTES: usize = 120;
@@ -317,10 +317,6 @@ impl<'a> OutputReader<'a> {
         }
         Ok(true)
     }
-}
-
-fn is_line_end(byte: &u8) -> bool {
-    matches!(byte, b'\n' | b'\r')
 }
 
 /// The length in each text of the whole lines with which both begin.
