@@ -59,11 +59,7 @@ impl Frame {
 
     fn text(&self) -> &Result<Bytes, String> {
         self.text.get_or_init(|| {
-            let mut text = self.buffers.take();
-            text.clear();
-            // A small frame must not hold the memory of a large one before it.
-            text.shrink_to(2 * self.cost());
-            text.reserve(self.text_bytes);
+            let mut text = self.buffers.take_empty(self.text_bytes);
             DECODER
                 .with_borrow_mut(|decoder| decoder.decompress_to_buffer(&self.stored, &mut text))
                 .map_err(|error| error.to_string())?;

@@ -24,6 +24,15 @@ impl<T: Default> Spares<T> {
 const MAX_KEPT_BYTES: usize = 4 << 20;
 
 impl Spares<Vec<u8>> {
+    /// An empty buffer with room for `bytes`, and for no more than twice that, whatever it held before.
+    pub(super) fn take_empty(&self, bytes: usize) -> Vec<u8> {
+        let mut buffer = self.take();
+        buffer.clear();
+        buffer.shrink_to(2 * bytes);
+        buffer.reserve(bytes);
+        buffer
+    }
+
     /// The buffer as bytes to share. It is put back when the last slice of them is dropped.
     pub(super) fn share(self: &Arc<Self>, buffer: Vec<u8>) -> Bytes {
         Bytes::from_owner(Shared { buffer, home: self.clone() })

@@ -45,9 +45,7 @@ impl<'a> Stored<'a> {
     /// Returns false if the file had ended.
     pub(super) fn read_more(&mut self) -> io::Result<bool> {
         let Some(file) = &mut self.file else { return Ok(false) };
-        let mut bytes = self.buffers.take();
-        bytes.clear();
-        bytes.reserve_exact(self.bytes.len() + READ_BYTES);
+        let mut bytes = self.buffers.take_empty(self.bytes.len() + READ_BYTES);
         bytes.extend_from_slice(&self.bytes);
         match file.take(READ_BYTES as u64).read_to_end(&mut bytes) {
             Ok(READ_BYTES) => {}
