@@ -163,17 +163,20 @@ impl Job<'_> {
                 Err(Failure(Role::Output, error)) => report.difference = Some(error.to_string()),
                 Err(Failure(_, error)) => return Err(input.blame(error)),
             }
-            // The old answer is then more likely right than our guess at the format.
+            if report.difference.is_none() {
+                report.status = Status::Unchanged;
+                return Ok(());
+            }
+            // With a doubt about the format, the old answer is more likely right than ours.
             let doubt =
                 file.head.notes.iter().find(|note| matches!(note, Note::UnusualLines { .. }));
-            if let Some(doubt) = doubt.filter(|_| report.difference.is_some()) {
+            if let Some(doubt) = doubt {
                 report.stale = false;
                 let doubt = doubt.message().spelt(hints::flag);
                 bail!("{input}: its answer differs from ours, and is kept: it was {doubt}");
             }
-            if report.difference.is_none() || !self.args.force {
-                let agrees = report.difference.is_none();
-                report.status = if agrees { Status::Unchanged } else { Status::Differs };
+            if !self.args.force {
+                report.status = Status::Differs;
                 return Ok(());
             }
         }
