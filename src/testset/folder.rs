@@ -161,7 +161,9 @@ pub(crate) fn find_outputs(
         name.as_ref().is_none_or(|name| name.extension() == answer.extension())
     });
     if !is_as_the_answers && names.iter().flatten().any(|name| ends_in(name, "out")) {
-        names.iter_mut().for_each(|name| _ = name.take_if(|name| ends_in(name, "ans")));
+        for name in &mut names {
+            name.take_if(|name| ends_in(name, "ans"));
+        }
     }
     let found = Vec::from_iter(names.into_iter().map(|name| Some(outputs[&name?].clone())));
     let used: HashSet<_> = found.iter().flatten().collect();
