@@ -21,6 +21,8 @@ const MOST_REPEATS: u64 = 10;
 /// Python visits about half a million in a second.
 const REQUIRED_COST: u64 = 600_000;
 const EXTRA_COST: u64 = 250_000;
+/// The most cases in a file that is for one value of a setter's own field.
+const CASES_AT_AN_END: u64 = 100;
 /// The most squares that we search to answer one file.
 const MAX_SEARCHED_AREA: u128 = 2_000_000_000;
 /// How much the sides of a small board, and of a medium board, may exceed the smallest side.
@@ -46,7 +48,9 @@ impl Generator<'_> {
             pair: Profile::Far,
             ends: Ends::Farthest,
             blocks: Blocks::Winding,
-            parameters: Amount::Least,
+            // The least leap budget gives the longest routes, but the least value of a setter's own
+            // field often gives a trivial answer.
+            parameters: if problem.has_own_fields() { Amount::Few } else { Amount::Least },
             ..many_targets
         };
         // A limit on the blocked squares may allow a maze only on a smaller board.
@@ -140,7 +144,37 @@ impl Generator<'_> {
             };
             recipes.push(Recipe::new("most-area", cases));
         }
+        recipes.extend(self.ends_of_own_fields());
         Ok(recipes)
+    }
+
+    /// Returns a file for each end of each of the setter's own fields, and one for 0 if that is
+    /// within the range. The other fields are small and not at an end, where they could hide a bug.
+    fn ends_of_own_fields(&self) -> Vec<Recipe> {
+        let limits = self.limits();
+        let (sizes, count) = (self.sizes(MEDIUM), self.usual_count().min(CASES_AT_AN_END));
+        let mut recipes = Vec::new();
+        for index in 0..limits.problem.input.own_names.len() {
+            let Span { min, max } = limits.span(Field::Own(index));
+            let values = [
+                ("least", min, min < max),
+                ("greatest", max, min < max),
+                ("zero", 0, min < 0 && 0 < max),
+            ];
+            for (name, value, _) in values.into_iter().filter(|&(.., is_needed)| is_needed) {
+                let choices = Choices {
+                    size: Size::LogScale,
+                    ends: Ends::Reachable,
+                    parameters: Amount::Few,
+                    fixed_field: Some((index, value)),
+                    longest_list: 1000,
+                    ..Choices::RANDOM
+                };
+                let cases = CaseSource::Generated { choices, sizes, count, cost: EXTRA_COST };
+                recipes.push(Recipe { name, cases, seed: (recipes.len() as u64 + 1) << 32 });
+            }
+        }
+        recipes
     }
 
     /// Files of small and medium cases, each of one kind.
@@ -279,6 +313,7 @@ impl Generator<'_> {
             starts: rng.pick(&[Least, Few, Random, Random]),
             targets: rng.pick(&[Random, Random, Greatest]),
             parameters: Random,
+            fixed_field: None,
             order: rng.pick(&[
                 Order::Shuffled,
                 Order::Shuffled,
@@ -307,6 +342,7 @@ impl Generator<'_> {
             ends: Ends::Reachable,
             blocks: Blocks::Sparse,
             size: Size::LogScale,
+            parameters: Amount::Few,
             ..Choices::OPEN
         };
         Recipe::new(

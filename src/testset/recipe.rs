@@ -16,7 +16,7 @@ use super::{
 };
 use crate::board::{Board, Instance};
 use crate::pipeline::Loan;
-use crate::problem::{Placement, Span};
+use crate::problem::{Placement, Problem, Span};
 use crate::text::write::{CaseFileWriter, OutputBuffer};
 
 /// The most cases that a generated file has, and about the most bytes, unless one case needs more.
@@ -76,6 +76,20 @@ impl Recipe {
     /// The same kind of file with other contents, if there can be one.
     pub(crate) fn variant(&self) -> Self {
         Self { seed: self.seed.wrapping_add(1), ..self.clone() }
+    }
+
+    /// The name of the test, with the name of the setter's file or field that it is for.
+    pub(super) fn test_name(&self, problem: &Problem) -> String {
+        match &self.cases {
+            CaseSource::Extra(test) => format!("{}-{}", self.name, test.name()),
+            CaseSource::Generated {
+                choices: Choices { fixed_field: Some((index, _)), .. },
+                ..
+            } => {
+                format!("{}-{:.40}", self.name, problem.input.own_names[*index])
+            }
+            _ => self.name.to_owned(),
+        }
     }
 
     /// Returns a sort key that puts files of small cases before files of large ones.

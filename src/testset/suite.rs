@@ -165,10 +165,7 @@ impl<'a> SuiteWriter<'a> {
         let written = generator.write(recipe, &mut input_file, &mut answer_file)?;
         input_file.flush().and(answer_file.flush()).map_err(failed)?;
         drop((input_file, answer_file));
-        let name = match recipe.extra_test() {
-            Some(test) => format!("{}-{}", recipe.name, test.name()),
-            None => recipe.name.to_owned(),
-        };
+        let name = recipe.test_name(&generator.limits().problem);
         let mut test = SuiteTest { name, input, answer, cases: 0, weight: recipe.weight() };
         let Some(written) = written else {
             test.remove();

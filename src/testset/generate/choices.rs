@@ -16,7 +16,10 @@ pub(in crate::testset) struct Choices {
     pub(in crate::testset) blocks: Blocks,
     pub(in crate::testset) starts: Amount,
     pub(in crate::testset) targets: Amount,
+    /// The parameters of the piece, and the setter's own fields.
     pub(in crate::testset) parameters: Amount,
+    /// The index of one of the setter's own fields, and the value that it has in every case.
+    pub(in crate::testset) fixed_field: Option<(usize, i64)>,
     pub(in crate::testset) order: Order,
     /// No list is longer than this, unless the limits demand it.
     pub(in crate::testset) longest_list: i64,
@@ -70,7 +73,8 @@ pub(in crate::testset) enum Blocks {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(in crate::testset) enum Amount {
     Least,
-    /// At most three more than the least.
+    /// A list has at most three more squares than the least. One of the setter's own fields is no
+    /// larger than the board's side.
     Few,
     Random,
     Greatest,
@@ -96,6 +100,7 @@ impl Choices {
         starts: Amount::Random,
         targets: Amount::Random,
         parameters: Amount::Random,
+        fixed_field: None,
         order: Order::Shuffled,
         longest_list: i64::MAX,
     };

@@ -31,7 +31,7 @@ impl Draft {
             blocks::pattern(limits, self.choices.blocks, &mover.piece, &mut case, attempt, rng);
         let mut instance = Instance { mover, ..limits.outline(&case) };
         for (index, value) in instance.own_values.iter_mut().enumerate() {
-            *value = self.own_value(limits.span(Field::Own(index)), attempt, rng);
+            *value = self.own_value(index, limits.span(Field::Own(index)), attempt, rng);
         }
         for role in Role::ENDS {
             if limits.problem.input.counts(role) {
@@ -100,23 +100,35 @@ impl Draft {
         mover
     }
 
-    /// Generates one of the setter's own fields. A random value is often an end of the range, and
-    /// is otherwise uniform on a log scale.
-    fn own_value(&self, span: Span, attempt: u64, rng: &mut CaseRng) -> i64 {
-        /// An end of the range may give no legal case, as when it is also the closing line.
-        const ATTEMPTS_AT_AN_END: u64 = 64;
+    /// Generates one of the setter's own fields. One random value in five is an end of the range.
+    /// Half of the others are small, and half are uniform on a log scale.
+    fn own_value(&self, index: usize, span: Span, attempt: u64, rng: &mut CaseRng) -> i64 {
+        /// The chosen value may give no legal case, as when it is also the closing line.
+        const ATTEMPTS_AS_CHOSEN: u64 = 64;
         let Span { min, max } = span;
-        let amount = match self.choices.parameters {
-            end @ (Amount::Least | Amount::Greatest) if attempt < ATTEMPTS_AT_AN_END => end,
+        let amount = match (self.choices.fixed_field, self.choices.parameters) {
+            (Some((field, value)), _) if field == index => return value,
+            (_, chosen) if chosen != Amount::Random && attempt < ATTEMPTS_AS_CHOSEN => chosen,
             _ if rng.roll(0..=4) == 0 => rng.pick(&[Amount::Least, Amount::Greatest]),
-            _ => Amount::Random,
+            _ => rng.pick(&[Amount::Few, Amount::Random]),
         };
         match amount {
             Amount::Least => min,
             Amount::Greatest => max,
+            Amount::Few => rng.roll(self.small_values(span).all()),
             _ if min >= 0 || max > 0 && rng.flip() => rng.log_roll(min.max(0)..=max),
             _ => -rng.log_roll((-max).max(0)..=-min),
         }
+    }
+
+    /// The values of a field that are nearest to 0, as many as the board's longer side. A number of
+    /// moves changes the answer most in this range. The ends of `span` are left out if possible.
+    fn small_values(&self, span: Span) -> Span {
+        let Span { min, max } =
+            if span.max - span.min < 2 { span } else { Span::new(span.min + 1, span.max - 1) };
+        let (width, height) = self.case.spread();
+        let (nearest, reach) = (0.clamp(min, max), width.max(height).max(4) - 1);
+        Span::new(min.max(nearest - reach), max.min(nearest + reach))
     }
 
     fn list_length(&self, limits: &Limits, role: Role, rng: &mut CaseRng) -> usize {
