@@ -177,6 +177,7 @@ impl Choices {
         }
         match limits.problem.input.placement(Role::Target) {
             Placement::Fixed(_) => limits.pinned(board, last, last),
+            Placement::Absent if self.ends == Ends::Across => limits.pinned(board, last, last),
             _ => limits.pinned(board, Square::new(x, y), last),
         }
     }

@@ -7,7 +7,7 @@ use std::collections::HashSet;
 
 use super::{Amount, Blocks, Choices, Ends, Profile, blocks, rng::CaseRng};
 use crate::board::{Case, Instance, Map, Mover, Role, Square};
-use crate::problem::{Field, Span, WORDS};
+use crate::problem::{Field, Placement, Span, WORDS};
 use crate::testset::Limits;
 
 /// What an instance is made from.
@@ -140,14 +140,21 @@ impl Draft {
             (Role::Block, _) => Amount::Random,
         };
         let span = limits.span(Field::Count(role)).up_to(self.choices.longest_list);
-        // With more starts than this, every answer is small.
-        let useful = if role == Role::Start && limits.has_sides() {
+        let has_targets = limits.problem.input.target != Placement::Absent;
+        // With more starts than this, every distance is small.
+        let useful = if role == Role::Start && has_targets && limits.has_sides() {
             self.case.area() / 16
         } else {
             u128::MAX
         };
-        let needs_one = role != Role::Block && self.choices.ends != Ends::Anywhere;
-        let least = if needs_one { span.min.max(1).min(span.max) } else { span.min };
+        // A path needs two ends. In a case with no target, both are starts.
+        let needed = match role {
+            _ if self.choices.ends == Ends::Anywhere => 0,
+            Role::Block => 0,
+            Role::Start if !has_targets => 2,
+            Role::Start | Role::Target => 1,
+        };
+        let least = needed.clamp(span.min, span.max);
         let length = match amount {
             Amount::Least => least,
             Amount::Few => rng.roll(span.least(3)).max(least),

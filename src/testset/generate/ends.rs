@@ -26,7 +26,12 @@ pub(super) fn arrange(
     // A pair on a board without blocked squares is generated again instead, which seldom fails.
     let is_open_pair = problem.has_two_ends() && !problem.has_blocks();
     let is_searched = limits.has_sides() && instance.area() <= SEARCHED_AREA;
+    let wants_paths =
+        is_searched && matches!(choices.ends, Ends::Reachable | Ends::Far | Ends::Farthest);
     match choices.ends {
+        ends if wants_paths && problem.input.target == Placement::Absent => {
+            connect_starts(limits, ends, solver, instance, rng);
+        }
         Ends::Far | Ends::Farthest if is_searched && !limits.follows_formula() => {
             move_apart(limits, solver, instance);
         }
@@ -38,8 +43,6 @@ pub(super) fn arrange(
         }
         _ => {}
     }
-    let wants_paths =
-        is_searched && matches!(choices.ends, Ends::Reachable | Ends::Far | Ends::Farthest);
     if !is_open_pair && (wants_paths || !problem.allows_no_path()) {
         bring_within_reach(limits, solver, instance, rng);
     }
@@ -104,6 +107,35 @@ fn move_apart(limits: &Limits, solver: &mut Loan<'_>, instance: &mut Instance) {
         } else {
             farthest
         };
+    }
+}
+
+/// For a case with no target: moves the later starts onto squares that the first start can reach.
+/// If the ends are to be far apart, the second start goes to the farthest of those squares.
+fn connect_starts(
+    limits: &Limits,
+    ends: Ends,
+    solver: &mut Loan<'_>,
+    instance: &mut Instance,
+    rng: &mut CaseRng,
+) {
+    let &[first, _, ..] = instance.from.named() else { return };
+    let mut reached = reachable(limits, solver, instance, &[first]);
+    reached.retain(|&(moves, _)| moves > 0);
+    let farthest = reached.iter().max().map(|&(_, square)| square);
+    let starts = &mut instance.squares_mut(Role::Start)[1..];
+    if reached.len() < starts.len() {
+        return;
+    }
+    rng.choose(&mut reached, starts.len());
+    for (start, (_, square)) in starts.iter_mut().zip(reached) {
+        *start = square;
+    }
+    if let Some(farthest) = farthest
+        && ends != Ends::Reachable
+        && !starts.contains(&farthest)
+    {
+        starts[0] = farthest;
     }
 }
 
