@@ -57,7 +57,8 @@ impl Generator<'_> {
         let is_maze_limited = problem.limits.of(Field::Count(Role::Block)).is_some();
         let up_to_largest = [0, 1].map(|axis| limits.axes[axis].up_to(largest[axis].max));
         let sizes = if is_maze_limited && limits.has_sides() { up_to_largest } else { largest };
-        let mut recipes = vec![one("largest-answer", farthest, sizes)];
+        let name = if problem.has_reference() { "longest-route" } else { "largest-answer" };
+        let mut recipes = vec![one(name, farthest, sizes)];
         if has_lists || has_parameters || input.gives_blocks() {
             // Sorted starts make a solution that searches from each of them slow.
             let full = Choices {

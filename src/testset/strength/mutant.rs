@@ -143,6 +143,15 @@ impl Mutant {
             (Self::TakesAnyRoute, problem.mover.order.is_some()),
         ];
         family.extend(others.into_iter().filter(|&(_, applies)| applies).map(|(mutant, _)| mutant));
+        // A reference asks for something other than a distance, but has the same special cases.
+        if problem.has_reference() {
+            family.retain(|mutant| {
+                matches!(
+                    mutant,
+                    Self::MissesSameSquare | Self::MissesNoPath | Self::IgnoresBlockedEnd(_)
+                )
+            });
+        }
         family
     }
 
