@@ -10,10 +10,10 @@ use anyhow::{Context, Result, ensure};
 use super::{InputPath, Meter, Total, console, package::Packer, staged::StagedFolder};
 use crate::judge::Reference;
 use crate::os::shown;
-use crate::pipeline::{Buffer, Error, Pipeline, Progress, ReadOptions, Silent};
+use crate::pipeline::{Error, Progress, ReadOptions, Silent};
 use crate::testset::{
-    ExtraTests, Generator, Oracle, Plan, SetStrength, SuiteGroup, SuiteTest, SuiteWriter, TestSet,
-    validate,
+    ExtraTests, Generator, Oracle, Plan, RunReference, SetStrength, SuiteGroup, SuiteTest,
+    SuiteWriter, TestSet, validate,
 };
 use crate::units::counted;
 
@@ -48,7 +48,14 @@ pub(super) fn run(
     let most_tests = plans.iter().map(|plan| plan.generator.limits().most_tests() as u64);
     let meter = Meter::new(&name, Total::Steps(most_tests.sum()));
     let on_test = || meter.advance(1);
-    let mut writer = SuiteWriter::new(staged.workroom(), &on_test);
+    let run_reference = reference.map(|reference| {
+        |test: &SuiteTest| {
+            let answer = reference.answer_generated(&test.input);
+            answer.with_context(|| format!("the test `{}`", test.name))
+        }
+    });
+    let run_reference = run_reference.as_ref().map(|run| run as RunReference<'_, _>);
+    let mut writer = SuiteWriter::new(staged.workroom(), run_reference, &on_test);
     let whole = &Generator::new(whole);
     let mut sample = writer.add(whole, plans[0].sample()).with_context(|| name.clone())?;
     let mut groups = Vec::new();
@@ -65,7 +72,7 @@ pub(super) fn run(
     let all_tests =
         Vec::from_iter(sample.iter().chain(groups.iter().flat_map(|group| &group.tests)));
     for (plan, group) in plans.iter().zip(&groups) {
-        warn_of_survivors(&plan.generator.oracle, group, &all_tests, reader)?;
+        warn_of_missing_tests(&plan.generator.oracle, group, &all_tests, reader)?;
     }
 
     let mut files = Vec::from_iter(sample.iter().map(|test| (PathBuf::from("sample/1"), test)));
@@ -76,9 +83,6 @@ pub(super) fn run(
         for (number, test) in (1..).zip(&group.tests) {
             files.push((inner.join(format!("{number:0digits$}-{}", test.name)), test));
         }
-    }
-    if let Some(reference) = reference {
-        answer_all(&files, reference, pipeline)?;
     }
     let mut notes = Vec::new();
     match packer {
@@ -97,9 +101,9 @@ pub(super) fn run(
     Ok(())
 }
 
-/// Names the wrong solvers that pass a group, if it lacks some of the required tests. Any of
-/// `all_tests` counts for the group if it is within the group's limits.
-fn warn_of_survivors(
+/// Warns if a group lacks some of the required tests, and names the wrong solvers that pass it. Any
+/// of `all_tests` counts for the group if it is within the group's limits.
+fn warn_of_missing_tests(
     oracle: &Oracle<'_>,
     group: &SuiteGroup,
     all_tests: &[&SuiteTest],
@@ -109,12 +113,22 @@ fn warn_of_survivors(
         return Ok(());
     }
     let (limits, mut sets) = (&oracle.limits, Vec::new());
-    let place = limits.problem.group.as_ref().map(|name| format!("the group `{name}`"));
+    let group_name = limits.problem.group.as_ref();
+    let place = group_name.map_or("the set".to_owned(), |name| format!("the group `{name}`"));
     ensure!(
         !group.tests.is_empty(),
-        "{} has no test that another group lacks\nhelp: widen its limits, or remove it",
-        place.unwrap_or_default()
+        "{place} has no test that another group lacks\nhelp: widen its limits, or remove it"
     );
+    let enough_tests = limits.most_tests().max(2) + group.left_out;
+    // No wrong solver can tell whether the missing tests matter to a reference's question.
+    if limits.problem.has_reference() {
+        if group.left_out > 0 {
+            let missing = counted(group.left_out as u64, "required test");
+            let help = format!("help: set `tests = {enough_tests}` or more in its limits");
+            console::note_even_if_quiet(place, format!("there is no room for {missing}\n{help}"));
+        }
+        return Ok(());
+    }
     for test in all_tests {
         let file = InputPath::File(test.input.clone()).open_cases(reader, &Silent)?;
         match validate(&file, oracle.pipeline, limits, false) {
@@ -140,31 +154,11 @@ fn warn_of_survivors(
     }
     text += &match group.left_out {
         0 => "\nhelp: add a test that kills them to `extra_tests`; `knight validate` shows such a case".to_owned(),
-        more => format!("\nhelp: to kill them, set `tests = {}` in its limits", limits.most_tests().max(2) + more),
+        _ => format!("\nhelp: to kill them, set `tests = {enough_tests}` in its limits"),
     };
-    console::note_even_if_quiet(place.unwrap_or("the set".to_owned()), text);
+    console::note_even_if_quiet(place, text);
     Ok(())
 }
-
-/// Replaces each test's answer with the reference's output. The tests run in parallel.
-fn answer_all(
-    tests: &[(PathBuf, &SuiteTest)],
-    reference: &Reference,
-    pipeline: &Pipeline,
-) -> Result<()> {
-    let meter = Meter::new("the reference", Total::Steps(tests.len() as u64));
-    let answer = |(name, test): &(PathBuf, &SuiteTest)| {
-        let text = reference
-            .answer_generated(&test.input)
-            .with_context(|| format!("the test {}", shown(name)))?;
-        meter.advance(1);
-        fs::write(&test.answer, text)
-            .with_context(|| format!("{}: cannot write", shown(&test.answer)))
-    };
-    pipeline.for_each_file(tests, answer, |_, answered| answered)
-}
-
-impl Buffer for Result<()> {}
 
 /// Moves each test to its place in the tree. The given names lack `.in` and `.ans`.
 fn place_all(tests: &[(PathBuf, &SuiteTest)], staged: &StagedFolder<'_>) -> io::Result<()> {

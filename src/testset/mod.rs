@@ -34,5 +34,5 @@ pub(crate) use plan::{ExtraTest, ExtraTests};
 pub(crate) use recipe::{Generator, Recipe, Written};
 pub(crate) use shrink::{ShrinkOutcome, shrink};
 pub(crate) use strength::{FileCoverage, SetStrength, Survivor, TestSet};
-pub(crate) use suite::{SuiteGroup, SuiteTest, SuiteWriter};
+pub(crate) use suite::{RunReference, SuiteGroup, SuiteTest, SuiteWriter};
 pub(crate) use validate::{Repeats, validate};

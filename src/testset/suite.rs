@@ -1,20 +1,23 @@
 //! A test set on disk: the sample, and the first files of each group's plan.
 
 use std::{
-    collections::{HashSet, VecDeque},
+    collections::{HashMap, HashSet, VecDeque},
     fs::{self, File},
+    hash::{DefaultHasher, Hasher},
     io::{self, BufWriter, Write},
     path::{Path, PathBuf},
+    sync::Arc,
 };
 
-use super::{Generated, Generator, Plan, Recipe, TestsetError, Written};
-use crate::pipeline::Buffer;
+use super::{Generated, Generator, Plan, Recipe, TestsetError};
+use crate::pipeline::{self, Buffer};
 
 /// How many variants of a file are tried, where it would repeat another.
 const VARIANTS: u64 = 4;
-/// How many random files are tried for each test that a group may have. In the first half of the
-/// tries, a file is skipped if another file has the same answers.
-const RANDOM_TRIES: usize = 4;
+/// How many random files are tried for each test that a group may have: to find different answers,
+/// and to find different inputs.
+const TRIES_FOR_ANSWERS: usize = 2;
+const TRIES_FOR_INPUTS: usize = 4;
 
 /// One test of a suite.
 pub(crate) struct SuiteTest {
@@ -24,6 +27,8 @@ pub(crate) struct SuiteTest {
     pub(crate) answer: PathBuf,
     pub(crate) cases: u64,
     weight: u128,
+    input_hash: u64,
+    answer_hash: u64,
 }
 
 /// The tests of one group, or of a problem without groups. Small cases come before large ones.
@@ -35,18 +40,22 @@ pub(crate) struct SuiteGroup {
     pub(crate) has_lost_repeat: bool,
 }
 
+/// Returns what the setter's reference prints for a test.
+pub(crate) type RunReference<'a, E> = &'a (dyn Fn(&SuiteTest) -> Result<Arc<[u8]>, E> + Sync);
+
 /// Writes tests into one folder, with numbers as their file names. No test repeats another.
-pub(crate) struct SuiteWriter<'a> {
+pub(crate) struct SuiteWriter<'a, E> {
     folder: &'a Path,
     files: usize,
     inputs: HashSet<u64>,
+    reference: Option<RunReference<'a, E>>,
     on_test: &'a (dyn Fn() + Sync),
 }
 
 /// A file that has been written, and is not yet kept.
-struct Made(Result<Option<(SuiteTest, Written)>, TestsetError>);
+struct Made<E>(Result<Option<SuiteTest>, E>);
 
-impl Buffer for Made {}
+impl<E: Send> Buffer for Made<E> {}
 
 /// A recipe that waits for its turn.
 struct Wanted {
@@ -55,10 +64,14 @@ struct Wanted {
     variants_left: u64,
 }
 
-impl<'a> SuiteWriter<'a> {
-    /// `on_test` is called for each test that is kept.
-    pub(crate) fn new(folder: &'a Path, on_test: &'a (dyn Fn() + Sync)) -> Self {
-        Self { folder, files: 0, inputs: HashSet::new(), on_test }
+impl<'a, E: From<TestsetError> + From<pipeline::Error> + Send> SuiteWriter<'a, E> {
+    /// `on_test` is called for each test that is sure to be kept.
+    pub(crate) fn new(
+        folder: &'a Path,
+        reference: Option<RunReference<'a, E>>,
+        on_test: &'a (dyn Fn() + Sync),
+    ) -> Self {
+        Self { folder, files: 0, inputs: HashSet::new(), reference, on_test }
     }
 
     /// Writes one test, or a variant of it if it repeats another. Returns `None` if neither can be
@@ -67,11 +80,11 @@ impl<'a> SuiteWriter<'a> {
         &mut self,
         generator: &Generator<'_>,
         mut recipe: Recipe,
-    ) -> Result<Option<SuiteTest>, TestsetError> {
+    ) -> Result<Option<SuiteTest>, E> {
         for _ in 0..5 * VARIANTS {
             self.files += 1;
-            let Some((test, written)) = self.make(generator, &recipe, self.files)? else { break };
-            if self.inputs.insert(written.input_hash) {
+            let Some(test) = self.make(generator, &recipe, self.files)? else { break };
+            if self.inputs.insert(test.input_hash) {
                 return Ok(Some(test));
             }
             test.remove();
@@ -80,18 +93,17 @@ impl<'a> SuiteWriter<'a> {
         Ok(None)
     }
 
-    /// Writes the required tests and then random ones, up to the limit `tests`. They are generated
-    /// in parallel.
+    /// Writes the required tests and then random ones, up to `most` tests. Of the random tests,
+    /// those with the rarest answers are kept, so that a program which always prints the same
+    /// answer passes few of them.
     pub(crate) fn add_group(
         &mut self,
         plan: &Plan<'_>,
         seed: u64,
         most: usize,
-    ) -> Result<SuiteGroup, TestsetError> {
-        let generator = &plan.generator;
+    ) -> Result<SuiteGroup, E> {
         // Every one of the setter's own tests is kept, even beyond the limit.
         let most = most.max(plan.required().iter().filter_map(Recipe::extra_test).count());
-        let has_reference = generator.limits().problem.has_reference();
         let wanted = |is_required| {
             move |recipe| Wanted {
                 recipe,
@@ -100,56 +112,70 @@ impl<'a> SuiteWriter<'a> {
             }
         };
         let mut queue = VecDeque::from_iter(plan.required().iter().cloned().map(wanted(true)));
-        let mut random = plan.random(seed).take(RANDOM_TRIES * most).map(wanted(false));
+        let mut random = plan.random(seed).take(TRIES_FOR_INPUTS * most).map(wanted(false));
         let mut group = SuiteGroup { tests: Vec::new(), left_out: 0, has_lost_repeat: false };
-        let (mut answers, first_file) = (HashSet::new(), self.files);
+        // A spare test has the same answers as some earlier tests, and comes with their number.
+        let mut spares = Vec::<(usize, SuiteTest)>::new();
+        let (mut answer_counts, first_file) = (HashMap::<u64, usize>::new(), self.files);
         while group.tests.len() < most {
             let room = most - group.tests.len();
             let mut batch = Vec::from_iter(queue.drain(..room.min(queue.len())));
-            if batch.is_empty() {
+            let has_searched = self.files - first_file >= TRIES_FOR_ANSWERS * most;
+            if batch.is_empty() && !(has_searched && spares.len() == room) {
                 batch.extend(random.by_ref().take(room));
             }
             if batch.is_empty() {
                 break;
             }
-            let batch = Vec::from_iter((self.files + 1..).zip(batch));
-            let needs_new_answers = self.files - first_file < RANDOM_TRIES / 2 * most;
-            self.files += batch.len();
-            let mut all_made = Vec::new();
-            let make = |(number, wanted): &(usize, Wanted)| {
-                Made(self.make(generator, &wanted.recipe, *number))
-            };
-            generator.oracle.pipeline.for_each_file(&batch, make, |_, Made(made)| {
-                made.map(|made| all_made.push(made))
-            })?;
-
-            for ((_, Wanted { recipe, is_required, variants_left }), made) in
-                batch.into_iter().zip(all_made)
-            {
-                let Some((test, written)) = made else { continue };
-                let is_new_answer = answers.insert(written.answer_hash) || has_reference;
-                let is_new = (is_required || is_new_answer || !needs_new_answers)
-                    && self.inputs.insert(written.input_hash);
-                if is_new || recipe.extra_test().is_some() {
-                    group.tests.push(test);
-                    (self.on_test)();
+            for (wanted, test) in self.make_all(&plan.generator, batch)? {
+                let Wanted { recipe, is_required, variants_left } = wanted;
+                if !self.inputs.insert(test.input_hash) && recipe.extra_test().is_none() {
+                    test.remove();
+                    if let Some(variants_left) = variants_left.checked_sub(1) {
+                        let recipe = recipe.variant();
+                        queue.push_front(Wanted { recipe, is_required, variants_left });
+                    } else {
+                        group.has_lost_repeat |= is_required;
+                    }
                     continue;
                 }
-                test.remove();
-                if variants_left > 0 {
-                    queue.push_front(Wanted {
-                        recipe: recipe.variant(),
-                        is_required,
-                        variants_left: variants_left - 1,
-                    });
+                let earlier = answer_counts.entry(test.answer_hash).or_default();
+                if is_required || *earlier == 0 {
+                    group.tests.push(test);
+                    (self.on_test)();
                 } else {
-                    group.has_lost_repeat |= is_required;
+                    spares.push((*earlier, test));
                 }
+                *earlier += 1;
+            }
+            spares.sort_by_key(|&(earlier, _)| earlier);
+            for (_, test) in spares.split_off(spares.len().min(most - group.tests.len())) {
+                self.inputs.remove(&test.input_hash);
+                test.remove();
             }
         }
+        group.tests.extend(spares.into_iter().map(|(_, test)| test));
         group.left_out = queue.len();
         group.tests.sort_by_key(|test| test.weight);
         Ok(group)
+    }
+
+    /// Makes the files in parallel. A recipe that the limits rule out is left out.
+    fn make_all(
+        &mut self,
+        generator: &Generator<'_>,
+        batch: Vec<Wanted>,
+    ) -> Result<Vec<(Wanted, SuiteTest)>, E> {
+        let batch = Vec::from_iter((self.files + 1..).zip(batch));
+        self.files += batch.len();
+        let mut tests = Vec::new();
+        generator.oracle.pipeline.for_each_file(
+            &batch,
+            |(number, wanted)| Made(self.make(generator, &wanted.recipe, *number)),
+            |_, Made(made)| made.map(|test| tests.push(test)),
+        )?;
+        let made = batch.into_iter().zip(tests);
+        Ok(made.filter_map(|((_, wanted), test)| Some((wanted, test?))).collect())
     }
 
     fn make(
@@ -157,7 +183,7 @@ impl<'a> SuiteWriter<'a> {
         generator: &Generator<'_>,
         recipe: &Recipe,
         number: usize,
-    ) -> Result<Option<(SuiteTest, Written)>, TestsetError> {
+    ) -> Result<Option<SuiteTest>, E> {
         let failed = |error: io::Error| TestsetError::Write(Generated::Cases, error);
         let [input, answer] = ["in", "ans"].map(|end| self.folder.join(format!("{number}.{end}")));
         let create = |path| File::create(path).map(BufWriter::new).map_err(failed);
@@ -165,14 +191,30 @@ impl<'a> SuiteWriter<'a> {
         let written = generator.write(recipe, &mut input_file, &mut answer_file)?;
         input_file.flush().and(answer_file.flush()).map_err(failed)?;
         drop((input_file, answer_file));
-        let name = recipe.test_name(&generator.limits().problem);
-        let mut test = SuiteTest { name, input, answer, cases: 0, weight: recipe.weight() };
-        let Some(written) = written else {
+        let contents = written.unwrap_or_default();
+        let mut test = SuiteTest {
+            name: recipe.test_name(&generator.limits().problem),
+            input,
+            answer,
+            cases: contents.cases,
+            weight: recipe.weight(),
+            input_hash: contents.input_hash,
+            answer_hash: contents.answer_hash,
+        };
+        if written.is_none() {
             test.remove();
             return Ok(None);
-        };
-        test.cases = written.cases;
-        Ok(Some((test, written)))
+        }
+        // A repeated input is dropped, unless it is one of the setter's own tests.
+        let may_be_kept = !self.inputs.contains(&test.input_hash) || recipe.extra_test().is_some();
+        if let Some(reference) = self.reference.filter(|_| may_be_kept) {
+            let text = reference(&test)?;
+            fs::write(&test.answer, &text).map_err(failed)?;
+            let mut hasher = DefaultHasher::new();
+            hasher.write(&text);
+            test.answer_hash = hasher.finish();
+        }
+        Ok(Some(test))
     }
 }
 
