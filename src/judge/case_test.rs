@@ -16,6 +16,7 @@ pub(crate) struct CaseTest<'a> {
     cases: &'a [Arc<Solved>],
     path: PathBuf,
     answer_bytes: u64,
+    reference: Option<&'a Reference>,
     /// The output of the reference solution. If present, it replaces our own answers.
     pub(crate) expected: Option<Expected>,
 }
@@ -25,7 +26,7 @@ impl<'a> CaseTest<'a> {
     pub(crate) fn new(
         problem: &'a Problem,
         cases: &'a [Arc<Solved>],
-        reference: Option<&Reference>,
+        reference: Option<&'a Reference>,
         folder: &Path,
     ) -> Result<Self, JudgeError> {
         let (input, answers) = Solved::texts(cases, problem);
@@ -36,7 +37,7 @@ impl<'a> CaseTest<'a> {
         fs::write(&path, input.as_bytes()).map_err(JudgeError::Scratch)?;
         let expected = reference.map(|reference| reference.answer_generated(&path)).transpose()?;
         let answer_bytes = expected.as_ref().map_or(answers.len(), |expected| expected.len());
-        Ok(Self { problem, cases, path, answer_bytes: answer_bytes as u64, expected })
+        Ok(Self { problem, cases, path, answer_bytes: answer_bytes as u64, reference, expected })
     }
 }
 
@@ -52,15 +53,11 @@ impl Test for CaseTest<'_> {
     fn compare(&self, output: io::Result<Source<'_>>) -> Result<Findings, JudgeError> {
         let compare = || {
             let mut output = OutputReader::new(output, self.problem)?;
-            if let Some(expected) = &self.expected {
-                let (findings, _) =
-                    Findings::against(expected, output, self.cases.len(), |numbers| {
-                        numbers
-                            .iter()
-                            .map(|&number| (0, self.cases[number as usize - 1].instance.clone()))
-                            .collect()
-                    })?;
-                return Ok(findings);
+            if let Some((reference, expected)) = self.reference.zip(self.expected.as_ref()) {
+                let case_at = |&number: &u64| (0, self.cases[number as usize - 1].instance.clone());
+                let cases_at = &|numbers: &[u64]| numbers.iter().map(case_at).collect();
+                let file = (self.problem, self.cases.len() as u64);
+                return Ok(reference.compare(output, expected, file, cases_at)?.0);
             }
             let mut findings = Findings::default();
             for (number, solved) in (1..).zip(self.cases) {

@@ -30,6 +30,7 @@ pub(crate) struct FileTest<'a> {
     pub(crate) largest_size: i64,
     /// The output of the reference solution. If present, it replaces our own answers.
     pub(crate) expected: Option<Expected>,
+    reference: Option<Reference>,
     answer_bytes: u64,
     plain_copy: Option<(PathBuf, Scratch)>,
     /// A copy in the problem's exact format, for a reference that relies on the exact lines.
@@ -85,6 +86,7 @@ impl<'a> FileTest<'a> {
             cases: totals.cases,
             largest_size: 0,
             expected: None,
+            reference: None,
             answer_bytes,
             plain_copy,
             exact_copy,
@@ -126,6 +128,7 @@ impl<'a> FileTest<'a> {
             cases,
             largest_size,
             expected: None,
+            reference: None,
             answer_bytes,
             plain_copy: Some((input, scratch)),
             exact_copy: None,
@@ -148,6 +151,7 @@ impl<'a> FileTest<'a> {
             };
             self.answer_bytes = expected.len() as u64;
             self.expected = Some(expected);
+            self.reference = Some(reference.clone());
         }
         Ok(self)
     }
@@ -189,10 +193,10 @@ impl<'a> FileTest<'a> {
         &self,
         output: OutputReader<'_>,
     ) -> io::Result<(Findings, Vec<u64>)> {
-        let expected = self.expected.as_deref().unwrap_or_default();
-        Findings::against(expected, output, self.cases as usize, |numbers| {
-            self.cases_at(numbers).unwrap_or_default()
-        })
+        let (reference, expected) =
+            self.reference.as_ref().zip(self.expected.as_ref()).expect("the test has a reference");
+        let cases_at = &|numbers: &[u64]| self.cases_at(numbers).unwrap_or_default();
+        reference.compare(output, expected, (&self.problem, self.cases), cases_at)
     }
 
     pub(crate) fn is_copied(&self) -> bool {

@@ -2,7 +2,7 @@
 
 use std::{
     fs,
-    io::Write,
+    io::{self, Write},
     path::{Path, PathBuf},
     sync::Arc,
     time::Duration,
@@ -12,9 +12,11 @@ use super::{
     BuildOptions, ChosenLimits, JudgeError, NamedFiles, Program, Submission, Verdict,
     toolchain::first_lines, workplace::Workplace,
 };
-use crate::board::Role;
-use crate::os::{escape, process::Bounds, shown};
+use crate::board::{Instance, Role};
+use crate::os::{cleanup::Scratch, escape, process::Bounds, shown};
 use crate::problem::{Field, Placement, Problem};
+use crate::testset::{Findings, OutputReader, ReferenceOutput};
+use crate::text::write::CaseFileWriter;
 
 /// It may be a brute force, so it gets this many times a solution's time, and at least these.
 const TIME_FACTOR: u32 = 10;
@@ -22,6 +24,7 @@ const LEAST_TIME: Duration = Duration::from_secs(20);
 const LEAST_MEMORY_BYTES: u64 = 1 << 30;
 const MOST_OUTPUT_BYTES: u64 = 256 << 20;
 
+#[derive(Clone)]
 pub(crate) struct Reference {
     pub(crate) program: Arc<Program>,
     bounds: Bounds,
@@ -67,15 +70,39 @@ impl Reference {
     }
 
     pub(crate) fn answer(&self, input: &Path) -> Result<Expected, JudgeError> {
+        self.run(input, self.may_print_nothing)
+    }
+
+    fn run(&self, input: &Path, may_print_nothing: bool) -> Result<Expected, JudgeError> {
         let mut text = Vec::new();
         let workplace = Workplace::new(true, self.files.clone())?;
         let (run, _) = workplace.run(&self.program, input, &mut text, self.bounds)?;
         if let Some(verdict) = Verdict::of(run.ending) {
             return Err(self.failure(&verdict.explain(&run), input, &run.errors));
-        } else if text.trim_ascii().is_empty() && !self.may_print_nothing {
+        } else if text.trim_ascii().is_empty() && !may_print_nothing {
             return Err(self.failure("it printed nothing", input, &run.errors));
         }
         Ok(text.into())
+    }
+
+    /// Compares `output` with `expected`, which the reference printed for a file of so many `cases`.
+    /// Also returns the numbers of the wrong cases. `cases_at` takes ascending case numbers, and
+    /// returns the input line and the instance of each.
+    pub(super) fn compare(
+        &self,
+        output: OutputReader<'_>,
+        expected: &[u8],
+        (problem, cases): (&Problem, u64),
+        cases_at: &dyn Fn(&[u64]) -> Vec<(u64, Instance)>,
+    ) -> io::Result<(Findings, Vec<u64>)> {
+        let rerun = &|cases: &[Instance]| {
+            let scratch = Scratch::new().ok()?;
+            let input = scratch.path().join("part.in");
+            fs::write(&input, CaseFileWriter::whole(problem, cases).as_bytes()).ok()?;
+            self.run(&input, true).ok()
+        };
+        let may_be_empty = self.may_print_nothing;
+        ReferenceOutput { text: expected, cases, may_be_empty, cases_at, rerun }.compare(output)
     }
 
     /// For an input that will be removed. If it breaks the reference and is too long to show, it is kept.

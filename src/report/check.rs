@@ -32,6 +32,9 @@ pub(crate) struct CheckReport {
     /// The first case with no answer, if all earlier answers are right.
     #[serde(skip)]
     end: Option<u64>,
+    /// True if the cases after the first mistake were not compared.
+    #[serde(skip)]
+    is_cut_short: bool,
     #[serde(skip)]
     details: String,
     #[serde(skip)]
@@ -65,6 +68,7 @@ impl CheckReport {
             extra_output: findings.surplus.clone(),
             slip: findings.slip,
             end: findings.end(),
+            is_cut_short: findings.is_cut_short,
             details: solver
                 .map_or(String::new(), |solver| mistakes::list(findings, problem, solver)),
             first_fault: findings.first_fault().filter(|_| findings.slip.is_none()),
@@ -79,6 +83,7 @@ impl CheckReport {
             (Some(slip), ..) => format!("{slip}; the rest are right"),
             (_, Some(end), _) => format!("the output ends after {} of {cases}", grouped(end - 1)),
             (.., 0) => format!("there is extra output after the answers to {cases}"),
+            _ if self.is_cut_short => format!("at least 1 of {cases} differs"),
             (.., 1) => format!("1 of {cases} differs"),
             (.., wrong) => format!("{} of {cases} differ", grouped(wrong)),
         };

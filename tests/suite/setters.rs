@@ -427,3 +427,32 @@ fn no_output_replaces_an_extra_test() {
         assert_eq!(folder.read("extra/fail.in"), test);
     }
 }
+
+/// For each case it prints `K` lines, each with the case's `side` and the line's number.
+const LINES: &str = r#"#include <stdio.h>
+int main() {
+    int cases, side, k, x, y;
+    for (scanf("%d", &cases); cases--;) {
+        scanf("%d %d %d %d", &side, &k, &x, &y);
+        for (int line = 1; line <= k; line++) printf("%d %d\n", side, line);
+    }
+}"#;
+
+#[test]
+fn the_wrong_case_is_named_when_answers_have_different_numbers_of_lines() {
+    let (folder, flags) = with_product("K = '1..9'");
+    let lengths = [1, 1, 7, 2, 1];
+    let cases = Vec::from_iter((1..).zip(lengths).map(|(side, k)| format!("{side} {k} 0 0\n")));
+    folder.write("p/product.c", LINES).write("in", format!("5\n{}", cases.concat()));
+    let right = folder.run(&format!("solve in {flags}")).exits(0);
+    for (case, line) in [(2, 1), (3, 1), (3, 7), (4, 2)] {
+        let output = right.replace(&format!("{case} {line}\n"), "0 0\n");
+        let report =
+            folder.pipe(&format!("check in - --save wrong --json {flags}"), output).json(1);
+        assert_eq!(report["mistakes"][0]["case"], case);
+        assert_eq!(folder.read("wrong"), format!("1\n{}", cases[case - 1]));
+    }
+    folder
+        .pipe(&format!("check in - {flags}"), right.replace("3 5\n", "3 6\n"))
+        .says(1, &["at least 1 of 5", "case 3, line 4", "line 5 of the answer: expected 3 5"]);
+}

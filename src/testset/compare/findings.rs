@@ -2,11 +2,7 @@
 
 use std::{fmt, io};
 
-use super::{
-    Matching, OutputReader,
-    answer::compare,
-    comparison::{OutputComparison, RightAnswers},
-};
+use super::{Matching, OutputReader, answer::compare};
 use crate::board::{Answer, Instance, Square};
 use crate::os::escape;
 use crate::problem::Problem;
@@ -36,6 +32,8 @@ pub(crate) struct Findings {
     pub(crate) surplus: Option<String>,
     /// One missing or extra answer, if that explains all the mistakes.
     pub(crate) slip: Option<Slip>,
+    /// True if the cases after the first mistake were not compared.
+    pub(crate) is_cut_short: bool,
 }
 
 impl Findings {
@@ -84,39 +82,6 @@ impl Findings {
             });
         }
         Ok(false)
-    }
-
-    /// Compares an output with that of a reference solution, and also returns the numbers of the
-    /// wrong cases. Every answer is assumed to have the same number of lines. `cases_at` takes some
-    /// case numbers, and returns the input line and the instance of each.
-    pub(crate) fn against(
-        expected: &[u8],
-        output: OutputReader<'_>,
-        cases: usize,
-        cases_at: impl FnOnce(&[u64]) -> Vec<(u64, Instance)>,
-    ) -> io::Result<(Self, Vec<u64>)> {
-        let mut lines = Vec::from_iter(expected.split_inclusive(|&byte| byte == b'\n'));
-        if !output.matching.is_exact {
-            lines.iter_mut().for_each(|line| *line = line.trim_ascii());
-            lines.retain(|line| !line.is_empty());
-        }
-        let stops_at_mistake = lines.len() != cases;
-        let mut comparison = OutputComparison::new(output);
-        let wrong =
-            comparison.read(RightAnswers::Reference { lines: &lines, stops_at_mistake }, 1)?;
-        if wrong.indices.is_empty() {
-            return Ok((comparison.finish()?, Vec::new()));
-        }
-        let mut findings =
-            if stops_at_mistake { comparison.findings } else { comparison.finish()? };
-        let numbers = Vec::from_iter(
-            wrong.indices.iter().map(|index| (index * cases / lines.len()) as u64 + 1),
-        );
-        let shown = numbers.iter().zip(cases_at(&numbers[..wrong.differences.len()]));
-        for ((&number, (line, instance)), difference) in shown.zip(wrong.differences) {
-            findings.mistakes.push(Mistake { number, line, instance, difference });
-        }
-        Ok((findings, numbers))
     }
 }
 

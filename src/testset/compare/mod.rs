@@ -6,8 +6,10 @@ mod comparison;
 mod findings;
 mod output_reader;
 mod pattern;
+mod reference;
 mod route;
 
 pub(crate) use check::{CheckFailure, Checked, FileRole, Ruling, check};
 pub(crate) use findings::{Difference, Findings, Mistake, Slip};
 pub(crate) use output_reader::{Matching, OutputReader};
+pub(crate) use reference::ReferenceOutput;
