@@ -202,7 +202,7 @@ impl Instance {
             self.blocked.as_ref().filter(|map| others.is_none_or(|other| !Arc::ptr_eq(map, other)));
         let listed = self.ends().count().saturating_sub(2) + self.listed.len();
         size_of::<Self>()
-            + own.map_or(0, |map| size_of_val(map.words()))
+            + own.map_or(0, |map| size_of_val(map.words()) + map.variants.len())
             + listed * size_of::<Square>()
             + size_of_val(&self.own_values[..])
     }

@@ -10,6 +10,9 @@ pub struct Map {
     /// Each row takes a whole number of words. A free square is a 1. The bits after the end of a
     /// row are 0.
     words: Vec<u64>,
+    /// The *variant* of each square, row by row: the index of its character among a grid's free
+    /// characters, or among its blocked ones. It is empty unless a reference tells them apart.
+    pub(crate) variants: Vec<u8>,
 }
 
 impl Map {
@@ -51,17 +54,18 @@ impl Map {
                 words.push(word);
             }
         }
-        Self { width: width as usize, height: height as usize, words }
+        Self { width: width as usize, height: height as usize, words, variants: Vec::new() }
     }
 
     /// A map with no rows yet. A reader adds them.
     pub(crate) fn unread() -> Self {
-        Self { width: 0, height: 0, words: Vec::new() }
+        Self { width: 0, height: 0, words: Vec::new(), variants: Vec::new() }
     }
 
     /// Removes all rows and sets a new width. The memory is kept for reuse.
     pub(crate) fn begin_again(&mut self, width: usize) {
         self.words.clear();
+        self.variants.clear();
         (self.width, self.height) = (width, 0);
     }
 
@@ -108,6 +112,12 @@ impl Map {
         x < self.width
             && y < self.height
             && self.words[y * self.words_per_row() + x / 64] >> (x % 64) & 1 == 1
+    }
+
+    /// The square's entry of [`Self::variants`], if the map has them.
+    #[inline]
+    pub(crate) fn variant(&self, square: Square) -> Option<u8> {
+        self.variants.get(self.index(square)).copied()
     }
 
     pub(crate) fn set(&mut self, Square { x, y }: Square, is_free: bool) {

@@ -35,8 +35,9 @@ pub(super) fn load(
 
     // The extra tests are in the problem file's own format. The flags change only the generated
     // files.
-    let as_stated =
+    let mut as_stated =
         Overrides { base: None, inclusive: false, no_count: false, ..overrides.clone() };
+    as_stated.keep_variants();
     let is_rewritten = overrides.base.is_some() || overrides.inclusive || overrides.no_count;
     let problem = &as_stated.apply(problem)?;
     let limits = &Limits::stated(problem.clone(), None)?;

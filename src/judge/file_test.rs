@@ -69,13 +69,7 @@ impl<'a> FileTest<'a> {
             None
         };
         let problem = file.problem().clone();
-        // A copy of a grid would lose which of the legend's characters each square had.
-        let keeps_characters = problem
-            .input
-            .legend
-            .as_ref()
-            .is_none_or(|legend| legend.free.len() == 1 && legend.blocked.len() <= 1);
-        let exact_copy = if reference.is_some() && plain_copy.is_none() && keeps_characters {
+        let exact_copy = if reference.is_some() && plain_copy.is_none() {
             Some(copy(path, totals.cases, options, pipeline)?)
         } else {
             None

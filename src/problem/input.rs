@@ -1,5 +1,7 @@
 //! How cases are written, and what their values mean.
 
+use std::collections::HashSet;
+
 use super::{Field, Word, words::Notation};
 use crate::board::{Board, Instance, Role, Square};
 use crate::simd::Words;
@@ -299,6 +301,9 @@ pub(crate) struct Legend {
     pub(crate) may_repeat: [bool; 2],
     /// Whether spaces stand between the squares.
     pub(crate) is_spaced: bool,
+    /// True if a reference may tell one free character from another, or one blocked character from
+    /// another. A case then remembers which character each square has.
+    pub(crate) has_variants: bool,
 }
 
 impl Default for Legend {
@@ -310,6 +315,7 @@ impl Default for Legend {
             target: None,
             may_repeat: [false; 2],
             is_spaced: false,
+            has_variants: false,
         }
     }
 }
@@ -324,6 +330,22 @@ impl Legend {
             _ if self.blocked.contains(&character) => Some(Mark::Blocked),
             _ => None,
         }
+    }
+
+    /// Lets a reference give each character a meaning of its own.
+    pub(crate) fn keep_variants(&mut self) {
+        // Without repeats, the index of a character fits in a byte.
+        for characters in [&mut self.free, &mut self.blocked] {
+            let mut seen = HashSet::new();
+            characters.retain(|&character| seen.insert(character));
+        }
+        self.has_variants = self.free.len().max(self.blocked.len()) > 1;
+    }
+
+    /// The index of a character among the free ones, or among the blocked ones. It is 0 for a mark.
+    pub(crate) fn variant(&self, character: u8) -> u8 {
+        let index = |characters: &[u8]| characters.iter().position(|&other| other == character);
+        index(&self.free).or(index(&self.blocked)).unwrap_or(0) as u8
     }
 
     /// The character that marks the squares of a role, if any does.

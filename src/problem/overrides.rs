@@ -43,6 +43,15 @@ impl Mismatch {
 }
 
 impl Overrides {
+    /// Makes each case remember which character each square of its grid has.
+    pub(crate) fn keep_variants(&mut self) {
+        if let Some(legend) =
+            self.problem.as_mut().and_then(|problem| problem.input.legend.as_mut())
+        {
+            legend.keep_variants();
+        }
+    }
+
     /// Returns the problem with the overrides. An override that would have no effect is an error.
     pub(crate) fn apply(&self, problem: &Problem) -> Result<Problem, Mismatch> {
         let input = &problem.input;

@@ -1,8 +1,9 @@
 //! The shrinker makes a case smaller for as long as it still fails. It is used both for a user's
 //! program and for a mutant.
 //!
-//! It shortens the lists, lowers the setting of each [`Step`], and frees blocked squares, until none
-//! of that helps. Each change makes something smaller and nothing larger, so the loop ends.
+//! It shortens the lists, lowers the setting of each [`Step`], frees blocked squares and simplifies
+//! a grid's characters, until none of that helps. Each change makes something smaller and nothing
+//! larger, so the loop ends.
 
 use std::{collections::HashSet, ops::Range, sync::Arc};
 
@@ -35,6 +36,7 @@ pub(crate) fn shrink<E>(
             shrinker.lower(step)?;
         }
         shrinker.free_squares()?;
+        shrinker.use_first_characters()?;
         if shrinker.best == before || shrinker.has_given_up {
             return Ok(shrinker.best);
         }
@@ -113,6 +115,16 @@ impl<E, F: FnMut(&Instance) -> Result<ShrinkOutcome, E>> CaseShrinker<'_, F> {
             for square in squares {
                 map.set(square, true);
             }
+        })
+    }
+
+    /// Gives as many squares as possible the first character of their kind.
+    fn use_first_characters(&mut self) -> Result<(), E> {
+        let variants = self.best.blocked.iter().flat_map(|map| &map.variants);
+        self.remove_runs(variants.filter(|&&variant| variant > 0).count(), |instance, run| {
+            let Some(map) = instance.blocked.as_mut().map(Arc::make_mut) else { return };
+            let others = map.variants.iter_mut().filter(|variant| **variant > 0);
+            others.take(run.end).skip(run.start).for_each(|variant| *variant = 0);
         })
     }
 
@@ -336,9 +348,9 @@ fn cropped(instance: &Instance, keep: Keep, axes: Axes, side: i64, limits: &Limi
             && !free_ends.contains(square)
     });
     if let Some(old) = &instance.blocked {
-        let mut map = Map::from_fn(smaller.board, |Square { x, y }| {
-            old.is_free(Square::new(across.source(x), down.source(y)))
-        });
+        let source = |Square { x, y }| Square::new(across.source(x), down.source(y));
+        let mut map = Map::from_fn(board, |square| old.is_free(source(square)));
+        map.variants = board.squares().map_while(|square| old.variant(source(square))).collect();
         for square in free_ends {
             map.set(square, true);
         }

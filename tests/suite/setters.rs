@@ -456,3 +456,78 @@ fn the_wrong_case_is_named_when_answers_have_different_numbers_of_lines() {
         .pipe(&format!("check in - {flags}"), right.replace("3 5\n", "3 6\n"))
         .says(1, &["at least 1 of 5", "case 3, line 4", "line 5 of the answer: expected 3 5"]);
 }
+
+/// It counts the coins of a grid, and reads the lines exactly as `input` gives them.
+const COINS: &str = r#"#include <stdio.h>
+int main() {
+    char row[200];
+    int height, width, coins = 0;
+    sscanf(fgets(row, sizeof row, stdin), "%d %d", &height, &width);
+    while (height--) {
+        fgets(row, sizeof row, stdin);
+        for (int x = 0; x < width; x++) coins += row[x] == '$';
+    }
+    printf("%d\n", coins);
+}"#;
+
+fn with_coins(keys: &str) -> (Folder, String) {
+    let folder = Folder::new();
+    let problem = format!(
+        "input = 'height width / grid'\ncases = 'one'\n{keys}\n\
+         [grid]\nfree = '.$'\nblocked = '#'\nstart = 'S'\n[limits]\nside = '1..30'\ntests = 16"
+    );
+    folder.write("p.toml", problem).write("coins.c", COINS);
+    (folder, format!("-f p.toml {}", class_flag()))
+}
+
+#[test]
+fn a_reference_gets_the_characters_of_a_grid_however_the_file_was_saved() {
+    let (folder, flags) = with_coins("reference = 'coins.c'\nextra_tests = 'mine'");
+    let exact = "2 4\nS..$\n#.$$\n";
+    for text in [
+        exact,
+        "2 4\r\nS..$\r\n#.$$",
+        "# three coins\n2 4\nS..$\n#.$$\n",
+        "2\n4\nS . . $\n# . $ $\n",
+    ] {
+        assert_eq!(
+            folder.write("mine/1.in", text).run(&format!("solve mine/1.in {flags}")).exits(0),
+            "3\n"
+        );
+        folder.pipe(&format!("check mine/1.in - --save wrong {flags}"), "4").exits(1);
+        assert_eq!(folder.read("wrong"), exact);
+    }
+
+    folder.run(&format!("gen --suite set --seed 1 {flags}")).exits(0);
+    let mut shares = HashSet::new();
+    for path in inputs(&folder, "set") {
+        let input = fs::read_to_string(&path).unwrap();
+        let [coins, dots] = ['$', '.'].map(|character| input.matches(character).count());
+        assert_eq!(fs::read_to_string(path.with_extension("ans")).unwrap(), format!("{coins}\n"));
+        assert!(input == exact || !path.to_string_lossy().contains("extra"), "{input}");
+        if coins + dots > 50 {
+            shares.insert(5 * coins / (coins + dots));
+        }
+    }
+    assert!(shares.len() >= 3, "the grids must differ in their share of coins: {shares:?}");
+}
+
+#[test]
+fn the_characters_of_a_grid_are_shrunk() {
+    let (folder, flags) = with_coins("target = 'last'");
+    folder.write("a.c", COINS.replace("coins);", "coins < 2 ? coins : 0);"));
+    let report =
+        folder.run(&format!("stress {flags} --reference coins.c --seed 1 --json a.c")).json(1);
+    assert_eq!(report["input"].as_str().unwrap().matches('$').count(), 2, "{report}");
+}
+
+#[test]
+fn an_extra_test_keeps_its_characters_without_a_reference() {
+    let (folder, flags) = with_coins("target = 'last'\nextra_tests = 'mine'");
+    folder
+        .write("mine/1.in", "2 3\r\nS$$\r\n$..")
+        .run(&format!("gen --suite set --seed 1 {flags}"))
+        .exits(0);
+    let texts = Vec::from_iter(inputs(&folder, "set").iter().map(|path| fs::read(path).unwrap()));
+    assert!(texts.contains(&b"2 3\nS$$\n$..\n".to_vec()));
+}

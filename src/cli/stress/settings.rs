@@ -57,6 +57,9 @@ impl<'a> StressSettings<'a> {
         let (mut reader, solver) = args.problem.resolve(Engine::Auto)?;
         check_sample(&reader.overrides)?;
 
+        if args.reference.is_some() {
+            reader.overrides.keep_variants();
+        }
         let whole = reader.overrides.clone();
 
         let mut groups = Vec::new();

@@ -477,13 +477,18 @@ impl GridKeys {
                 characters("blocked", &self.blocked, usize::MAX, b"#")?,
             )
         };
-        Ok(Legend {
+        let mut legend = Legend {
             free,
             blocked,
             start: characters("start", &self.start, 1, b"")?.pop(),
             target: characters("target", &self.target, 1, b"")?.pop(),
             may_repeat: [false; 2],
             is_spaced: self.spaced,
-        })
+            has_variants: false,
+        };
+        if has_reference {
+            legend.keep_variants();
+        }
+        Ok(legend)
     }
 }

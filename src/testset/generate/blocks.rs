@@ -4,7 +4,7 @@ use std::{collections::HashSet, sync::Arc};
 
 use super::{Blocks, rng::CaseRng};
 use crate::board::{Case, Instance, Leap, Map, Piece, Role, Square};
-use crate::problem::{Field, InputSpec, Placement, Problem};
+use crate::problem::{Field, InputSpec, Legend, Placement, Problem};
 use crate::testset::Limits;
 
 /// Up to this area, listed blocked squares follow a pattern as a grid's do. Beyond it they are scattered.
@@ -87,7 +87,27 @@ pub(super) fn give(limits: &Limits, mut map: Map, instance: &mut Instance, rng: 
         listed.iter().for_each(|&square| map.set(square, true));
         instance.listed = listed;
     }
-    instance.blocked = input.legend.is_some().then(|| Arc::new(map));
+    if let Some(legend) = &input.legend {
+        if legend.has_variants {
+            map.variants = variants(legend, &map, rng);
+        }
+        instance.blocked = Some(Arc::new(map));
+    }
+}
+
+/// Chooses each square's character among those of its kind. In some grids all are equally likely.
+/// In the others, most squares or all have the same one, which is usually the first.
+fn variants(legend: &Legend, map: &Map, rng: &mut CaseRng) -> Vec<u8> {
+    let random_percent = rng.pick(&[0, 5, 25, 100, 100, 100]);
+    let common = [&legend.blocked, &legend.free]
+        .map(|characters| if rng.flip() { 0 } else { rng.index(characters.len().max(1)) });
+    let variant = |square| {
+        let is_free = map.is_free(square);
+        let count = if is_free { legend.free.len() } else { legend.blocked.len().max(1) };
+        let is_random = rng.roll(0..=99) < random_percent;
+        (if is_random { rng.index(count) } else { common[usize::from(is_free)] }) as u8
+    };
+    map.board().squares().map(variant).collect()
 }
 
 /// Blocks one more square, in the grid or in the list, whichever the problem has.

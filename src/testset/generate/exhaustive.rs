@@ -72,12 +72,13 @@ impl Exhaustive {
         if limits.problem.input.has_blocked_character() { squares(board) } else { 0 }
     }
 
-    /// Whether the list has every possible case. It does not if there are parameters or lists,
-    /// which are random.
+    /// Whether the list has every possible case. It does not if there are parameters, lists or
+    /// variants of a grid's characters, which are random.
     pub(crate) fn is_complete(limits: &Limits) -> bool {
         let problem = &limits.problem;
         problem.input.fields().all(|field| field.limit().is_none())
             && !problem.has_own_fields()
+            && !problem.input.legend.as_ref().is_some_and(|legend| legend.has_variants)
             && Role::ENDS.iter().all(|&role| problem.input.placement(role) != Placement::List)
     }
 

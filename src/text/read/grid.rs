@@ -56,7 +56,7 @@ impl GridReader {
             let line = self.first_line + first_y as u64;
             self.map.add_rows(run.count).ok_or_else(|| Fault::new(FaultKind::OutOfMemory, line))?;
             let mark_counts = self.marks.each_ref().map(Vec::len);
-            if self.by_blocks(&run, first_y, legend, backend).is_some() {
+            if !legend.has_variants && self.by_blocks(&run, first_y, legend, backend).is_some() {
                 continue;
             }
             self.marks.iter_mut().zip(mark_counts).for_each(|(marks, count)| marks.truncate(count));
@@ -124,6 +124,9 @@ impl GridReader {
                 let mark_again = || FaultKind::SecondMark { column: at + 1, mark: line[at].into() };
                 self.put(Square::new(found, y), mark, legend)
                     .map_err(|()| (mark_again(), at..at + 1))?;
+                if legend.has_variants {
+                    self.map.variants.push(legend.variant(line[at]));
+                }
             }
             found += 1;
         }

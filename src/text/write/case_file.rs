@@ -78,8 +78,8 @@ impl Problem {
     }
 }
 
-/// Writes a grid. If free or blocked squares have several characters, they are used in turn, so
-/// that a solution sees them all.
+/// Writes a grid. If free or blocked squares have several characters and the case does not say
+/// which, they are used in turn, so that a solution sees them all.
 fn write_grid(legend: &Legend, instance: &Instance, text: &mut OutputBuffer) {
     let (width, _) = instance.spread();
     let (first, square_bytes) = (text.len(), 1 + usize::from(legend.is_spaced));
@@ -91,7 +91,11 @@ fn write_grid(legend: &Legend, instance: &Instance, text: &mut OutputBuffer) {
         };
         text.push_byte(match characters[..] {
             [only] => only,
-            _ => characters[(square.x + square.y / 2) as usize % characters.len()],
+            _ => {
+                let variant = instance.blocked.as_ref().and_then(|map| map.variant(square));
+                let in_turn = (square.x + square.y / 2) as usize;
+                characters[variant.map_or(in_turn, usize::from) % characters.len()]
+            }
         });
         if square.x == width - 1 {
             text.push_byte(b'\n');
