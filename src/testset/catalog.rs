@@ -172,7 +172,7 @@ impl Generator<'_> {
                     ..Choices::RANDOM
                 };
                 let cases = CaseSource::Generated { choices, sizes, count, cost: EXTRA_COST };
-                recipes.push(Recipe { name, cases, seed: (recipes.len() as u64 + 1) << 32 });
+                recipes.push(Recipe::new(name, cases).with_seed(recipes.len() as u64 + 3));
             }
         }
         recipes
@@ -201,12 +201,11 @@ impl Generator<'_> {
             recipes.extend(tricky.chain(large).map(|(numbers, cost)| {
                 Recipe::new("tricky", CaseSource::Tricky { numbers, cost })
             }));
-            recipes.push(file("small", Choices { ends: Ends::Anywhere, ..reachable }, SMALL));
-            recipes.push(file(
-                "alternating",
-                Choices { pair: Profile::Alternating, ..reachable },
-                MEDIUM,
-            ));
+            let small = file("small", Choices { ends: Ends::Anywhere, ..reachable }, SMALL);
+            let alternating =
+                file("alternating", Choices { pair: Profile::Alternating, ..reachable }, MEDIUM);
+            // With the same seed, these files would have the same parameters and own values.
+            recipes.extend([small.with_seed(1), alternating.with_seed(2)]);
         }
         // One case is all that such a file has, so random files seldom give these.
         if count == 1 && limits.has_sides() {

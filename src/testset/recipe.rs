@@ -73,6 +73,11 @@ impl Recipe {
         Self { name, cases, seed: 0 }
     }
 
+    /// Gives the recipe a seed that no variant of a recipe with another `number` has.
+    pub(super) fn with_seed(self, number: u64) -> Self {
+        Self { seed: number << 32, ..self }
+    }
+
     /// The same kind of file with other contents, if there can be one.
     pub(crate) fn variant(&self) -> Self {
         Self { seed: self.seed.wrapping_add(1), ..self.clone() }

@@ -100,35 +100,31 @@ impl Draft {
         mover
     }
 
-    /// Generates one of the setter's own fields. One random value in five is an end of the range.
-    /// Half of the others are small, and half are uniform on a log scale.
+    /// Generates one of the setter's own fields. Of ten random values, one is an end of the range,
+    /// two are among the three nearest to 0, two are no larger than the board, and five are on a log
+    /// scale.
     fn own_value(&self, index: usize, span: Span, attempt: u64, rng: &mut CaseRng) -> i64 {
         /// The chosen value may give no legal case, as when it is also the closing line.
         const ATTEMPTS_AS_CHOSEN: u64 = 64;
         let Span { min, max } = span;
-        let amount = match (self.choices.fixed_field, self.choices.parameters) {
-            (Some((field, value)), _) if field == index => return value,
-            (_, chosen) if chosen != Amount::Random && attempt < ATTEMPTS_AS_CHOSEN => chosen,
-            _ if rng.roll(0..=4) == 0 => rng.pick(&[Amount::Least, Amount::Greatest]),
-            _ => rng.pick(&[Amount::Few, Amount::Random]),
-        };
-        match amount {
-            Amount::Least => min,
-            Amount::Greatest => max,
-            Amount::Few => rng.roll(self.small_values(span).all()),
-            _ if min >= 0 || max > 0 && rng.flip() => rng.log_roll(min.max(0)..=max),
-            _ => -rng.log_roll((-max).max(0)..=-min),
-        }
-    }
-
-    /// The values of a field that are nearest to 0, as many as the board's longer side. A number of
-    /// moves changes the answer most in this range. The ends of `span` are left out if possible.
-    fn small_values(&self, span: Span) -> Span {
-        let Span { min, max } =
-            if span.max - span.min < 2 { span } else { Span::new(span.min + 1, span.max - 1) };
+        // As a number of moves, a value changes the answer most while it is no larger than a side.
         let (width, height) = self.case.spread();
-        let (nearest, reach) = (0.clamp(min, max), width.max(height).max(4) - 1);
-        Span::new(min.max(nearest - reach), max.min(nearest + reach))
+        let like_side = near_zero(span, width.max(height).max(4));
+        match (self.choices.fixed_field, self.choices.parameters) {
+            (Some((field, value)), _) if field == index => return value,
+            _ if attempt >= ATTEMPTS_AS_CHOSEN => {}
+            (_, Amount::Least) => return min,
+            (_, Amount::Greatest) => return max,
+            (_, Amount::Few) => return rng.roll(like_side.all()),
+            (_, Amount::Random) => {}
+        }
+        match rng.roll(0..=9) {
+            0 => rng.pick(&[min, max]),
+            1 | 2 => rng.roll(near_zero(span, 3).all()),
+            3 | 4 => rng.roll(like_side.all()),
+            _ if min >= 0 || max > 0 && rng.flip() => rng.log_roll(min.max(0)..=max),
+            _ => -rng.log_roll((-max).max(1)..=-min),
+        }
     }
 
     fn list_length(&self, limits: &Limits, role: Role, rng: &mut CaseRng) -> usize {
@@ -228,4 +224,13 @@ impl Draft {
             *old = list;
         }
     }
+}
+
+/// Returns up to `count` values on each side of 0, or of the end of `span` that is nearer to 0. The
+/// ends themselves are left out if there are other values.
+fn near_zero(span: Span, count: i64) -> Span {
+    let Span { min, max } =
+        if span.max - span.min < 2 { span } else { Span::new(span.min + 1, span.max - 1) };
+    let nearest = 0.clamp(min, max);
+    Span::new(min.max(nearest - count + 1), max.min(nearest + count - 1))
 }
