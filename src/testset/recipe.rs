@@ -112,6 +112,11 @@ impl Recipe {
         }
     }
 
+    /// True if a variant has new cases, and not only the same cases in another order.
+    pub(super) fn is_random(&self) -> bool {
+        matches!(self.cases, CaseSource::Generated { .. } | CaseSource::Filling { .. })
+    }
+
     pub(crate) fn extra_test(&self) -> Option<&ExtraTest> {
         match &self.cases {
             CaseSource::Extra(test) => Some(test),

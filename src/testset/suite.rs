@@ -12,11 +12,13 @@ use std::{
 use super::{Generated, Generator, Plan, Recipe, TestsetError};
 use crate::pipeline::{self, Buffer};
 
-/// How many variants of a file are tried, where it would repeat another.
-const VARIANTS: u64 = 4;
+/// How many variants of a required test are tried, if it repeats another test or, with a reference,
+/// has the most common answer.
+const VARIANTS: u64 = 8;
+const SAMPLE_TRIES: usize = 20;
 /// How many random files are tried for each test that a group may have: to find different answers,
 /// and to find different inputs.
-const TRIES_FOR_ANSWERS: usize = 2;
+const TRIES_FOR_ANSWERS: usize = 3;
 const TRIES_FOR_INPUTS: usize = 4;
 
 /// One test of a suite.
@@ -81,7 +83,7 @@ impl<'a, E: From<TestsetError> + From<pipeline::Error> + Send> SuiteWriter<'a, E
         generator: &Generator<'_>,
         mut recipe: Recipe,
     ) -> Result<Option<SuiteTest>, E> {
-        for _ in 0..5 * VARIANTS {
+        for _ in 0..SAMPLE_TRIES {
             self.files += 1;
             let Some(test) = self.make(generator, &recipe, self.files)? else { break };
             if self.inputs.insert(test.input_hash) {
@@ -116,20 +118,31 @@ impl<'a, E: From<TestsetError> + From<pipeline::Error> + Send> SuiteWriter<'a, E
         let mut group = SuiteGroup { tests: Vec::new(), left_out: 0, has_lost_repeat: false };
         // A spare test has the same answers as some earlier tests, and comes with their number.
         let mut spares = Vec::<(usize, SuiteTest)>::new();
-        let (mut answer_counts, first_file) = (HashMap::<u64, usize>::new(), self.files);
+        let (mut answer_counts, mut random_tries) = (HashMap::new(), 0);
         while group.tests.len() < most {
             let room = most - group.tests.len();
             let mut batch = Vec::from_iter(queue.drain(..room.min(queue.len())));
-            let has_searched = self.files - first_file >= TRIES_FOR_ANSWERS * most;
+            let has_searched = random_tries >= TRIES_FOR_ANSWERS * most;
             if batch.is_empty() && !(has_searched && spares.len() == room) {
                 batch.extend(random.by_ref().take(room));
+                random_tries += room;
             }
             if batch.is_empty() {
                 break;
             }
+            // The smallest cases come first, because they show which answers are trivial.
+            if self.reference.is_some() {
+                batch.sort_by_key(|wanted| (wanted.recipe.is_random(), wanted.recipe.weight()));
+            }
             for (wanted, test) in self.make_all(&plan.generator, batch)? {
                 let Wanted { recipe, is_required, variants_left } = wanted;
-                if !self.inputs.insert(test.input_hash) && recipe.extra_test().is_none() {
+                let is_repeat = self.inputs.contains(&test.input_hash);
+                // The required tests are designed for distances. For a reference's question, their
+                // first variant may have a trivial answer.
+                let is_common = self.reference.is_some()
+                    && recipe.is_random()
+                    && is_most_common(test.answer_hash, &answer_counts);
+                if is_repeat && recipe.extra_test().is_none() || is_common && variants_left > 0 {
                     test.remove();
                     if let Some(variants_left) = variants_left.checked_sub(1) {
                         let recipe = recipe.variant();
@@ -139,6 +152,7 @@ impl<'a, E: From<TestsetError> + From<pipeline::Error> + Send> SuiteWriter<'a, E
                     }
                     continue;
                 }
+                self.inputs.insert(test.input_hash);
                 let earlier = answer_counts.entry(test.answer_hash).or_default();
                 if is_required || *earlier == 0 {
                     group.tests.push(test);
@@ -216,6 +230,11 @@ impl<'a, E: From<TestsetError> + From<pipeline::Error> + Send> SuiteWriter<'a, E
         }
         Ok(Some(test))
     }
+}
+
+/// True if earlier tests have this answer, and no other answer is more common among them.
+fn is_most_common(answer: u64, counts: &HashMap<u64, usize>) -> bool {
+    counts.get(&answer).is_some_and(|own| counts.values().all(|other| other <= own))
 }
 
 impl SuiteTest {
