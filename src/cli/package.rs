@@ -16,7 +16,7 @@ use crate::os::{files::folder_of, shown};
 use crate::package::{Host, Package, PackageError, PackageTest, Solution, Standing, Subtask};
 use crate::pipeline::{Pipeline, ReadOptions};
 use crate::problem::{Group, Problem, Span, StatedSolution, StatedVerdict};
-use crate::stress::{Aim, Exam, Tests, Unwatched, grade};
+use crate::stress::{Aim, Exam, GroupOfTests, Tests, Unwatched, grade};
 use crate::testset::{Limits, SuiteTest, TestFiles};
 
 /// Turns the tests of a suite into a package.
@@ -154,11 +154,14 @@ impl Packer<'_> {
         tests: &[FileTest<'_>],
         subtasks: &[Subtask],
     ) -> Result<Standing> {
+        let group = |subtask: &Subtask| GroupOfTests {
+            problem: Some(self.problem.clone()),
+            tests: subtask.tests.clone(),
+        };
         let exam = Exam {
             tests: Tests::Existing {
                 tests,
-                groups: subtasks.iter().map(|subtask| subtask.tests.clone()).collect(),
-                problem: Some(self.problem),
+                groups: subtasks.iter().map(group).collect(),
                 has_bad_tests: false,
                 runs_every_test: false,
             },

@@ -25,15 +25,21 @@ pub(crate) enum Tests<'a> {
     Generated(GeneratedTests<'a>),
     Existing {
         tests: &'a [FileTest<'a>],
-        /// For each group, or else for the whole problem, the indices of its tests.
-        groups: Vec<Vec<usize>>,
-        /// The problem, if the user named it.
-        problem: Option<&'a Problem>,
+        /// One for each group, or else one for the whole problem.
+        groups: Vec<GroupOfTests>,
         /// True if some tests of the folder could not be used.
         has_bad_tests: bool,
         /// If this is false, a group stops at its first failure.
         runs_every_test: bool,
     },
+}
+
+/// The existing tests that count for one group.
+pub(crate) struct GroupOfTests {
+    /// The problem with the group's limits, if the user named the problem.
+    pub(crate) problem: Option<Problem>,
+    /// The indices of the tests, in ascending order.
+    pub(crate) tests: Vec<usize>,
 }
 
 pub(crate) struct GeneratedTests<'a> {
@@ -60,7 +66,7 @@ pub(crate) enum Extra {
 
 /// One test of an exam.
 pub(super) struct ExamEntry<'e, 'a> {
-    /// The groups for which this test counts.
+    /// The groups for which this run counts. They all have the same time and memory limits.
     pub(super) groups: Vec<usize>,
     pub(super) is_required: bool,
     pub(super) origin: TestOrigin<'e, 'a>,
@@ -96,7 +102,7 @@ impl<'a> Exam<'a> {
     pub(crate) fn problem(&self, group: usize) -> Option<&Problem> {
         match &self.tests {
             Tests::Generated(generated) => Some(&generated.plans[group].generator.limits().problem),
-            Tests::Existing { problem, .. } => *problem,
+            Tests::Existing { groups, .. } => groups[group].problem.as_ref(),
         }
     }
 
@@ -114,7 +120,7 @@ impl<'a> Exam<'a> {
     /// The number of tests, not counting extra tests whose number depends on the time budget.
     pub(super) fn known_test_count(&self) -> usize {
         match &self.tests {
-            Tests::Existing { tests, .. } => tests.len(),
+            Tests::Existing { .. } => self.entries().count(),
             Tests::Generated(GeneratedTests { plans, extra, .. }) => {
                 let extra = if let Extra::Files(count) = *extra { count } else { 0 };
                 plans.iter().map(|plan| 1 + plan.required().len() + extra).sum()
@@ -129,17 +135,41 @@ impl<'a> Exam<'a> {
                 Box::new((0..generated.plans.len()).flat_map(|group| generated.entries(group)))
             }
             Tests::Existing { tests, groups, .. } => {
-                Box::new((0..).zip(*tests).map(|(index, test)| {
-                    let groups = (0..groups.len())
-                        .filter(|&group| groups[group].binary_search(&index).is_ok());
-                    ExamEntry {
-                        groups: groups.collect(),
+                Box::new((0..).zip(*tests).flat_map(move |(index, test)| {
+                    let counts_for =
+                        |&group: &usize| groups[group].tests.binary_search(&index).is_ok();
+                    let runs = self.by_run_limits((0..groups.len()).filter(counts_for));
+                    runs.into_iter().map(|groups| ExamEntry {
+                        groups,
                         is_required: true,
                         origin: TestOrigin::Folder(test),
-                    }
+                    })
                 }))
             }
         }
+    }
+
+    /// Splits the groups of one test into lists whose time and memory limits are the same. The test
+    /// is run once for each list. A test that has no group gets one empty list.
+    fn by_run_limits(&self, groups: impl Iterator<Item = usize>) -> Vec<Vec<usize>> {
+        let limits_of = |group| {
+            let limits = self.limits.resolve(self.problem(group), None);
+            (limits.time, limits.memory_bytes)
+        };
+        let mut lists = Vec::<Vec<usize>>::new();
+        for group in groups {
+            match lists.iter_mut().find(|list| limits_of(list[0]) == limits_of(group)) {
+                Some(list) => list.push(group),
+                None => lists.push(vec![group]),
+            }
+        }
+        lists.resize(lists.len().max(1), Vec::new());
+        lists
+    }
+
+    /// The group whose limits apply to a run. For a test that has no group, it is the last one.
+    pub(super) fn group_of(&self, entry: &ExamEntry<'_, '_>) -> usize {
+        entry.groups.first().copied().unwrap_or(self.group_count() - 1)
     }
 }
 

@@ -226,7 +226,7 @@ impl<'e, 'a> Grading<'e, 'a> {
         let mut judge = Judge::new(self.program, self.limits(0), self.exam.files.clone())?;
         while let Some((place, entry)) = self.take_test() {
             let groups = entry.groups.clone();
-            judge.limits = self.limits(groups.first().copied().unwrap_or(0));
+            judge.limits = self.limits(self.exam.group_of(&entry));
             let judged = self.judge(&judge, place, entry).transpose();
             self.record(place, &groups, judged);
         }
@@ -412,7 +412,7 @@ impl<'e, 'a> Grading<'e, 'a> {
         }
 
         if let Some(failed) = first_failed {
-            grade.limits = self.limits(failed.entry.groups.first().copied().unwrap_or(0));
+            grade.limits = self.limits(self.exam.group_of(&failed.entry));
             grade.failed_test = Some((failed.entry.name(), failed.trial.verdict));
             if let Aim::Explain = self.aim {
                 grade.failure = Some(self.explain(failed, quickest)?);
@@ -468,7 +468,7 @@ impl<'e, 'a> Grading<'e, 'a> {
                 .warnings
                 .push(hint![format!("{name} was {verdict} once, but not when run again")]);
         }
-        let limits = self.limits(entry.groups.first().copied().unwrap_or(0));
+        let limits = self.limits(self.exam.group_of(entry));
         if trial.is_accepted()
             && !tried.is_borderline
             && diagnosis::is_near_limit(self.program, limits, trial.run.cpu_time)
@@ -488,7 +488,7 @@ impl<'e, 'a> Grading<'e, 'a> {
         quickest: Option<Duration>,
     ) -> Result<Failure<'a>, JudgeError> {
         let Judged { entry, trial, failing, .. } = failed;
-        let group = entry.groups.first().copied().unwrap_or(0);
+        let group = self.exam.group_of(&entry);
         let judge = &Judge::new(self.program, self.limits(group), self.exam.files.clone())?;
         let on_compile = || self.watcher.at(Stage::Compiling);
         let (evidence, diagnosis) = match entry.origin {

@@ -8,7 +8,7 @@ mod runner;
 mod shrink;
 
 pub(crate) use diagnosis::Diagnosis;
-pub(crate) use exam::{Exam, Extra, GeneratedTests, Tests};
+pub(crate) use exam::{Exam, Extra, GeneratedTests, GroupOfTests, Tests};
 pub(crate) use grade::{
     Aim, Evidence, Failure, Grade, Graded, Stage, TestOutcome, Tried, Unwatched, Watcher, grade,
     grade_class,

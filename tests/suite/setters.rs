@@ -531,3 +531,23 @@ fn an_extra_test_keeps_its_characters_without_a_reference() {
     let texts = Vec::from_iter(inputs(&folder, "set").iter().map(|path| fs::read(path).unwrap()));
     assert!(texts.contains(&b"2 3\nS$$\n$..\n".to_vec()));
 }
+
+#[test]
+fn an_existing_test_is_run_under_the_limits_of_each_of_its_groups() {
+    // It fills 64 MiB, which only the second group allows.
+    const GREEDY: &str = "#include <stdio.h>\nvolatile char room[64 << 20];\n\
+        int main() { for (int at = 0; at < 64 << 20; at += 1024) room[at] = 1; puts(\"1\"); }";
+    let folder = Folder::new();
+    folder.write("set/1.in", "1\n4 0 0 1 2\n").write("greedy.c", GREEDY);
+    let tight = "{ name = 'tight', points = 30, limits = { memory = '32MiB' } }";
+    let loose = "{ name = 'loose', points = 70 }";
+    for groups in [[tight, loose], [loose, tight]] {
+        let problem = format!(
+            "input = 'side sx sy tx ty'\nlimits = {{ memory = '256MiB' }}\ngroups = [{}]\n\
+             solutions = [{{ source = 'greedy.c', verdict = 'MLE', points = 70 }}]",
+            groups.join(", ")
+        );
+        let stress = format!("stress -f p.toml --tests set {}", class_flag());
+        folder.write("p.toml", problem).run(&stress).says(0, &["1 of 1"]);
+    }
+}

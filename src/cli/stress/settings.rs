@@ -26,7 +26,7 @@ use crate::os::{
 use crate::pipeline::{Buffer, Pipeline, ReadOptions};
 use crate::problem::{Framing, Group, Overrides, Problem};
 use crate::report::stress::{Context, TestReport};
-use crate::stress::{Exam, Extra, GeneratedTests, Tests};
+use crate::stress::{Exam, Extra, GeneratedTests, GroupOfTests, Tests};
 use crate::testset::{Limits, Listing, Oracle, Plan, TestFiles, find_tests};
 
 /// The time budget for one solution, and for a class.
@@ -213,7 +213,6 @@ impl<'a> StressSettings<'a> {
             Tests::Existing {
                 tests: &loaded.usable,
                 groups: tests_by_group(self, loaded)?,
-                problem: self.reader.overrides.problem.as_ref(),
                 has_bad_tests: !loaded.bad.is_empty(),
                 runs_every_test: !args.is_class() || args.json && !args.runs_stated_solutions(),
             }
@@ -309,13 +308,15 @@ pub(super) fn load_tests<'a>(
     Ok(tests)
 }
 
-/// For each group, or else for the whole problem, the indices of the usable tests within its limits.
+/// For each group, or else for the whole problem, the usable tests within its limits.
 fn tests_by_group(
     settings: &StressSettings<'_>,
     tests: &LoadedTests<'_>,
-) -> Result<Vec<Vec<usize>>> {
+) -> Result<Vec<GroupOfTests>> {
+    let named = settings.reader.overrides.problem.as_ref();
     if settings.groups.is_empty() {
-        return Ok(vec![Vec::from_iter(0..tests.usable.len())]);
+        let tests = Vec::from_iter(0..tests.usable.len());
+        return Ok(vec![GroupOfTests { problem: named.cloned(), tests }]);
     }
     let mut groups = Vec::new();
     for group in &settings.groups {
@@ -331,7 +332,8 @@ fn tests_by_group(
              help: add one, or name another group with --group",
             group.name
         );
-        groups.push(members);
+        let problem = named.map(|problem| problem.of_group(group));
+        groups.push(GroupOfTests { problem, tests: members });
     }
     Ok(groups)
 }
