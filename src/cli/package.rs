@@ -9,8 +9,8 @@ use anyhow::{Context, Result};
 
 use super::{InputPath, TrustFlags, set};
 use crate::judge::{
-    BuildOptions, BuildPolicy, ChosenLimits, Driver, FileTest, NamedFiles, Program, Reference,
-    Submission, Verdict,
+    BuildOptions, BuildPolicy, ChosenLimits, Driver, FileTest, Language, NamedFiles, Program,
+    Reference, Submission, Verdict,
 };
 use crate::os::{files::folder_of, shown};
 use crate::package::{Host, Package, PackageError, PackageTest, Solution, Standing, Subtask};
@@ -97,7 +97,7 @@ impl Packer<'_> {
         );
         for stated in &files.solutions {
             if sources.iter().all(|&(path, _)| *path != stated.source.path) {
-                sources.push((&stated.source.path, self.stated_standing(stated)));
+                sources.push((&stated.source.path, self.stated_standing(stated, subtasks)));
             }
         }
         let (mut solutions, mut loaded) = (Vec::new(), Vec::new());
@@ -105,31 +105,53 @@ impl Packer<'_> {
             if !self.host.takes_solution(standing == Some(Standing::Accepted)) {
                 continue;
             }
-            // A solution that must be run is refused if there is no sandbox, just like a student's.
-            let to_run = if standing.is_none() { std::slice::from_ref(path) } else { &[] };
-            let trust = self.trust.trust(to_run, Vec::new(), true)?;
+            // Only the compiler knows the name of a Java solution's class.
+            let has_classes = Language::of(path).is_some_and(|language| language.has_classes);
+            let needs_build = standing.is_none() || has_classes;
+            // Such a solution is refused if there is no sandbox, just like a student's.
+            let to_build = if needs_build { std::slice::from_ref(path) } else { &[] };
+            let trust = self.trust.trust(to_build, Vec::new(), true)?;
             let policy = BuildPolicy { trust, driver: Driver::of(self.problem, None) };
             let source = Submission::loose(path, &HashSet::new(), &policy);
+            let helpers = source.paths().skip(1).cloned().collect();
+            if let (Some(standing), false) = (standing, needs_build) {
+                solutions.push(Solution {
+                    source: path.clone(),
+                    helpers,
+                    main_class: None,
+                    standing,
+                });
+                continue;
+            }
+            let memory_bytes = greatest_limits(subtasks).memory_bytes.unwrap_or_default();
+            let options = BuildOptions { is_checked: false, memory_bytes, header: None };
+            let program = Program::build(&source, options)?;
             if standing.is_none() && loaded.is_empty() {
                 loaded = self.load(tests)?;
             }
             let standing = match standing {
                 Some(standing) => standing,
-                None => self.judge(&source, &loaded, subtasks).with_context(|| shown(path))?,
+                None => self.judge(&program, &loaded, subtasks).with_context(|| shown(path))?,
             };
-            let helpers = source.paths().skip(1).cloned().collect();
-            solutions.push(Solution { source: path.clone(), helpers, standing });
+            let main_class =
+                program.main_class().filter(|_| !program.is_function).map(str::to_owned);
+            solutions.push(Solution { source: path.clone(), helpers, main_class, standing });
         }
         Ok(solutions)
     }
 
     /// `None` if the problem file leaves open whether the solution passes a group, or how it fails.
-    fn stated_standing(&self, solution: &StatedSolution) -> Option<Standing> {
+    fn stated_standing(&self, solution: &StatedSolution, subtasks: &[Subtask]) -> Option<Standing> {
         let groups = &self.problem.groups;
         let is_full = |points| Group::are_same_points(points, Group::total_points(groups));
+        let limits_of = |subtask: &Subtask| (subtask.time(), subtask.mebibytes());
+        let has_one_limit =
+            subtasks.iter().all(|subtask| limits_of(subtask) == limits_of(&subtasks[0]));
         match (solution.verdict, solution.points) {
             (Some(StatedVerdict::Accepted), _) => Some(Standing::Accepted),
             (None, Some(points)) if is_full(points) => Some(Standing::Accepted),
+            // Under the greatest limits, it may pass more groups than is stated.
+            _ if !has_one_limit => None,
             (_, Some(points)) if points > 0.0 => Some(Standing::Partial),
             (Some(verdict), points) if points.is_some() || groups.is_empty() => {
                 Some(Standing::Rejected(verdict.into()))
@@ -150,7 +172,7 @@ impl Packer<'_> {
     /// Runs a solution on the tests.
     fn judge(
         &self,
-        source: &Submission,
+        program: &Program,
         tests: &[FileTest<'_>],
         subtasks: &[Subtask],
     ) -> Result<Standing> {
@@ -166,19 +188,24 @@ impl Packer<'_> {
                 runs_every_test: false,
             },
             reference: self.reference,
-            limits: ChosenLimits { time: None, memory_bytes: None },
+            limits: greatest_limits(subtasks),
             files: &NamedFiles::default(),
             pipeline: self.pipeline,
         };
-        let memory_bytes = exam.memory_bytes(source.path());
-        let options = BuildOptions { is_checked: false, memory_bytes, header: None };
-        let program = Program::build(source, options)?;
         let aim = Aim::Measure { time_factor: 1 };
-        let grade = grade(&program, &exam, aim, self.pipeline.thread_count(), &Unwatched)?;
+        let grade = grade(program, &exam, aim, self.pipeline.thread_count(), &Unwatched)?;
         Ok(match grade.verdict() {
             Verdict::Accepted => Standing::Accepted,
             _ if grade.verdicts.contains(&Verdict::Accepted) => Standing::Partial,
             verdict => Standing::Rejected(verdict),
         })
+    }
+}
+
+/// Only Kattis takes solutions that fail, and it gives every group the greatest limits.
+fn greatest_limits(subtasks: &[Subtask]) -> ChosenLimits {
+    ChosenLimits {
+        time: subtasks.iter().map(Subtask::time).max(),
+        memory_bytes: subtasks.iter().map(|subtask| subtask.mebibytes() << 20).max(),
     }
 }

@@ -46,7 +46,7 @@ pub(crate) struct Language {
     /// The command that runs the program. If there is a runtime, these are its arguments.
     pub(super) run: &'static [&'static str],
     /// True if a source file must be named after its class.
-    pub(super) has_classes: bool,
+    pub(crate) has_classes: bool,
     pub(super) allowance: Allowance,
     /// `None` if a solution must be a whole program.
     pub(super) calling: Option<Calling>,

@@ -58,6 +58,8 @@ pub(crate) struct Solution {
     pub(crate) source: PathBuf,
     /// The files in or below the source's folder that it imports.
     pub(crate) helpers: Vec<PathBuf>,
+    /// For Java, the class that has `main`.
+    pub(crate) main_class: Option<String>,
     pub(crate) standing: Standing,
 }
 
@@ -158,7 +160,7 @@ impl Subtask {
         self.limits.problem.group.as_deref()
     }
 
-    fn time(&self) -> Duration {
+    pub(crate) fn time(&self) -> Duration {
         self.limits.problem.limits.time.unwrap_or(USUAL_TIME)
     }
 
@@ -168,7 +170,7 @@ impl Subtask {
     }
 
     /// The memory limit, rounded up.
-    fn mebibytes(&self) -> u64 {
+    pub(crate) fn mebibytes(&self) -> u64 {
         self.limits.problem.limits.memory_bytes.unwrap_or(USUAL_MEMORY_BYTES).div_ceil(1 << 20)
     }
 }

@@ -92,6 +92,11 @@ impl Program {
         Some(self.build.as_ref()?.submission.path())
     }
 
+    /// The name of the Java class that the program starts in, without its package.
+    pub(crate) fn main_class(&self) -> Option<&str> {
+        self.build.as_ref()?.recipe.classes.last()?.rsplit('.').next()
+    }
+
     /// The helpers that were passed to the compiler.
     pub(super) fn linked_sources(&self) -> impl Iterator<Item = &PathBuf> {
         let files = self.build.iter().flat_map(|build| &build.recipe.files);

@@ -120,6 +120,9 @@ fn add_solution(number: usize, solution: &Solution, layout: &mut Layout<'_>) -> 
     if !solution.helpers.is_empty() {
         layout.note(format!("{} is left out: Hydro takes solutions of one file", shown(source)));
         return Ok(());
+    } else if solution.main_class.as_ref().is_some_and(|class| class != "Main") {
+        layout.note(format!("{} is left out: Hydro starts only the class `Main`", shown(source)));
+        return Ok(());
     }
     let ending = source.extension().unwrap_or_default().to_string_lossy().to_lowercase();
     let language = if matches!(&*ending, "cpp" | "cxx" | "c++") { "cc" } else { &ending };

@@ -163,9 +163,10 @@ fn as_graded(points: f64) -> f64 {
     (points * 1e6).round() / 1e6
 }
 
-/// A solution of several files, or one whose name is taken, gets a folder of its own.
+/// A solution gets a folder of its own if it has several files, if its name is taken, or if Java
+/// needs another name for its file.
 fn add_solution(solution: &Solution, layout: &mut Layout<'_>) -> io::Result<()> {
-    let Solution { source, helpers, standing } = solution;
+    let Solution { source, helpers, main_class, standing } = solution;
     let folder = match standing {
         Standing::Accepted => "accepted",
         Standing::Partial => "partially_accepted",
@@ -182,7 +183,8 @@ fn add_solution(solution: &Solution, layout: &mut Layout<'_>) -> io::Result<()> 
     let ending = source.extension().unwrap_or_default().to_string_lossy().to_lowercase();
     let first_choice = format!("submissions/{folder}/{stem}");
     let alone = format!("{first_choice}.{ending}");
-    if helpers.is_empty() && !layout.has(&alone) {
+    let is_named_right = main_class.as_ref().is_none_or(|class| *class == stem);
+    if helpers.is_empty() && is_named_right && !layout.has(&alone) {
         return layout.copy(alone, source);
     }
     let (mut own, mut number) = (first_choice.clone(), 1);
@@ -190,8 +192,12 @@ fn add_solution(solution: &Solution, layout: &mut Layout<'_>) -> io::Result<()> 
         number += 1;
         own = format!("{first_choice}-{number}");
     }
-    // Among several scripts, Kattis starts the one that is named `main`.
-    let stem = if matches!(&*ending, "py" | "js") { "main" } else { &stem };
+    // Kattis starts the class that is named like its file, or the script that is named `main`.
+    let stem = match (main_class, &*ending) {
+        (Some(class), _) => class,
+        (None, "py" | "js") => "main",
+        (None, _) => &stem,
+    };
     layout.copy(format!("{own}/{stem}.{ending}"), source)?;
     for helper in helpers {
         let name = helper.strip_prefix(folder_of(source)).unwrap_or(helper);
