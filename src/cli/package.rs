@@ -45,15 +45,15 @@ impl Packer<'_> {
         let real_folder = folder.canonicalize().or_else(|_| path::absolute(folder))?;
         let name = real_folder.file_name().unwrap_or_default().to_string_lossy().into_owned();
         let limits = Limits::stated(self.problem.clone(), self.side)?;
-        let package = Package::new(name, limits, subtasks, tests, solutions);
-        self.host.lay_out(&package, tree).map_err(|error| {
+        let package = Package::new(self.host, name, limits, subtasks, tests, solutions);
+        package.lay_out(tree).map_err(|error| {
             let is_of_problem = matches!(error, PackageError::Key(_));
             let place = if is_of_problem { self.problem.name.clone() } else { shown(folder) };
             anyhow::Error::new(error).context(place)
         })
     }
 
-    fn test(&self, path: &Path, SuiteTest { input, answer, .. }: &SuiteTest) -> PackageTest {
+    fn test(&self, path: &Path, SuiteTest { input, answer, cases, .. }: &SuiteTest) -> PackageTest {
         let mut groups = self.problem.groups.iter();
         let group = groups.position(|group| folder_of(path).ends_with(&group.name));
         PackageTest {
@@ -61,6 +61,7 @@ impl Packer<'_> {
             subtask: if path.starts_with("sample") { None } else { group.or(Some(0)) },
             input: input.clone(),
             answer: answer.clone(),
+            cases: *cases,
         }
     }
 

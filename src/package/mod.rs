@@ -24,6 +24,7 @@ const USUAL_TIME: Duration = Duration::from_secs(1);
 const USUAL_MEMORY_BYTES: u64 = 256 << 20;
 
 pub(crate) struct Package {
+    host: Host,
     /// The name of its folder, by which a host knows it.
     pub(crate) name: String,
     /// One line of printable text.
@@ -51,6 +52,7 @@ pub(crate) struct PackageTest {
     pub(crate) subtask: Option<usize>,
     pub(crate) input: PathBuf,
     pub(crate) answer: PathBuf,
+    pub(crate) cases: u64,
 }
 
 /// One of the setter's solutions, and how it does on the tests.
@@ -95,6 +97,7 @@ impl PackageError {
 impl Package {
     /// Its title is the problem's, or else its name.
     pub(crate) fn new(
+        host: Host,
         name: String,
         limits: Limits,
         subtasks: Vec<Subtask>,
@@ -104,7 +107,7 @@ impl Package {
         let titles = [&limits.problem.title, &name].map(|text| one_line(text));
         let title = titles.into_iter().find(|title| !title.is_empty());
         let title = title.unwrap_or_else(|| "Untitled".to_owned());
-        Self { name, title, limits, subtasks, tests, solutions }
+        Self { host, name, title, limits, subtasks, tests, solutions }
     }
 
     fn problem(&self) -> &Problem {

@@ -10,10 +10,11 @@ use super::{
 };
 use crate::board::{Board, Parameter, Piece, Question, Role, Square};
 use crate::problem::{
-    Distinct, Field, Framing, InputSpec, Notation, Placement, Problem, Segment, Span, SquarePart,
-    StatedPath, Template, Word,
+    Distinct, Field, Framing, InputSpec, Legend, Notation, Placement, Problem, Segment, Span,
+    SquarePart, StatedPath, Template, Word,
 };
 use crate::testset::Limits;
+use crate::units::counted;
 
 /// A longer sample is not shown in a statement.
 const MAX_SAMPLE_BYTES: u64 = 4096;
@@ -95,18 +96,27 @@ fn read<'a>(
 
 /// The paragraphs and headings of a statement, in Markdown.
 fn short_statement(package: &Package) -> Vec<String> {
-    let problem = package.problem();
+    let (problem, has_group_limits) = (package.problem(), package.host.has_group_limits());
     let mut blocks = vec![format!("# {}", escape(&package.title))];
     if !problem.has_reference() {
         blocks.push(moves(problem));
     }
-    blocks.push(board(&problem.input));
-    blocks.extend(problem.map.as_ref().map(|map| code_block(&map_rows(map).join("\n"))));
+    blocks.push(board(problem));
+    if let Some(map) = &problem.map {
+        blocks.push(
+            "These are its rows, from the least y. `.` is free, and `#` is blocked.".to_owned(),
+        );
+        blocks.push(code_block(&map_rows(map).join("\n")));
+    }
     blocks.push("## Input".to_owned());
     blocks.extend(input(&problem.input));
     blocks.push("## Output".to_owned());
     blocks.extend(output(problem));
-    let whole = rules(&package.limits);
+    let mut whole = rules(&package.limits);
+    if problem.limits.cases.is_none() {
+        let most = package.tests.iter().map(|test| test.cases).max().unwrap_or(0);
+        whole.insert(0, format!("No test has more than {}.", counted(most, "case")));
+    }
     if !whole.is_empty() {
         blocks.extend(["## Limits".to_owned(), bullets(&whole)]);
     }
@@ -115,6 +125,12 @@ fn short_statement(package: &Package) -> Vec<String> {
         for subtask in &package.subtasks {
             let mut own = rules(&subtask.limits);
             own.retain(|rule| !whole.contains(rule));
+            if has_group_limits && subtask.time() < package.time() {
+                own.push(format!("The time limit is {:?}.", subtask.time()));
+            }
+            if has_group_limits && subtask.mebibytes() < package.mebibytes() {
+                own.push(format!("The memory limit is {} MiB.", subtask.mebibytes()));
+            }
             let own = if own.is_empty() { "No further limits.".to_owned() } else { own.join(" ") };
             let name = escape(subtask.name().unwrap_or_default());
             let points = (subtask.points * 100.0).round() / 100.0;
@@ -155,8 +171,18 @@ fn moves(problem: &Problem) -> String {
     }
     if problem.has_blocks() {
         text += " It never stands on a blocked square.";
+        let may_be_blocked =
+            |role| !input.marks(role) && !input.is_fixed(role) && !is_unnamed(input, role);
+        if !problem.limits.free_ends && Role::ENDS.into_iter().any(may_be_blocked) {
+            text += " A blocked start or target has no path, not even to itself.";
+        }
     }
     text
+}
+
+/// True if a case has no particular square of this role, as a table has no target.
+fn is_unnamed(input: &InputSpec, role: Role) -> bool {
+    matches!(input.placement(role), Placement::All | Placement::Absent)
 }
 
 fn move_of(piece: &Piece) -> String {
@@ -169,7 +195,8 @@ fn move_of(piece: &Piece) -> String {
     format!("changes one coordinate by {long} and the other by {short}{leg}")
 }
 
-fn board(input: &InputSpec) -> String {
+fn board(problem: &Problem) -> String {
+    let input = &problem.input;
     let extra = if input.extra_side == 0 { "" } else { " + 1" };
     let mut text = match input.fixed_board() {
         Some(Board::PLANE) => "The board has no edges.".to_owned(),
@@ -193,7 +220,8 @@ fn board(input: &InputSpec) -> String {
             Placement::Last => "the greatest x and y".to_owned(),
             _ => continue,
         };
-        text += &format!(" The {} is at {square}.", role.name());
+        let freedom = if problem.has_blocks() { ", and is never blocked" } else { "" };
+        text += &format!(" The {} is at {square}{freedom}.", role.name());
     }
     text
 }
@@ -243,27 +271,34 @@ fn describe(input: &InputSpec, word: Word) -> (&str, Option<String>) {
             let order = if input.lists_y_first { "y and the x" } else { "x and the y" };
             Some(format!("`{count}` lines, each with the {order} of a {name}"))
         }
-        Word::Grid => Some(format!("a line for each row, from the least y: {}", legend(input))),
+        Word::Grid => input.legend.as_ref().map(grid),
     };
     (word.field().map_or_else(|| word.name(), |field| input.name_of(field)), meaning)
 }
 
-fn legend(input: &InputSpec) -> String {
-    let mut meanings = Vec::new();
-    for legend in input.legend.iter() {
-        for (characters, meaning) in [
-            (&legend.free[..], "free"),
-            (&legend.blocked[..], "blocked"),
-            (legend.start.as_slice(), "a start"),
-            (legend.target.as_slice(), "a target"),
-        ] {
-            let each = characters.iter().map(|&byte| code(&char::from(byte).to_string()));
-            if !characters.is_empty() {
-                meanings.push(format!("{} is {meaning}", Vec::from_iter(each).join(" or ")));
-            }
+fn grid(legend: &Legend) -> String {
+    let mark = |role: Role| {
+        if legend.may_repeat[role as usize] {
+            format!("a {}", role.name())
+        } else {
+            format!("the {}, which appears exactly once", role.name())
+        }
+    };
+    let gaps = if legend.is_spaced { "a space" } else { "nothing" };
+    let mut text =
+        format!("a line for each row, from the least y, with {gaps} between its squares");
+    for (characters, meaning) in [
+        (&legend.free[..], "free".to_owned()),
+        (&legend.blocked[..], "blocked".to_owned()),
+        (legend.start.as_slice(), mark(Role::Start)),
+        (legend.target.as_slice(), mark(Role::Target)),
+    ] {
+        let each = characters.iter().map(|&byte| code(&char::from(byte).to_string()));
+        if !characters.is_empty() {
+            text += &format!(". {} is {meaning}", Vec::from_iter(each).join(" or "));
         }
     }
-    meanings.join(", ")
+    text
 }
 
 fn output(problem: &Problem) -> Vec<String> {
@@ -276,11 +311,13 @@ fn output(problem: &Problem) -> Vec<String> {
     if problem.is_table() {
         return vec![format!(
             "For each case, print a line for each row, from the least y. It has the fewest moves \
-             from {start} to each square, or {no_path} where there is no path."
+             from {start} to each square, or {no_path} where there is no path, with spaces between them."
         )];
     }
+    let is_list = problem.question == Question::Each && input.target == Placement::List;
+    let each_target = format!("to each target, in their order, {}", apart(&output.separator));
     let ending = match (problem.question, input.target) {
-        (Question::Each, Placement::List) => "to each target, in their order",
+        _ if is_list => &each_target,
         (Question::Each | Question::Route, _) => "to the target",
         (Question::Nearest, _) => "to the nearest target",
         (Question::Sum, _) => "to each target, added up",
@@ -294,36 +331,69 @@ fn output(problem: &Problem) -> Vec<String> {
     if output.line.has(&Segment::CaseNumber) {
         meanings.push("CASE is the number of the case, from 1.".to_owned());
     }
+    for segment in &output.line.segments {
+        if let &Segment::Field(field) = segment {
+            meanings.push(format!("`{}` is the same as in the input.", input.name_of(field)));
+        }
+    }
     let mut lines = spelt(input, &output.line);
     if problem.question == Question::Route && !output.line.spells_route() {
         lines += "SQUARES\n";
     }
     meanings.extend(route(problem));
-    if problem.allows_no_path() {
+    if !problem.limits.always_a_path {
         meanings.push(match &output.unreachable_line {
+            _ if is_list => {
+                format!("For a target with no path, print {no_path} in place of its number.")
+            }
             Some(line) => {
                 format!("If there is no path, print {}.", code(spelt(input, line).trim()))
             }
-            None => format!("If there is no path, the answer is {no_path}."),
+            None => without_path(problem),
         });
     }
     vec!["For each case, print:".to_owned(), code_block(&lines), bullets(&meanings)]
 }
 
-/// What SQUARES and NAMES stand for, where the answer has them.
-fn route(problem: &Problem) -> Vec<String> {
-    let Problem { output, question, mover, .. } = problem;
-    let apart = match output.separator.as_str() {
-        _ if !output.line.spells_route() => "one on each line".to_owned(),
+/// Says what each part of the answer is where there is no path.
+fn without_path(problem: &Problem) -> String {
+    let (line, no_path) = (&problem.output.line, code(problem.output.unreachable_text()));
+    let has_squares_below = problem.question == Question::Route && !line.spells_route();
+    let route = if line.has_distance() { "empty" } else { &no_path };
+    let mut parts = Vec::new();
+    for (name, is_printed, text) in [
+        ("MOVES", line.has(&Segment::Moves), no_path.as_str()),
+        ("LENGTH", line.has(&Segment::Length), &no_path),
+        ("SQUARES", line.has(&Segment::Squares), route),
+        ("SQUARES", has_squares_below, "empty"),
+        ("NAMES", line.has(&Segment::Names), route),
+    ] {
+        if is_printed {
+            parts.push(format!("{name} is {text}"));
+        }
+    }
+    format!("If there is no path, {}.", parts.join(" and "))
+}
+
+/// Says what stands between the items of a list.
+fn apart(separator: &str) -> String {
+    match separator {
+        "\n" => "one on each line".to_owned(),
         "" => "with nothing between them".to_owned(),
         " " => "with spaces between them".to_owned(),
         separator => format!("with {} between them", code(separator)),
-    };
+    }
+}
+
+/// What SQUARES and NAMES stand for, where the answer has them.
+fn route(problem: &Problem) -> Vec<String> {
+    let Problem { output, question, mover, .. } = problem;
+    let apart = apart(if output.line.spells_route() { &output.separator } else { "\n" });
     let square = String::from_iter(output.square.0.iter().map(|part| match part {
         SquarePart::Text(text) => text,
         SquarePart::Value(Notation::Coordinate(axis)) => ["x", "y"][*axis],
         SquarePart::Value(Notation::Name) => "a1",
-        SquarePart::Value(Notation::Index) => "number",
+        SquarePart::Value(Notation::Index) => "NUMBER",
     }));
     let which = match question {
         Question::Route if mover.order.is_some() => "of the first shortest route, with its ends",
@@ -337,6 +407,10 @@ fn route(problem: &Problem) -> Vec<String> {
     {
         meanings
             .push(format!("SQUARES are the squares {which}, each as {}, {apart}.", code(&square)));
+    }
+    if !meanings.is_empty() && output.square.0.contains(&SquarePart::Value(Notation::Index)) {
+        let base = problem.input.base;
+        meanings.push(format!("NUMBER counts the squares row by row, from {base}."));
     }
     if output.line.has(&Segment::Names) {
         meanings.push(format!("NAMES are the moves of the first shortest route, {apart}."));
@@ -380,7 +454,11 @@ fn rules(limits: &Limits) -> Vec<String> {
 
     let mut rules = Vec::new();
     for (subject, span) in spans {
-        rules.extend(span.map(|Span { min, max }| format!("{subject} is from {min} to {max}.")));
+        match span {
+            Some(Span { min, max }) if min == max => rules.push(format!("{subject} is {min}.")),
+            Some(Span { min, max }) => rules.push(format!("{subject} is from {min} to {max}.")),
+            None => {}
+        }
     }
     if let Some(area) = stated.total_area {
         rules.push(format!("The boards of one file have at most {area} squares in all."));

@@ -538,3 +538,37 @@ let (folder, random) = (folder_with(&problem), &mut Random::new(seed as u64));
         }
     });
 }
+
+#[test]
+fn the_generated_statement_says_what_a_contestant_must_know() {
+    let statements: [(&str, &[&str]); 4] = [
+        (
+            "input = 'side sx sy tx ty'; answer = 'route'; output = '{moves}: {squares}'; unreachable = 'none'",
+            &["MOVES is `none` and SQUARES is empty", "No test has more than "],
+        ),
+        (
+            "input = 'side queries / start / targets'; separator = \"\\n\"; output = \"{start}\\n{moves}\"",
+            &["one on each line", "`start` is the same as in the input", "no path, print `-1`"],
+        ),
+        (
+            "input = 'side tx ty / grid'; grid = { start = 'K', spaced = true }",
+            &[
+                "a space between its squares",
+                "exactly once",
+                "A blocked start or target has no path",
+            ],
+        ),
+        (
+            "input = 'side sx sy tx ty'; groups = [{ name = 'a', limits = { side = 5, time = '200ms' } }, { name = 'b' }]",
+            &["`side` is 5. The time limit is 200ms."],
+        ),
+    ];
+    for (keys, phrases) in statements {
+        let problem =
+            format!("{keys}; limits = {{ side = '4..6', tests = 2 }}").replace("; ", "\n");
+        let folder = folder_with(&problem);
+        folder.run(&command("hydro")).exits(0);
+        let statement = folder.read("pkg/problem_en.md");
+        assert!(phrases.iter().all(|phrase| statement.contains(phrase)), "{statement}");
+    }
+}

@@ -7,7 +7,6 @@ use crate::package::{
 const USUAL_OUTPUT_BYTES: u64 = 24 << 20;
 
 pub(super) fn lay_out(package: &Package, layout: &mut Layout<'_>) -> Result<(), PackageError> {
-    super::note_merged_limits(package, layout);
     // DMOJ runs nothing after a failed test of 0 points, so groups without points go last.
     let mut subtasks = Vec::from_iter(&package.subtasks);
     subtasks.sort_by_key(|subtask| subtask.points == 0.0);

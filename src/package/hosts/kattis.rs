@@ -25,7 +25,6 @@ pub(super) fn lay_out(package: &Package, layout: &mut Layout<'_>) -> Result<(), 
     if !package.name.chars().all(is_allowed) {
         layout.note("rename the folder: Kattis takes only the characters a-z and 0-9 in its name");
     }
-    super::note_merged_limits(package, layout);
 
     let subtasks = Vec::from_iter(&package.subtasks);
     let validator = validator::source(package, &subtasks, Protocol::Kattis);

@@ -33,23 +33,27 @@ impl Host {
         self == Self::Kattis || self == Self::Hydro && is_accepted
     }
 
+    /// Whether each group may have a time limit and a memory limit of its own.
+    pub(super) fn has_group_limits(self) -> bool {
+        matches!(self, Self::Hydro | Self::Luogu)
+    }
+}
+
+impl Package {
     /// Writes the package into an empty folder. Returns what the setter still has to know or to do.
-    pub(crate) fn lay_out(
-        self,
-        package: &Package,
-        folder: &Path,
-    ) -> Result<Vec<String>, PackageError> {
-        if package.problem().map.as_ref().is_some_and(|map| map.board().area() > MAX_MAP_SQUARES) {
+    pub(crate) fn lay_out(&self, folder: &Path) -> Result<Vec<String>, PackageError> {
+        if self.problem().map.as_ref().is_some_and(|map| map.board().area() > MAX_MAP_SQUARES) {
             let cause = format!("a package can hold a map of at most {MAX_MAP_SQUARES} squares");
             return Err(PackageError::refused(cause, "use a smaller map, or a `grid` in `input`"));
         }
         let mut layout = Layout::new(folder);
-        note_unstated_limits(package, &mut layout);
-        match self {
-            Self::Kattis => kattis::lay_out(package, &mut layout)?,
-            Self::Dmoj => dmoj::lay_out(package, &mut layout)?,
-            Self::Hydro => hydro::lay_out(package, &mut layout)?,
-            Self::Luogu => luogu::lay_out(package, &mut layout)?,
+        note_unstated_limits(self, &mut layout);
+        note_merged_limits(self, &mut layout);
+        match self.host {
+            Host::Kattis => kattis::lay_out(self, &mut layout)?,
+            Host::Dmoj => dmoj::lay_out(self, &mut layout)?,
+            Host::Hydro => hydro::lay_out(self, &mut layout)?,
+            Host::Luogu => luogu::lay_out(self, &mut layout)?,
         }
         Ok(layout.notes)
     }
@@ -66,12 +70,11 @@ fn note_unstated_limits(package: &Package, layout: &mut Layout<'_>) {
     }
 }
 
-/// For a host that has one time limit and one memory limit for the whole problem.
 fn note_merged_limits(package: &Package, layout: &mut Layout<'_>) {
     let is_lower = |subtask: &Subtask| {
         subtask.time() < package.time() || subtask.mebibytes() < package.mebibytes()
     };
-    if package.subtasks.iter().any(is_lower) {
+    if !package.host.has_group_limits() && package.subtasks.iter().any(is_lower) {
         layout.note("this host has no limits for a group, so all get the most `time` and `memory`");
     }
 }
