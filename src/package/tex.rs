@@ -1,9 +1,11 @@
 //! A statement in Markdown as TeX, for a host that takes nothing else.
 
-use pulldown_cmark::{Event, HeadingLevel, Options, Parser, Tag, TagEnd};
+use std::mem::take;
+
+use pulldown_cmark::{Event, HeadingLevel, LinkType, Options, Parser, Tag, TagEnd};
 
 /// The body of a TeX statement. A first heading of the top level is the title, and is left out.
-/// Only what stands between dollar signs reaches TeX as it is written.
+/// Only what stands between dollar signs reaches TeX as it is written. HTML comments are left out.
 pub(super) fn of_markdown(markdown: &str) -> String {
     let mut events = parse(markdown).peekable();
     if let Some(Event::Start(Tag::Heading { level: HeadingLevel::H1, .. })) = events.peek() {
@@ -11,12 +13,29 @@ pub(super) fn of_markdown(markdown: &str) -> String {
     }
     let mut tex = String::new();
     let (mut is_in_code, mut is_first_cell) = (false, true);
+    let (mut html, mut open_tags, mut link) = (String::new(), 0, None);
     for event in events {
         match event {
             Event::Start(Tag::TableCell) => {
                 tex += if is_first_cell { "" } else { " & " };
                 is_first_cell = false;
             }
+            Event::Start(Tag::Link { link_type, dest_url, .. }) => {
+                link = Some(dest_url)
+                    .filter(|_| !matches!(link_type, LinkType::Autolink | LinkType::Email));
+            }
+            Event::End(TagEnd::Link) => {
+                tex.extend(
+                    link.take().map(|address| format!(" (\\texttt{{{}}})", escape(&address))),
+                );
+            }
+            Event::Html(line) => html += &line,
+            Event::End(TagEnd::HtmlBlock) => {
+                tex += &of_html(&take(&mut html), &mut open_tags);
+                tex += &"}".repeat(take(&mut open_tags));
+                tex += "\n\n";
+            }
+            Event::InlineHtml(tag) => tex += &of_html(&tag, &mut open_tags),
             Event::Start(tag) => {
                 is_in_code = matches!(tag, Tag::CodeBlock(_));
                 is_first_cell |= matches!(tag, Tag::TableHead | Tag::TableRow);
@@ -24,6 +43,9 @@ pub(super) fn of_markdown(markdown: &str) -> String {
             }
             Event::End(tag) => {
                 is_in_code = false;
+                if !matches!(tag, TagEnd::Emphasis | TagEnd::Strong) {
+                    tex += &"}".repeat(take(&mut open_tags));
+                }
                 tex += closing(tag);
             }
             Event::Text(text) if is_in_code => {
@@ -31,18 +53,102 @@ pub(super) fn of_markdown(markdown: &str) -> String {
                     tex += &format!("\\texttt{{{}}}~\\\\\n", escape(line).replace(' ', "~"));
                 }
             }
-            Event::Text(text) | Event::Html(text) | Event::InlineHtml(text) => {
-                tex += &escape(&text);
-            }
+            Event::Text(text) => tex += &escape(&text),
             Event::Code(text) => tex += &format!("\\texttt{{{}}}", escape(&text)),
-            Event::InlineMath(formula) => tex += &format!("${formula}$"),
-            Event::DisplayMath(formula) => tex += &format!("\\[{formula}\\]"),
+            Event::InlineMath(formula) => tex += &format!("${}$", of_formula(&formula)),
+            Event::DisplayMath(formula) if is_own_display(&formula) => tex += &of_formula(&formula),
+            Event::DisplayMath(formula) => tex += &format!("\\[{}\\]", of_formula(&formula)),
             Event::SoftBreak => tex += "\n",
             Event::HardBreak => tex += "\\newline\n",
             Event::Rule | Event::FootnoteReference(_) | Event::TaskListMarker(_) => {}
         }
     }
-    tex.trim_end().to_owned() + "\n"
+    // Web pages know these commands, and TeX does not.
+    let mut definitions = String::new();
+    for (command, sign) in [("\\lt", '<'), ("\\gt", '>')] {
+        if tex.contains(command) {
+            definitions += &format!("\\providecommand{{{command}}}{{{sign}}}\n");
+        }
+    }
+    definitions + tex.trim_end() + "\n"
+}
+
+/// True if a formula is an environment that TeX refuses within `\[` and `\]`.
+fn is_own_display(formula: &str) -> bool {
+    let name = formula
+        .trim_start()
+        .strip_prefix("\\begin{")
+        .and_then(|rest| rest.split(['*', '}']).next());
+    matches!(name, Some("align" | "equation" | "gather" | "multline"))
+}
+
+/// Replaces the mathematical signs that TeX's fonts lack.
+fn of_formula(formula: &str) -> String {
+    let mut tex = String::new();
+    for character in formula.chars() {
+        match sign(character) {
+            Some(command) => tex.extend([&command, " "]),
+            None => tex.push(character),
+        }
+    }
+    tex
+}
+
+/// The TeX formula for a sign that people type as one character.
+fn sign(character: char) -> Option<String> {
+    let digit_in = |digits: &str| digits.chars().position(|digit| digit == character);
+    if let Some(digit) = digit_in("⁰¹²³⁴⁵⁶⁷⁸⁹") {
+        return Some(format!("{{}}^{digit}"));
+    } else if let Some(digit) = digit_in("₀₁₂₃₄₅₆₇₈₉") {
+        return Some(format!("{{}}_{digit}"));
+    }
+    let command = match character {
+        '≤' => "\\le",
+        '≥' => "\\ge",
+        '≠' => "\\ne",
+        '−' => "-",
+        '×' => "\\times",
+        '·' | '⋅' => "\\cdot",
+        '±' => "\\pm",
+        '→' => "\\to",
+        '∈' => "\\in",
+        '∞' => "\\infty",
+        _ => return None,
+    };
+    Some(command.to_owned())
+}
+
+/// Converts the few tags that statements use. Comments are left out, and other tags stay text.
+/// `open_tags` counts the braces that are not closed yet.
+fn of_html(mut html: &str, open_tags: &mut usize) -> String {
+    let mut tex = String::new();
+    while let Some(start) = html.find('<') {
+        tex += &escape(&html[..start]);
+        html = &html[start..];
+        let closer = if html.starts_with("<!--") { "-->" } else { ">" };
+        let tag;
+        (tag, html) = html.split_at(html.find(closer).map_or(html.len(), |at| at + closer.len()));
+        match tag.to_lowercase().as_str() {
+            "<br>" | "<br/>" | "<br />" => tex += "\\leavevmode\\newline{}",
+            name @ ("<sup>" | "<sub>") => {
+                tex += if name == "<sup>" { "\\textsuperscript{" } else { "\\textsubscript{" };
+                *open_tags += 1;
+            }
+            "</sup>" | "</sub>" if *open_tags > 0 => {
+                tex += "}";
+                *open_tags -= 1;
+            }
+            _ if tag.starts_with("<!--") => {}
+            _ => tex += &escape(tag),
+        }
+    }
+    tex + &escape(html)
+}
+
+/// Returns the first character of a TeX text that Kattis's usual fonts may lack.
+pub(super) fn rare_character(tex: &str) -> Option<char> {
+    let is_usual = |character: char| character < '\u{180}' || "‘’“”–—…".contains(character);
+    tex.chars().find(|&character| !is_usual(character))
 }
 
 pub(super) fn has_picture(markdown: &str) -> bool {
@@ -65,7 +171,9 @@ fn opening(tag: &Tag<'_>) -> String {
         Tag::Emphasis => "\\emph{",
         Tag::Strong => "\\textbf{",
         Tag::Table(columns) => {
-            return format!("\\begin{{tabular}}{{{}}}\n", "l".repeat(columns.len()));
+            // A column of a fixed width breaks its lines, so that no text runs off the page.
+            let column = format!("p{{{:.2}\\linewidth}}", 0.8 / columns.len() as f64);
+            return format!("\\begin{{tabular}}{{{}}}\n", column.repeat(columns.len()));
         }
         _ => "",
     };
@@ -74,7 +182,7 @@ fn opening(tag: &Tag<'_>) -> String {
 
 fn closing(tag: TagEnd) -> &'static str {
     match tag {
-        TagEnd::Paragraph | TagEnd::HtmlBlock => "\n\n",
+        TagEnd::Paragraph => "\n\n",
         TagEnd::Heading(_) => "}\n\n",
         TagEnd::BlockQuote(_) => "\\end{quote}\n\n",
         TagEnd::CodeBlock => "\\end{flushleft}\n\n",
@@ -105,7 +213,10 @@ pub(super) fn escape(text: &str) -> String {
             '[' | '*' => tex.extend(['{', character, '}']),
             // Two hyphens would be printed as one dash.
             '-' if tex.ends_with('-') => tex += "\\mbox{-}",
-            _ => tex.push(character),
+            _ => match sign(character) {
+                Some(formula) => tex += &format!("\\({formula}\\)"),
+                None => tex.push(character),
+            },
         }
     }
     tex

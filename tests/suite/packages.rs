@@ -572,3 +572,25 @@ fn the_generated_statement_says_what_a_contestant_must_know() {
         assert!(phrases.iter().all(|phrase| statement.contains(phrase)), "{statement}");
     }
 }
+
+#[test]
+fn a_statement_for_kattis_loses_no_text_and_shows_no_comment() {
+    let folder = folder_with(&format!("statement = 's.md'{SUBTASKS}"));
+    let markdown = "n ≤ 10⁹<br>2<sup>k</sup> <!-- secret --> $a \\lt b ≠ c$ [rules](http://a.b/c_d)\n\n\
+        <!-- another\n\nsecret > 1 -->\n\n$$\\begin{align}a&=b\\end{align}$$\n";
+    let made = folder.write("s.md", markdown).run(&command("kattis")).says(0, &[]);
+    assert!(!made.contains("fonts"), "{made}");
+    let tex = folder.read("pkg/problem_statement/problem.en.tex");
+    for part in [
+        "\\providecommand{\\lt}{<}",
+        "n \\(\\le\\) 10\\({}^9\\)\\leavevmode\\newline{}2\\textsuperscript{k}",
+        "$a \\lt b \\ne  c$ rules (\\texttt{http://a.b/c\\_d})",
+        "\n\\begin{align}a&=b\\end{align}\n",
+    ] {
+        assert!(tex.contains(part) && !tex.contains("secret"), "{part}\n{tex}");
+    }
+    folder.write("s.md", "a</sup> b<sub>c").run(&command("kattis")).exits(0);
+    let tex = folder.read("pkg/problem_statement/problem.en.tex");
+    assert!(tex.ends_with("/sup\\textgreater{} b\\textsubscript{c}\n"), "{tex}");
+    folder.write("s.md", "马").run(&command("kattis")).says(0, &["fonts may lack", "马"]);
+}

@@ -11,7 +11,7 @@ use crate::package::{
     cpp::Protocol,
     file_name,
     layout::{Layout, yaml_string},
-    statement, validator,
+    statement, tex, validator,
 };
 use crate::units::mebibytes;
 
@@ -37,6 +37,11 @@ pub(super) fn lay_out(package: &Package, layout: &mut Layout<'_>) -> Result<(), 
     layout
         .write("domjudge-problem.ini", format!("timelimit={}\n", package.time().as_secs_f64()))?;
     let statement = statement::in_tex(package, layout)?;
+    if let Some(character) = tex::rare_character(&statement) {
+        layout.note(format!(
+            "Kattis's fonts may lack some characters of the statement, such as {character:?}: look at its PDF"
+        ));
+    }
     layout.write("problem_statement/problem.en.tex", statement)?;
     add_tests(package, layout)?;
     if package.has_groups() {
