@@ -225,9 +225,16 @@ fn cannot_write(folder: &Path) -> String {
 }
 
 fn in_the_way(file: &Path, cause: &str) -> anyhow::Error {
+    let is_test = file
+        .extension()
+        .is_some_and(|ending| ["in", "ans", "out"].iter().any(|usual| ending == *usual));
+    let advice = if is_test {
+        "a test of your own belongs in the problem file's `extra_tests`"
+    } else {
+        "to change a generated file, change the problem file"
+    };
     anyhow!(
-        "{}: {cause}, so nothing was replaced\n\
-         help: move it away, or name another folder; a test of your own belongs in the problem file's `extra_tests`",
+        "{}: {cause}, so nothing was replaced\nhelp: move it away, or name another folder; {advice}",
         shown(file)
     )
 }

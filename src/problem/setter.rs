@@ -1,4 +1,4 @@
-//! The setter's own files, which a problem file names.
+//! The setter's own files, which a problem file names, and the setter's rights to the problem.
 
 use std::{
     fmt::Display,
@@ -17,6 +17,9 @@ pub(crate) struct SetterFiles {
     /// The statement's file, for a package.
     pub(crate) statement: Option<StatedPath>,
     pub(crate) solutions: Vec<StatedSolution>,
+    /// The author and the licence are for a package.
+    pub(crate) author: Option<String>,
+    pub(crate) license: Option<&'static str>,
 }
 
 /// The value of a key that names a file or a folder.

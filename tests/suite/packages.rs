@@ -594,3 +594,15 @@ fn a_statement_for_kattis_loses_no_text_and_shows_no_comment() {
     assert!(tex.ends_with("/sup\\textgreater{} b\\textsubscript{c}\n"), "{tex}");
     folder.write("s.md", "马").run(&command("kattis")).says(0, &["fonts may lack", "马"]);
 }
+
+#[test]
+fn the_author_and_the_licence_come_from_the_problem_file() {
+    let folder = folder_with(&format!("author = 'A: \"B\"'\nlicense = 'CC BY-SA'{SUBTASKS}"));
+    folder.run(&command("kattis")).exits(0);
+    let settings = folder.read("pkg/problem.yaml");
+    assert!(settings.contains("\nauthor: \"A: \\\"B\\\"\"\nlicense: cc by-sa\n"), "{settings}");
+    for (license, phrase) in [("MIT", "\"cc by-sa\""), ("cc0", "author =")] {
+        folder.write("p.toml", format!("license = '{license}'{SUBTASKS}"));
+        folder.run(&command("kattis")).says(2, &["line 1, key `license`", phrase]);
+    }
+}

@@ -11,8 +11,9 @@ use crate::package::{
     cpp::Protocol,
     file_name,
     layout::{Layout, yaml_string},
-    statement, tex, validator,
+    one_line, statement, tex, validator,
 };
+use crate::problem::SetterFiles;
 use crate::units::mebibytes;
 
 const MAX_FILE_BYTES: u64 = 1000 << 20;
@@ -75,6 +76,9 @@ fn settings(package: &Package, has_checker: bool) -> io::Result<Vec<String>> {
         format!("name: {}", yaml_string(&package.title)),
         format!("uuid: {}", Uuid::new_v5(&Uuid::NAMESPACE_URL, names.as_bytes())),
     ];
+    let SetterFiles { author, license, .. } = &*package.problem().files;
+    lines.extend(author.as_ref().map(|name| format!("author: {}", yaml_string(&one_line(name)))));
+    lines.extend(license.map(|name| format!("license: {name}")));
     if package.has_groups() {
         lines.push("type: scoring\ngrading:\n  show_test_data_groups: true".to_owned());
     }

@@ -46,6 +46,8 @@ struct Keys {
     reference: OptionalKey,
     extra_tests: OptionalKey,
     statement: OptionalKey,
+    author: Option<String>,
+    license: OptionalKey,
     #[serde(default)]
     solutions: Vec<SolutionKeys>,
     #[serde(default)]

@@ -1,4 +1,5 @@
 //! The keys that name the setter's files: `reference`, `extra_tests`, `statement` and `[[solutions]]`.
+//! The keys `author` and `license` are here too.
 
 use super::{
     Keys, SolutionKeys,
@@ -21,7 +22,8 @@ pub(super) fn parse(
             "remove `reference` or `answer`",
         ));
     }
-    let mut files = SetterFiles::default();
+    let license = Key::of("license", &keys.license).map(|key| license(key, keys)).transpose()?;
+    let mut files = SetterFiles { author: keys.author.clone(), license, ..SetterFiles::default() };
     for (name, entry, file) in [
         ("reference", &keys.reference, &mut files.reference),
         ("extra_tests", &keys.extra_tests, &mut files.extra_tests),
@@ -33,6 +35,26 @@ pub(super) fn parse(
         files.solutions.push(solution(keys, groups, text)?);
     }
     Ok(files)
+}
+
+/// The licences are those that a Kattis package can name.
+fn license(key: Key<'_, String>, keys: &Keys) -> Result<&'static str> {
+    const PUBLIC_DOMAIN: &str = "public domain";
+    const LICENSES: [&str; 6] =
+        [PUBLIC_DOMAIN, "cc0", "cc by", "cc by-sa", "educational", "permission"];
+    let Some(license) = LICENSES.into_iter().find(|name| name.eq_ignore_ascii_case(key.value))
+    else {
+        let names = LICENSES.map(|name| format!("\"{name}\"")).join(", ");
+        return Err(
+            key.wrong("a package cannot name this licence", format!("write one of {names}"))
+        );
+    };
+    if license != PUBLIC_DOMAIN && keys.author.as_ref().is_none_or(|name| name.trim().is_empty()) {
+        return Err(
+            key.wrong("this licence needs an owner", "add a key such as author = \"Your Name\"")
+        );
+    }
+    Ok(license)
 }
 
 fn path(key: Key<'_, String>, text: &str) -> Result<StatedPath> {
