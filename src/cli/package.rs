@@ -46,7 +46,15 @@ impl Packer<'_> {
         let name = real_folder.file_name().unwrap_or_default().to_string_lossy().into_owned();
         let limits = Limits::stated(self.problem.clone(), self.side)?;
         let package = Package::new(self.host, name, limits, subtasks, tests, solutions);
-        package.lay_out(tree).map_err(|error| {
+        package.lay_out(tree).map_err(|mut error| {
+            if let PackageError::Refused { help, .. } = &mut error
+                && self.problem.is_built_in()
+            {
+                *help += &format!(
+                    "; `knight formats {}` prints a problem file to edit",
+                    self.problem.name
+                );
+            }
             let is_of_problem = matches!(error, PackageError::Key(_));
             let place = if is_of_problem { self.problem.name.clone() } else { shown(folder) };
             anyhow::Error::new(error).context(place)

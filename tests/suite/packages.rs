@@ -107,6 +107,8 @@ fn a_hydro_subtask_depends_on_an_earlier_one_in_place_of_its_tests() {
     );
     let found = [subtasks[0], &settings].map(|yaml| named_inputs(&folder, "pkg/testdata", yaml));
     assert_eq!(found, inputs_of_groups(&folder));
+    folder.run("gen -f p.toml --suite 2-my_p --host hydro --seed 1").exits(0);
+    assert!(folder.read("2-my_p/problem.yaml").ends_with("pid: \"P2myp\"\n"));
     assert!(folder.read("pkg/problem_en.md").contains("## Sample output\n\n```\n6\n```"));
 }
 
@@ -146,7 +148,7 @@ fn a_set_that_a_host_would_not_take_is_refused_and_nothing_is_written() {
             "hydro",
             "tests = 4",
             "tests = 52",
-            ["tests, and takes at most 100", "lower `tests` from 52"],
+            ["tests, and takes at most 100", "lower `tests` from 52 to about 50"],
         ),
         ("hydro", "1.5s", "10s", ["takes at most 60s", "lower `time`"]),
         ("hydro", "128MiB", "513MiB", ["at most 512MiB", "lower `memory`"]),
@@ -159,6 +161,9 @@ fn a_set_that_a_host_would_not_take_is_refused_and_nothing_is_written() {
         folder.write("s.tex", "Text.").run(&command(host)).says(2, &phrases);
         assert_eq!(folder.names(""), ["p.toml", "s.tex"]);
     }
+    Folder::new()
+        .run("gen -f hidingplaces --suite pkg --host hydro --seed 1")
+        .says(2, &["lower `memory`", "`knight formats hidingplaces`"]);
     folder_with(SUBTASKS).run("gen -f p.toml --host dmoj").says(2, &["--suite"]);
 }
 

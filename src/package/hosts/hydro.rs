@@ -30,7 +30,7 @@ pub(super) fn lay_out(package: &Package, layout: &mut Layout<'_>) -> Result<(), 
     refuse_wrong_points(package)?;
     refuse_excess(package, &batches)?;
 
-    let (title, pid) = (yaml_string(&package.title), yaml_string(&file_name(&package.name)));
+    let (title, pid) = (yaml_string(&package.title), yaml_string(&problem_id(&package.name)));
     layout.write("problem.yaml", format!("title: {title}\npid: {pid}\n"))?;
     let statement = statement::in_markdown(package, layout)?;
     layout.write("problem_en.md", statement)?;
@@ -60,6 +60,12 @@ pub(super) fn lay_out(package: &Package, layout: &mut Layout<'_>) -> Result<(), 
         add_solution(number, solution, layout)?;
     }
     Ok(())
+}
+
+/// Hydro drops an ID unless it is a letter followed by letters and digits.
+fn problem_id(name: &str) -> String {
+    let id = String::from_iter(name.chars().filter(char::is_ascii_alphanumeric));
+    if id.starts_with(|first: char| first.is_ascii_alphabetic()) { id } else { format!("P{id}") }
 }
 
 fn batch(package: &Package, index: usize) -> HydroBatch {
@@ -96,7 +102,11 @@ fn refuse_excess(package: &Package, batches: &[HydroBatch]) -> Result<(), Packag
         milliseconds += batch.tests.len() as u128 * subtask.milliseconds();
     }
     let most_tests = package.subtasks.iter().map(|subtask| subtask.limits.most_tests()).max();
-    let help = format!("in [limits], lower `tests` from {}", most_tests.unwrap_or_default());
+    let most_tests = most_tests.unwrap_or_default();
+    // The number of runs and their total time are about proportional to the limit `tests`.
+    let fitting = (most_tests * MAX_TESTS / tests.max(1))
+        .min((most_tests as u128 * MAX_TOTAL_MILLISECONDS / milliseconds.max(1)) as usize);
+    let help = format!("in [limits], lower `tests` from {most_tests} to about {}", fitting.max(1));
     if tests > MAX_TESTS {
         let cause = format!("Hydro would run {tests} tests, and takes at most {MAX_TESTS}");
         Err(PackageError::refused(cause, help))
