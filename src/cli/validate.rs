@@ -9,6 +9,7 @@ use super::{
     flags::check_sample, hints, set,
 };
 use crate::os::{escape, shell, shown};
+use crate::package::kattis_group_folder;
 use crate::pipeline::{Buffer, CaseFile, Error, Pipeline, Progress, ReadOptions};
 use crate::problem::{Format, Group, Problem};
 use crate::report::validate::{
@@ -162,7 +163,11 @@ impl FileToValidate {
             return None;
         }
         let folder = self.file.path()?.parent()?.file_name()?;
-        problem.groups.iter().find(|group| *folder == *group.name)
+        let groups = &problem.groups;
+        let in_suite = groups.iter().position(|group| *folder == *group.name);
+        let in_package =
+            || (0..groups.len()).find(|&index| *folder == *kattis_group_folder(groups, index));
+        groups.get(in_suite.or_else(in_package)?)
     }
 }
 

@@ -17,7 +17,7 @@ use crate::judge::Verdict;
 use crate::problem::{Group, Problem, ProblemError};
 use crate::testset::{self, Limits};
 
-pub(crate) use hosts::Host;
+pub(crate) use hosts::{Host, kattis_group_folder};
 
 /// The limits of a problem that states none. Every host allows them.
 const USUAL_TIME: Duration = Duration::from_secs(1);

@@ -117,7 +117,9 @@ pub(crate) fn find_tests(folder: &Path) -> Result<Listing<TestFiles>, FolderErro
     }
     let used: HashSet<_> =
         tests.iter().flat_map(|test| test.answer.iter().chain([&test.input])).collect();
-    skipped.extend(files.iter().filter(|file| !used.contains(file)).cloned());
+    // In an ICPC package, each folder of tests may have its settings in this file.
+    let is_unused = |file: &&PathBuf| !used.contains(file) && !file.ends_with("testdata.yaml");
+    skipped.extend(files.iter().filter(is_unused).cloned());
     Ok(Listing { found: tests, skipped })
 }
 

@@ -348,10 +348,11 @@ fn describe(text: &[u8]) -> String {
 pub(crate) struct Repeats(HashMap<(u64, u64), Vec<PathBuf>>);
 
 impl Repeats {
-    /// The earlier file that this one repeats, if there is one.
+    /// The earlier file that this one repeats, if there is one. A symbolic link only gives a test a
+    /// second name, as when it counts for two groups of a package.
     pub(crate) fn add(&mut self, path: &Path) -> Option<PathBuf> {
         const START_BYTES: u64 = 4096;
-        let length = path.metadata().ok().filter(|metadata| metadata.is_file())?.len();
+        let length = path.symlink_metadata().ok().filter(|metadata| metadata.is_file())?.len();
         let mut start = Vec::new();
         File::open(path).ok()?.take(START_BYTES).read_to_end(&mut start).ok()?;
         let key = (length, self.0.hasher().hash_one(start));

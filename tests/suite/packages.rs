@@ -611,3 +611,17 @@ fn the_author_and_the_licence_come_from_the_problem_file() {
         folder.run(&command("kattis")).says(2, &["line 1, key `license`", phrase]);
     }
 }
+
+#[test]
+fn validate_knows_the_groups_and_the_links_of_a_kattis_package() {
+    let folder = folder_with(SUBTASKS);
+    folder.run(&command("kattis")).exits(0);
+    let report = folder.run("validate -f p.toml --strict pkg/data").says(0, &[]);
+    // Windows has copies in place of links.
+    assert!(
+        !report.contains("skipped") && (cfg!(windows) || !report.contains("repeats")),
+        "{report}"
+    );
+    folder.write("pkg/data/secret/1-small/9.in", "1\n9\n0 0\n1 1\n");
+    folder.run("validate -f p.toml pkg/data").says(1, &["9.in: in the group `small`"]);
+}

@@ -13,7 +13,7 @@ use crate::package::{
     layout::{Layout, yaml_string},
     one_line, statement, tex, validator,
 };
-use crate::problem::SetterFiles;
+use crate::problem::{Group, SetterFiles};
 use crate::units::mebibytes;
 
 const MAX_FILE_BYTES: u64 = 1000 << 20;
@@ -94,11 +94,17 @@ fn settings(package: &Package, has_checker: bool) -> io::Result<Vec<String>> {
     Ok(lines)
 }
 
-/// Groups run in the order of their names, so each name begins with a number.
+/// The name of a group's folder. Groups run in the order of their names, so it begins with a number.
+pub(crate) fn group_folder(groups: &[Group], index: usize) -> String {
+    let digits = groups.len().to_string().len();
+    format!("{:0digits$}-{}", index + 1, file_name(&groups[index].name))
+}
+
 fn subtask_folder(package: &Package, index: usize) -> String {
-    let Some(name) = package.subtasks[index].name() else { return "data/secret".to_owned() };
-    let digits = package.subtasks.len().to_string().len();
-    format!("data/secret/{:0digits$}-{}", index + 1, file_name(name))
+    if !package.has_groups() {
+        return "data/secret".to_owned();
+    }
+    format!("data/secret/{}", group_folder(&package.problem().groups, index))
 }
 
 /// A test is in the folder of its own group. Any other group that it counts for has a link to it.

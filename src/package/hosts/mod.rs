@@ -5,6 +5,8 @@ mod hydro;
 mod kattis;
 mod luogu;
 
+pub(crate) use kattis::group_folder as kattis_group_folder;
+
 use std::path::Path;
 
 use super::{Package, PackageError, Subtask, layout::Layout};
