@@ -4,7 +4,7 @@ use std::{fs, path::Path, sync::Arc};
 
 use anyhow::{Context, Result, bail};
 
-use super::{InputPath, set};
+use super::{InputPath, hints::BadExtraTest, set};
 use crate::judge::{FileTest, Reference};
 use crate::os::shown;
 use crate::pipeline::{Error, Pipeline, ReadOptions, Silent};
@@ -45,7 +45,7 @@ pub(super) fn load(
     for files in listing.found {
         let mut test = read(&files.input, limits, reader, pipeline)
             .map_err(|error| InputPath::File(files.input.clone()).blame(error))
-            .context("an extra test cannot be used")?;
+            .context(BadExtraTest)?;
         refuse_outside_groups(&test, problem, pipeline)?;
         if files.answer.is_some() {
             FileTest::new(files, reader, pipeline, reference)?;

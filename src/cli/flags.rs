@@ -133,6 +133,7 @@ impl FormatFlags {
             "--base 1 (coordinates 1..=L) and --inclusive (0..=L) contradict each other; pass one of them"
         );
         let problem = self.format.as_deref().map(load_problem).transpose()?;
+        super::hints::set_has_reference(problem.as_ref().is_some_and(Problem::has_reference));
         if let Some(word) = self.words().first() {
             refuse_with_reference(problem.as_ref(), word.split('=').next().unwrap_or(word))?;
         }

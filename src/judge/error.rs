@@ -43,6 +43,8 @@ pub(crate) enum JudgeError {
     BadTest(PathBuf, pipeline::Error),
     #[error("{}: {}", shown(.0), .1)]
     BadAnswer(PathBuf, String),
+    #[error("{}: this differs from the reference's output: {}", shown(.0), .1)]
+    NotReferenceAnswer(PathBuf, String),
     #[error(transparent)]
     Cases(#[from] testset::TestsetError),
 }
@@ -62,6 +64,10 @@ impl JudgeError {
                 Setting::Unreachable,
                 " and ",
                 Setting::Piece
+            ]),
+            Self::NotReferenceAnswer(..) => Some(hint![
+                "correct the reference; if it is right, run `knight gen --suite` again, \
+                 or correct an answer file of your own"
             ]),
             Self::Reference(..) => {
                 Some(hint!["correct the reference, or narrow the problem's limits"])
@@ -94,7 +100,10 @@ impl JudgeError {
 
     /// True if the error affects only one test, so that the other tests can still be used.
     pub(crate) fn is_of_test(&self) -> bool {
-        matches!(self, Self::BadTest(..) | Self::BadAnswer(..) | Self::Read(..))
+        matches!(
+            self,
+            Self::BadTest(..) | Self::BadAnswer(..) | Self::NotReferenceAnswer(..) | Self::Read(..)
+        )
     }
 }
 

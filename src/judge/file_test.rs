@@ -92,7 +92,10 @@ impl<'a> FileTest<'a> {
             let answer = Source::with_fatal_damage(Source::open(path, options.access));
             let findings = test.findings(answer, path)?;
             if let Some(fault) = findings.first_fault() {
-                return Err(JudgeError::BadAnswer(path.clone(), fault));
+                return Err(match reference {
+                    Some(_) => JudgeError::NotReferenceAnswer(path.clone(), fault),
+                    None => JudgeError::BadAnswer(path.clone(), fault),
+                });
             }
         }
         Ok(test)

@@ -551,3 +551,28 @@ fn an_existing_test_is_run_under_the_limits_of_each_of_its_groups() {
         folder.write("p.toml", problem).run(&stress).says(0, &["1 of 1"]);
     }
 }
+
+#[test]
+fn no_hint_names_a_flag_that_cannot_help() {
+    let (folder, flags) = with_product("K = '1..9'");
+    for (input, key) in [("1\n8 1 0 8\n", "the key `base`"), ("2\n8 1 0 0\n", "the key `cases`")] {
+        for (command, code) in [("solve", 2), ("validate", 1)] {
+            let message = folder
+                .pipe(
+                    &format!("{command} -f p/p.toml {}", if code == 2 { class_flag() } else { "" }),
+                    input,
+                )
+                .says(code, &[key]);
+            assert!(!message.contains(" --"), "{message}");
+        }
+    }
+    folder.write("set/1.in", "1\n2 3 0 0\n").write("set/1.ans", "7\n");
+    let message = folder
+        .run(&format!("stress --tests set p/product.c {flags}"))
+        .says(2, &["1.ans: this differs from the reference's output"]);
+    assert!(!message.contains("--piece"), "{message}");
+
+    folder.write("q.toml", "input = 'side sx sy tx ty'\nextra_tests = 'mine'");
+    folder.write("mine/1.in", "1\n8 1 1 8 8\n");
+    folder.run("gen -f q.toml --suite new --seed 1").says(2, &["1.in: line 2", "the key `base`"]);
+}
