@@ -353,7 +353,7 @@ fn the_times_of_the_accepted_and_of_the_too_slow_are_given() {
 #[test]
 fn a_wrong_key_is_named_with_its_line_and_the_hint_fits_the_file() {
     const PAIR: &str = "input = 'side sx sy tx ty'\n";
-    let faults: [(&str, &str, &[&str]); 17] = [
+    let faults: [(&str, &str, &[&str]); 21] = [
         (PAIR, "reference = 'b.py'", &["line 2, key `reference`", "no file b.py"]),
         (PAIR, "statement = 'b.md'", &["line 2, key `statement`", "no file b.md"]),
         (PAIR, "extra_tests = 'a.py'", &["line 2, key `extra_tests`", "no folder a.py"]),
@@ -366,6 +366,10 @@ fn a_wrong_key_is_named_with_its_line_and_the_hint_fits_the_file() {
         (PAIR, "[[solutions]]\nsource = 'a.py'\nverdict = 'OK'", &["line 4", "AC, WA"]),
         (PAIR, "[[solutions]]\nsource = 'a.py'\npoints = 101", &["line 4", "worth 100"]),
         (PAIR, "answer = 'route'\nreference = 'a.py'", &["line 3", "a route"]),
+        (PAIR, "[solutions]\nsource = 'a.py'", &["line 2", "write [[solutions]]"]),
+        ("input = 'side K sx sy'\n", "[limits]\nK = 9\nreference = 'a.py'", &["line 4", "move it"]),
+        ("input = 'side K sx sy'\n", "reference = 'a.py'\n[limits]\nk = 9", &["[limits] has `k`"]),
+        ("input = 'side sx sy tx yt'\n", "reference = 'a.py'", &["`yt` has no range", " ty,"]),
         (PAIR, "separator = \"\\n\"", &["line 2", "not a list"]),
         (PAIR, "answer = 'sum'\noutput = '{length}'", &["line 3", "{moves}"]),
         ("input = 'side K sx sy'\n", "reference = 'a.py'", &["line 1", "`K` has no range"]),

@@ -78,7 +78,7 @@ fn question_and_target(
 ) -> Result<(Question, Placement)> {
     let given = || target.ok_or_else(|| missing(Role::Target, input, spec));
     let Some(key) = Key::of("answer", &keys.answer) else {
-        let is_absent = target.is_none() && keys.reference.is_some();
+        let is_absent = target.is_none() && keys.has_reference();
         return Ok((Question::Each, if is_absent { Placement::Absent } else { given()? }));
     };
     match key.value.as_str() {
@@ -151,7 +151,7 @@ fn legend(
             "give the sides in `input`, or a board such as 8x8",
         )),
         table => {
-            table.as_ref().unwrap_or(&Default::default()).parse(keys.reference.is_some()).map(Some)
+            table.as_ref().unwrap_or(&Default::default()).parse(keys.has_reference()).map(Some)
         }
     }
 }
@@ -400,11 +400,19 @@ fn own_field(
         let cause = format!("`{name}` is a key of [limits], and cannot be a field of `input`");
         return Err(input.wrong(cause, "remove it, or give the field another name"));
     }
-    match (keys.reference.is_some(), keys.limits.contains_key(name)) {
+    match (keys.has_reference(), keys.limits.contains_key(name)) {
         (true, true) => {}
         (false, false) => return Err(unknown(input, name)),
         (true, false) => {
-            let help = format!("add a line such as {name} = \"1..100\" under [limits]");
+            let help = match keys.limits.keys().find(|key| key.eq_ignore_ascii_case(name)) {
+                Some(other) => {
+                    format!("[limits] has `{other}`; use the same letter case in both places")
+                }
+                None => format!(
+                    "if it is a field of your own, add a line such as {name} = \"1..100\" under [limits]; {}",
+                    known_fields()
+                ),
+            };
             return Err(input.wrong(format!("the field `{name}` has no range"), help));
         }
         (false, true) => {
@@ -425,11 +433,14 @@ fn own_field(
 }
 
 fn unknown(input: Key<'_, String>, name: &str) -> ProblemError {
-    let known = Vec::from_iter(WORDS.iter().map(|row| row.name)).join(", ");
     input.wrong(
         format!("unknown field `{name}`"),
-        format!("the fields are {known}; / is a line break; a field of your own needs a range in [limits] and a `reference`"),
+        format!("{}; / is a line break; a field of your own needs a range in [limits] and a `reference`", known_fields()),
     )
+}
+
+fn known_fields() -> String {
+    format!("the fields are {}", Vec::from_iter(WORDS.iter().map(|row| row.name)).join(", "))
 }
 
 impl GridKeys {

@@ -320,7 +320,7 @@ fn span(key: LimitKey<'_>) -> Result<Span> {
     let (min, max) = units::range_ends(&text);
     let (Some(min), Some(max)) = (units::signed(min), units::signed(max)) else {
         return Err(
-            key.wrong("this is not a range", "write \"MIN..MAX\", as in \"1..500\", up to 1e18")
+            key.wrong("this is not a range", "write \"MIN..MAX\", as in \"1..500\"; each end is one number up to 1e18, such as 2e5 or 1000000007")
         );
     };
     if min > max {

@@ -93,10 +93,20 @@ impl Keys {
         toml::from_str(text).map_err(|error| ProblemError::of_toml(&error, text))
     }
 
-    /// Adds a hint if the unknown key is inside a table but would be valid at the top level.
+    /// A `reference` below `[limits]` counts too, so that the error is about its place.
+    fn has_reference(&self) -> bool {
+        self.reference.is_some() || self.limits.contains_key("reference")
+    }
+
+    /// Adds a hint for a key that is inside a table but belongs at the top level, and for a list of
+    /// tables with single brackets.
     fn find_misplaced(mut error: ProblemError) -> ProblemError {
         if error.cause.starts_with("unknown key") && Self::parse(&error.line_text).is_ok() {
             error.help = "this key belongs to no table; move it above the first [table]".to_owned();
+        }
+        let header = error.line_text.trim();
+        if ["[solutions]", "[groups]"].contains(&header) {
+            error.help = format!("write [{header}], with double brackets, above each of them");
         }
         error
     }
