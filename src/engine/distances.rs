@@ -41,10 +41,13 @@ impl CaseTask<'_> {
             (Method::EachPair, _) => {
                 Ok(self.nearest_start(instance, target)?.map(|(moves, _)| moves))
             }
-            (Method::FewPairs, _) => match self.few_pairs(instance, &[target])? {
-                Some(distances) => Ok(distances[0]),
-                None => self.spread(Method::Tiles, instance, Some(target), |_, _| {}),
-            },
+            (Method::FewPairs, _) => {
+                let mut distance = [None];
+                if self.few_pairs(instance, &[target], &mut distance)? {
+                    return Ok(distance[0]);
+                }
+                self.spread(Method::Tiles, instance, Some(target), |_, _| {})
+            }
             (Method::TilesFromBothEnds, Some(case)) => self.search_pair(method, &case),
             _ => self.spread(method, instance, Some(target), |_, _| {}),
         }
@@ -141,24 +144,24 @@ impl CaseTask<'_> {
         Ok(nearest)
     }
 
-    /// Solves each pair separately, and returns the distance of each target. Returns `None` if the
-    /// work exceeds that of one flood while pairs are still left.
+    /// Solves each pair separately, and lowers each target's entry of `distances`. Gives up and
+    /// returns false if the work exceeds that of one flood while pairs are still left.
     fn few_pairs(
         &mut self,
         instance: &Instance,
         targets: &[Square],
-    ) -> Result<Option<Vec<Option<u64>>>, OutOfMemory> {
+        distances: &mut [Option<u64>],
+    ) -> Result<bool, OutOfMemory> {
         let most_work = self.searcher.workspace.work() + self.board.area();
-        let mut distances = vec![None; targets.len()];
         for (distance, &target) in distances.iter_mut().zip(targets) {
             for &start in instance.from.named() {
                 if self.searcher.workspace.work() > most_work {
-                    return Ok(None);
+                    return Ok(false);
                 }
                 *distance = self.between(start, target)?.into_iter().chain(*distance).min();
             }
         }
-        Ok(Some(distances))
+        Ok(true)
     }
 
     /// The distance of each target. The memory of `list` is reused.
@@ -178,10 +181,12 @@ impl CaseTask<'_> {
         }
         let mut method = self.choose(DistanceQuery::Targets(instance, targets.len()));
         if method == Method::FewPairs {
-            match self.few_pairs(instance, targets)? {
-                Some(distances) => return Ok(distances),
-                None => method = Method::Tiles,
+            list.resize(targets.len(), None);
+            if self.few_pairs(instance, targets, &mut list)? {
+                return Ok(list);
             }
+            list.clear();
+            method = Method::Tiles;
         }
         let case = |start, target| Case { board: instance.board, start, target };
         if let &[target] = targets {
