@@ -138,8 +138,7 @@ impl<'a> Pairs<'a> {
         let has_short_blocks = profile == Profile::Random
             && always_fits
             && backend.has_vectors()
-            && !layout.has_names()
-            && layout.arity >= 4
+            && layout.has_block_writer()
             && limits.axes.iter().all(suits);
         Some(Self {
             limits,
