@@ -15,7 +15,7 @@ use super::{
 use crate::board::{Instance, Role};
 use crate::os::{cleanup::Scratch, escape, process::Bounds, shown};
 use crate::problem::{Field, Placement, Problem};
-use crate::testset::{Findings, OutputReader, ReferenceOutput};
+use crate::testset::{CasesAt, Findings, OutputReader, ReferenceOutput};
 use crate::text::write::CaseFileWriter;
 
 /// It may be a brute force, so it gets this many times a solution's time, and at least these.
@@ -86,14 +86,13 @@ impl Reference {
     }
 
     /// Compares `output` with `expected`, which the reference printed for a file of so many `cases`.
-    /// Also returns the numbers of the wrong cases. `cases_at` takes ascending case numbers, and
-    /// returns the input line and the instance of each.
+    /// Also returns the numbers of the wrong cases.
     pub(super) fn compare(
         &self,
         output: OutputReader<'_>,
         expected: &[u8],
         (problem, cases): (&Problem, u64),
-        cases_at: &dyn Fn(&[u64]) -> Vec<(u64, Instance)>,
+        cases_at: CasesAt<'_>,
     ) -> io::Result<(Findings, Vec<u64>)> {
         let rerun = &|cases: &[Instance]| {
             let scratch = Scratch::new().ok()?;

@@ -17,8 +17,8 @@ mod suite;
 mod validate;
 
 pub(crate) use compare::{
-    CheckFailure, Checked, Difference, FileRole, Findings, Matching, Mistake, OutputReader,
-    ReferenceOutput, Ruling, Slip, check,
+    CasesAt, CheckFailure, Checked, Difference, FileRole, Findings, Matching, Mistake,
+    OutputReader, ReferenceOutput, Ruling, Slip, check,
 };
 pub(crate) use edge_case::EdgeCase;
 pub(crate) use error::{Generated, TestsetError};

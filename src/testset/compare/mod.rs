@@ -12,4 +12,4 @@ mod route;
 pub(crate) use check::{CheckFailure, Checked, FileRole, Ruling, check};
 pub(crate) use findings::{Difference, Findings, Mistake, Slip};
 pub(crate) use output_reader::{Matching, OutputReader};
-pub(crate) use reference::ReferenceOutput;
+pub(crate) use reference::{CasesAt, ReferenceOutput};

@@ -12,7 +12,7 @@ use super::{
 use crate::board::Instance;
 
 /// Takes ascending case numbers, and returns the input line and the instance of each.
-type CasesAt<'a> = &'a dyn Fn(&[u64]) -> Vec<(u64, Instance)>;
+pub(crate) type CasesAt<'a> = &'a dyn Fn(&[u64]) -> Vec<(u64, Instance)>;
 /// Returns what the reference prints for a file of these cases, or `None` if it fails.
 type Rerun<'a> = &'a dyn Fn(&[Instance]) -> Option<Arc<[u8]>>;
 
