@@ -96,11 +96,11 @@ pub(super) fn give(limits: &Limits, mut map: Map, instance: &mut Instance, rng: 
 }
 
 /// Chooses each square's character among those of its kind. In some grids all are equally likely.
-/// In the others, most squares or all have the same one, which is usually the first.
+/// In the others, most squares have the same one.
 fn variants(legend: &Legend, map: &Map, rng: &mut CaseRng) -> Vec<u8> {
-    let random_percent = rng.pick(&[0, 5, 25, 100, 100, 100]);
-    let common = [&legend.blocked, &legend.free]
-        .map(|characters| if rng.flip() { 0 } else { rng.index(characters.len().max(1)) });
+    let random_percent = rng.pick(&[3, 10, 40, 100, 100]);
+    let common =
+        [&legend.blocked, &legend.free].map(|characters| rng.index(characters.len().max(1)));
     let variant = |square| {
         let is_free = map.is_free(square);
         let count = if is_free { legend.free.len() } else { legend.blocked.len().max(1) };
