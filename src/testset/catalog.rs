@@ -190,7 +190,7 @@ impl Generator<'_> {
             )
         };
         let mut recipes = Vec::new();
-        if count > 1 {
+        if count > 1 && limits.invites_formula() {
             let (cheap, all) = (self.cheap_tricky, self.tricky.end().unwrap_or(0));
             // If a file holds few cases, some tricky cases are left out. The file `killers` makes
             // up for them.
@@ -201,6 +201,8 @@ impl Generator<'_> {
             recipes.extend(tricky.chain(large).map(|(numbers, cost)| {
                 Recipe::new("tricky", CaseSource::Tricky { numbers, cost })
             }));
+        }
+        if count > 1 {
             let small = file("small", Choices { ends: Ends::Anywhere, ..reachable }, SMALL);
             let alternating =
                 file("alternating", Choices { pair: Profile::Alternating, ..reachable }, MEDIUM);

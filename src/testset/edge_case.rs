@@ -119,7 +119,7 @@ impl EdgeCase {
         pair: Option<Case>,
         limits: &Limits,
     ) -> impl Iterator<Item = Self> + use<> {
-        let follows_formula = limits.follows_formula() && !limits.problem.has_reference();
+        let follows_formula = limits.follows_formula() && limits.invites_formula();
         let by_rule = match pair.as_ref().map(formula::rule) {
             Some(Rule::SameSquare) => Some(Self::SAME_SQUARE),
             Some(rule) if follows_formula => Self::of_rule(rule),

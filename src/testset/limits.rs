@@ -255,6 +255,12 @@ impl Limits {
         self.max() <= MAX_SEARCHED_SIDE
     }
 
+    /// Whether the formula's exceptions are worth testing. A solution to a reference's question is
+    /// likely to use the formula only if the board is too large to search.
+    pub(super) fn invites_formula(&self) -> bool {
+        !self.problem.has_reference() || !self.invites_search()
+    }
+
     /// Estimates the time of a typical solution on a case, in squares visited. A search also clears
     /// its board, which is about ten times cheaper for each square.
     pub(super) fn solution_cost(&self, case: &Case) -> u64 {
