@@ -280,5 +280,5 @@ fn slow_the_tools_find_the_main_program_whatever_the_text_says() {
     }
     assert_eq!(rows(&folder, "", 1), expected);
     let table = folder.run(&format!("stress --tests set c {}", class_flag()));
-    assert!(!table.says(1, &["six", "c/ann/notes.cpp: skipped"]).contains("ld returned"));
+    table.never_says(&["ld returned"]).says(1, &["six", "c/ann/notes.cpp: skipped"]);
 }

@@ -79,7 +79,7 @@ fn an_extension_means_the_same_in_upper_case() {
     folder.write("set/input2.TXT", "1\n8\n7 7\n0 0\n").write("set/output2.TXT", "6\n");
     folder.write("six.h", "#define SIX \"6\"");
     folder.write("a.CC", "#include <cstdio>\n#include \"six.h\"\nint main() { puts(SIX); }");
-    assert!(!folder.run("stress --tests set a.CC").says(0, &["2 of 2"]).contains("skipped"));
+    folder.run("stress --tests set a.CC").never_says(&["skipped"]).says(0, &["2 of 2"]);
     let report = folder.run("stress -f ccc10j5 --seed 1 --json a.CC").json(1);
     assert_eq!(folder.shell(report["replay"].as_str().unwrap()).exits(0), "6\n");
     folder.write("set/1.Ans.ZST", zstd(b"7\n"));

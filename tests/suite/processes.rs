@@ -83,7 +83,7 @@ fn output_is_shown_with_control_bytes_escaped() {
     let outcome = Folder::new()
         .write("run.sh", r"printf '\033[2J\377'; printf 'oops\007' >&2")
         .run("stress -- sh run.sh");
-    assert!(!outcome.says(1, &[r"\x1b[2J\xff", r"oops\x07"]).contains(['\x1b', '\x07']));
+    outcome.never_says(&["\x1b", "\x07"]).says(1, &[r"\x1b[2J\xff", r"oops\x07"]);
 }
 
 #[test]

@@ -43,7 +43,7 @@ fn each_hosts_way_of_naming_tests_is_read() {
         let folder = Folder::new();
         let stress = format!("stress --tests {tests} -- echo 6");
         folder.write(input, "1\n8\n0 0\n7 7\n").write(answer, "6\n");
-        assert!(!folder.run(&stress).says(0, &["1 of 1"]).contains("skipped"));
+        folder.run(&stress).never_says(&["skipped"]).says(0, &["1 of 1"]);
         folder.write(answer, "7\n").run(&stress).says(2, &[answer, "expected 6"]);
     }
 }

@@ -56,7 +56,7 @@ impl Outcome {
         self.stdout
     }
 
-    /// The exit code, and that each phrase is on one stream or the other.
+    /// Standard output, after the given exit code. Each phrase must be on one stream or the other.
     #[track_caller]
     pub(crate) fn says(self, code: i32, phrases: &[&str]) -> String {
         for phrase in phrases {
@@ -64,6 +64,16 @@ impl Outcome {
             assert!(is_said, "no {phrase:?} in {self:#?}");
         }
         self.exits(code)
+    }
+
+    /// Asserts that no phrase is on either stream.
+    #[track_caller]
+    pub(crate) fn never_says(self, phrases: &[&str]) -> Self {
+        for phrase in phrases {
+            let is_said = self.stdout.contains(phrase) || self.stderr.contains(phrase);
+            assert!(!is_said, "{phrase:?} is in {self:#?}");
+        }
+        self
     }
 
     #[track_caller]

@@ -57,8 +57,9 @@ fn check_habits(tools: &[(&str, &str)]) {
         let phrases = Vec::from_iter(
             header("Says: ").map(|phrase| phrase.replace("\\n", "\n")).chain([opening]),
         );
-        let report = outcome.says(code, &Vec::from_iter(phrases.iter().map(String::as_str)));
-        assert!(header("Never says: ").all(|phrase| !report.contains(phrase)), "{report}");
+        let report = outcome
+            .never_says(&Vec::from_iter(header("Never says: ")))
+            .says(code, &Vec::from_iter(phrases.iter().map(String::as_str)));
         assert_eq!(
             (folder.names("."), folder.read("knight.out")),
             (vec!["knight.out".into()], "mine".into())
@@ -141,7 +142,7 @@ fn a_solution_is_judged_within_one_group() {
 fn minus_one_for_a_missing_path_is_not_blamed_on_the_output_line() {
     let solution = format!("'{KNIGHT}' solve -f grasshopper --unreachable -1");
     let outcome = Folder::new().run(&format!("stress -f grasshopper --seed 1 -- {solution}"));
-    assert!(!outcome.says(1, &["pass --unreachable -1"]).contains("output ="));
+    outcome.never_says(&["output ="]).says(1, &["pass --unreachable -1"]);
 }
 
 #[test]
