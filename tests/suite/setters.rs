@@ -1,6 +1,6 @@
 //! A setter's own problem: its reference, its own fields, its outputs and its stated solutions.
 
-use std::{collections::HashSet, fs};
+use std::{collections::HashSet, fs, path::Path};
 
 use knight_moves::{Batch, Error, Problem};
 
@@ -100,7 +100,7 @@ fn a_failing_reference_shows_its_input_and_leaves_no_answer() {
         "solve big/1.in -o out",
         "solve big",
         "check big/1.in big/1.in",
-        "gen -n 20 --seed 1 -o in --answers out",
+        "gen -n 200 --seed 1 -o in --answers out",
     ];
     for command in commands {
         let script = format!("TMPDIR=$PWD/p knight {command} {flags}");
@@ -396,9 +396,7 @@ fn a_wrong_key_is_named_with_its_line_and_the_hint_fits_the_file() {
 
     folder.write("p.toml", "input = 'width height sx sy tx ty'\n[limits]\nwidth = '1..8'");
     let wide = "1\n9 9 0 0 0 0\n";
-    assert!(
-        !folder.pipe("validate -f p.toml", wide).says(1, &["the limit `width`"]).contains("--side")
-    );
+    folder.pipe("validate -f p.toml", wide).never_says(&["--side"]).says(1, &["the limit `width`"]);
     folder.pipe("validate -f p.toml --side 1..5", wide).says(1, &["--side"]);
 }
 
@@ -561,22 +559,88 @@ fn no_hint_names_a_flag_that_cannot_help() {
     let (folder, flags) = with_product("K = '1..9'");
     for (input, key) in [("1\n8 1 0 8\n", "the key `base`"), ("2\n8 1 0 0\n", "the key `cases`")] {
         for (command, code) in [("solve", 2), ("validate", 1)] {
-            let message = folder
-                .pipe(
-                    &format!("{command} -f p/p.toml {}", if code == 2 { class_flag() } else { "" }),
-                    input,
-                )
-                .says(code, &[key]);
-            assert!(!message.contains(" --"), "{message}");
+            let flag = if command == "solve" { class_flag() } else { "" };
+            let outcome = folder.pipe(&format!("{command} -f p/p.toml {flag}"), input);
+            outcome.never_says(&[" --"]).says(code, &[key]);
         }
     }
     folder.write("set/1.in", "1\n2 3 0 0\n").write("set/1.ans", "7\n");
-    let message = folder
+    folder
         .run(&format!("stress --tests set p/product.c {flags}"))
+        .never_says(&["--piece"])
         .says(2, &["1.ans: this differs from the reference's output"]);
-    assert!(!message.contains("--piece"), "{message}");
 
     folder.write("q.toml", "input = 'side sx sy tx ty'\nextra_tests = 'mine'");
     folder.write("mine/1.in", "1\n8 1 1 8 8\n");
     folder.run("gen -f q.toml --suite new --seed 1").says(2, &["1.in: line 2", "the key `base`"]);
+}
+
+/// Makes a suite of one case a file. Returns the numbers of each input, and its answer.
+fn single_cases(keys: &str, reference: &str) -> Vec<(Vec<i64>, i64)> {
+    let folder = Folder::new();
+    folder.write("p.toml", format!("cases = 'one'\nreference = 'a.c'\n{keys}"));
+    folder.write("a.c", format!("#include <stdio.h>\nint main() {{ {reference} }}"));
+    folder.run(&format!("gen -f p.toml --suite set --seed 1 {}", class_flag())).exits(0);
+    let read = |path: &Path| numbers(&fs::read_to_string(path).unwrap());
+    let tests = inputs(&folder, "set").into_iter();
+    tests.map(|path| (read(&path), read(&path.with_extension("ans"))[0])).collect()
+}
+
+#[test]
+fn each_own_field_is_at_each_end_in_a_test_where_the_others_are_not() {
+    let tests = single_cases(
+        "input = 'K M W side sx sy'\n[limits]\nK = '0..1e18'\nM = '1..1e9'\nW = '-5..5'",
+        r#"long long k; scanf("%lld", &k); printf("%lld", k);"#,
+    );
+    let ends: [&[i64]; 3] = [&[0, 10_i64.pow(18)], &[1, 10_i64.pow(9)], &[-5, 5]];
+    for (field, value) in (0..3).flat_map(|field| ends[field].iter().map(move |&end| (field, end)))
+    {
+        let is_alone = |(case, _): &(Vec<i64>, i64)| {
+            let at_an_end = (0..3).filter(|&other| ends[other].contains(&case[other]));
+            case[field] == value && at_an_end.count() == 1
+        };
+        assert!(tests.iter().any(is_alone), "field {field} is never alone at {value}");
+    }
+    let small = tests.iter().filter(|(case, _)| (1..=case[3]).contains(&case[0]));
+    assert!(small.count() >= 10, "{tests:?}");
+}
+
+#[test]
+fn a_set_with_a_reference_has_varied_answers_and_boards() {
+    // The answer is 0 for two cases in three.
+    let tests = single_cases(
+        "input = 'side sx sy tx ty'\n[limits]\nside = '1..60'\ntests = 20",
+        r#"int side, sum = 0, value; scanf("%d", &side);
+           while (scanf("%d", &value) == 1) sum += value;
+           printf("%d", sum % 3 == 1 ? side * 1000 + sum : 0);"#,
+    );
+    assert_eq!(tests.len(), 20);
+    assert!(tests.iter().filter(|&&(_, answer)| answer == 0).count() <= 5, "{tests:?}");
+    assert!(tests.iter().filter(|(case, _)| case[0] > 8).count() >= 10, "{tests:?}");
+    assert!(tests.iter().any(|(case, _)| case[1..3] == case[3..]), "no start is the target");
+    let has_path = |case: &[i64]| {
+        Naive::knight(case[0], case[0]).distance((case[1], case[2]), (case[3], case[4])).is_some()
+    };
+    assert!(!tests.iter().all(|(case, _)| has_path(case)));
+}
+
+#[test]
+fn a_case_with_no_target_seldom_has_only_one_start() {
+    let tests = single_cases(
+        "input = 'width height knights / starts'\n[limits]\nside = '1..30'\nknights = '1..9'\ntests = 12",
+        r#"int value, sum = 0; while (scanf("%d", &value) == 1) sum += value; printf("%d", sum);"#,
+    );
+    assert!(tests.iter().filter(|(case, _)| case[2] == 1).count() <= 3, "{tests:?}");
+    assert!(tests.iter().any(|(case, _)| case[2] == 9), "{tests:?}");
+}
+
+#[test]
+fn a_set_with_a_reference_says_when_it_has_no_room_for_the_required_tests() {
+    let (folder, flags) = with_product("K = '1..9'");
+    let command = format!("gen --suite set --seed 1 {flags}");
+    let note = folder.run(&command).stderr;
+    assert!(note.contains("there is no room for"), "{note}");
+    let enough = note.split_once("`tests = ").unwrap().1.split_once('`').unwrap().0;
+    let problem = folder.read("p/p.toml").replace("tests = 4", &format!("tests = {enough}"));
+    folder.write("p/p.toml", problem).run(&command).never_says(&["no room"]).exits(0);
 }
