@@ -9,7 +9,8 @@ use std::{
 use rayon::prelude::*;
 
 use crate::mixtures::for_each_problem;
-use crate::support::{Folder, Random, testdata};
+use crate::stress::has;
+use crate::support::{Folder, Random, class_flag, testdata};
 
 /// The sample is beyond the limits of the first group.
 const SUBTASKS: &str = r#"
@@ -148,7 +149,7 @@ fn a_set_that_a_host_would_not_take_is_refused_and_nothing_is_written() {
             "hydro",
             "tests = 4",
             "tests = 52",
-            ["tests, and takes at most 100", "lower `tests` from 52 to about 50"],
+            ["tests, and takes at most 100", "lower `tests` from 52 to about 20"],
         ),
         ("hydro", "1.5s", "10s", ["takes at most 60s", "lower `time`"]),
         ("hydro", "128MiB", "513MiB", ["at most 512MiB", "lower `memory`"]),
@@ -253,7 +254,7 @@ fn slow_a_solution_goes_where_its_verdict_and_its_points_put_it() {
         folder.write(header, std::fs::read(testdata(&format!("solutions/{header}"))).unwrap());
     }
     folder.write("small.cpp", "#define SAME_SQUARE if (width > 5 || (sx == tx && sy == ty)) return 0\n#include \"search.h\"\n");
-    let flag = crate::support::class_flag();
+    let flag = class_flag();
     folder.write("p.toml", problem).run(&format!("{} {flag}", command("kattis"))).exits(0);
     for (inner, names) in [
         ("", &["accepted", "partially_accepted", "run_time_error", "time_limit_exceeded"][..]),
@@ -583,8 +584,7 @@ fn a_statement_for_kattis_loses_no_text_and_shows_no_comment() {
     let folder = folder_with(&format!("statement = 's.md'{SUBTASKS}"));
     let markdown = "n ≤ 10⁹<br>2<sup>k</sup> <!-- secret --> $a \\lt b ≠ c$ [rules](http://a.b/c_d)\n\n\
         <!-- another\n\nsecret > 1 -->\n\n$$\\begin{align}a&=b\\end{align}$$\n";
-    let made = folder.write("s.md", markdown).run(&command("kattis")).says(0, &[]);
-    assert!(!made.contains("fonts"), "{made}");
+    folder.write("s.md", markdown).run(&command("kattis")).never_says(&["fonts"]).exits(0);
     let tex = folder.read("pkg/problem_statement/problem.en.tex");
     for part in [
         "\\providecommand{\\lt}{<}",
@@ -616,12 +616,38 @@ fn the_author_and_the_licence_come_from_the_problem_file() {
 fn validate_knows_the_groups_and_the_links_of_a_kattis_package() {
     let folder = folder_with(SUBTASKS);
     folder.run(&command("kattis")).exits(0);
-    let report = folder.run("validate -f p.toml --strict pkg/data").says(0, &[]);
+    let report =
+        folder.run("validate -f p.toml --strict pkg/data").never_says(&["skipped"]).exits(0);
     // Windows has copies in place of links.
-    assert!(
-        !report.contains("skipped") && (cfg!(windows) || !report.contains("repeats")),
-        "{report}"
-    );
+    assert!(cfg!(windows) || !report.contains("repeats"), "{report}");
     folder.write("pkg/data/secret/1-small/9.in", "1\n9\n0 0\n1 1\n");
     folder.run("validate -f p.toml pkg/data").says(1, &["9.in: in the group `small`"]);
+}
+
+#[test]
+#[ignore = "slow; CI runs it"]
+fn slow_a_java_solution_is_in_a_file_that_the_host_can_start() {
+    if !has("javac") {
+        return;
+    }
+    let mut problem = SUBTASKS.to_owned();
+    let folder = Folder::new();
+    for (source, class) in
+        [("my-bfs", "public class Main"), ("Sol", "public class Sol"), ("b", "class B")]
+    {
+        problem += &format!("[[solutions]]\nsource = '{source}.java'\nverdict = 'AC'\n");
+        let text = format!("{class} {{ public static void main(String[] words) {{}} }}");
+        folder.write(&format!("{source}.java"), text);
+    }
+    folder
+        .write("p.toml", problem)
+        .run(&format!("{} {}", command("kattis"), class_flag()))
+        .exits(0);
+    assert_eq!(folder.names("pkg/submissions/accepted"), ["Sol.java", "b", "my-bfs"]);
+    assert_eq!(folder.names("pkg/submissions/accepted/my-bfs"), ["Main.java"]);
+    assert_eq!(folder.names("pkg/submissions/accepted/b"), ["B.java"]);
+    folder
+        .run(&format!("{} {}", command("hydro"), class_flag()))
+        .says(0, &["Sol.java is left out"]);
+    assert_eq!(folder.names("pkg/std"), ["1-my-bfs.java"]);
 }
