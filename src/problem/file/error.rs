@@ -69,6 +69,15 @@ impl ProblemError {
             }
         };
         let at = error.span().map_or(0, |span| span.start);
+        // Text that is copied from a web page may have no-break spaces and curly quotes.
+        let found = text.get(at..).and_then(|rest| rest.chars().next());
+        let help = match found.filter(|found| !found.is_ascii()) {
+            Some(found) => format!(
+                "this line has the character U+{:04X}; type its spaces and quotes in plain ASCII",
+                u32::from(found)
+            ),
+            None => help,
+        };
         let error = Self::new(at, "", cause, help).in_file(text);
         let key = error.line_text.split_once('=').map(|(key, _)| key.trim().to_owned());
         Self { key, ..error }
