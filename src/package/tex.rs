@@ -209,6 +209,7 @@ pub(super) fn escape(text: &str) -> String {
             '<' => tex += "\\textless{}",
             '>' => tex += "\\textgreater{}",
             '|' => tex += "\\textbar{}",
+            '"' => tex += "\\textquotedbl{}",
             // A command before one of these could take it for its argument.
             '[' | '*' => tex.extend(['{', character, '}']),
             // Two hyphens would be printed as one dash.

@@ -211,7 +211,7 @@ fn the_title_stays_text_in_yaml_tex_markdown_and_cpp() {
     assert_eq!(
         first_lines("pkg/problem_statement/problem.en.tex", 2),
         r#"%% plainproblemname: a: "b" #1 \input{x} 5% $é_ ??/
-\problemname{a: "b" \#1 \textbackslash{}input\{x\} 5\% \$é\_ ??/}"#
+\problemname{a: \textquotedbl{}b\textquotedbl{} \#1 \textbackslash{}input\{x\} 5\% \$é\_ ??/}"#
     );
     let comment = first_lines("pkg/input_validators/validator/validator.cpp", 1);
     assert!(comment.contains(r#" "a: \"b\" #1 \\input{x} 5% $\303\251_ \?\?/", "#), "{comment}");
