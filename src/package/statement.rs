@@ -81,7 +81,11 @@ fn read<'a>(
     let help = "name a Markdown file (.md or .txt) or a TeX file (.tex), in UTF-8";
     let text = fs::read_to_string(&key.path)
         .map_err(|error| key.wrong(format!("cannot read the statement: {error}"), help))?;
-    let text = text.trim_start_matches('\u{feff}').to_owned();
+    let text = text.trim_start_matches('\u{feff}').replace("\r\n", "\n").replace('\r', "\n");
+    if text.trim().is_empty() {
+        let help = "write it, or remove this key to get a short statement";
+        return Err(key.wrong("the statement is empty", help).into());
+    }
     let ending = key.path.extension().unwrap_or_default().to_string_lossy().to_lowercase();
     let (has_picture, statement) = match &*ending {
         "md" | "markdown" | "txt" => (tex::has_picture(&text), Statement::Markdown(text)),

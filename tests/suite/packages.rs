@@ -601,6 +601,21 @@ fn a_statement_for_kattis_loses_no_text_and_shows_no_comment() {
 }
 
 #[test]
+fn a_statement_is_the_same_with_any_line_ends_and_is_never_empty() {
+    let folder = folder_with(&format!("statement = 's.md'{SUBTASKS}"));
+    let tex_with = |line_end: &str| {
+        let markdown = ["# Title", "$n$ rows", "```", "S.", ".T", "```", ""].join(line_end);
+        folder.write("s.md", markdown).run(&command("kattis")).exits(0);
+        folder.read("pkg/problem_statement/problem.en.tex")
+    };
+    let tex = tex_with("\n");
+    assert_eq!(tex_with("\r\n"), tex);
+    assert_eq!(tex_with("\r"), tex);
+    let outcome = folder.write("s.md", " \n").run(&command("kattis"));
+    outcome.says(2, &["line 1, key `statement`: the statement is empty"]);
+}
+
+#[test]
 fn the_author_and_the_licence_come_from_the_problem_file() {
     let folder = folder_with(&format!("author = 'A: \"B\"'\nlicense = 'CC BY-SA'{SUBTASKS}"));
     folder.run(&command("kattis")).exits(0);
