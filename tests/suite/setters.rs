@@ -517,7 +517,8 @@ fn a_reference_gets_the_characters_of_a_grid_however_the_file_was_saved() {
 #[test]
 fn the_characters_of_a_grid_are_shrunk() {
     let (folder, flags) = with_coins("target = 'last'");
-    folder.write("a.c", COINS.replace("coins);", "coins < 2 ? coins : 0);"));
+    // The grid must stay wide, so cutting it down does not remove the spare coins.
+    folder.write("a.c", COINS.replace("coins);", "coins < 2 || width < 25 ? coins : 0);"));
     let report =
         folder.run(&format!("stress {flags} --reference coins.c --seed 1 --json a.c")).json(1);
     assert_eq!(report["input"].as_str().unwrap().matches('$').count(), 2, "{report}");
