@@ -60,8 +60,7 @@ impl Outcome {
     #[track_caller]
     pub(crate) fn says(self, code: i32, phrases: &[&str]) -> String {
         for phrase in phrases {
-            let is_said = self.stdout.contains(phrase) || self.stderr.contains(phrase);
-            assert!(is_said, "no {phrase:?} in {self:#?}");
+            assert!(self.has_said(phrase), "no {phrase:?} in {self:#?}");
         }
         self.exits(code)
     }
@@ -70,10 +69,13 @@ impl Outcome {
     #[track_caller]
     pub(crate) fn never_says(self, phrases: &[&str]) -> Self {
         for phrase in phrases {
-            let is_said = self.stdout.contains(phrase) || self.stderr.contains(phrase);
-            assert!(!is_said, "{phrase:?} is in {self:#?}");
+            assert!(!self.has_said(phrase), "{phrase:?} is in {self:#?}");
         }
         self
+    }
+
+    fn has_said(&self, phrase: &str) -> bool {
+        self.stdout.contains(phrase) || self.stderr.contains(phrase)
     }
 
     #[track_caller]
