@@ -639,8 +639,9 @@ fn a_case_with_no_target_seldom_has_only_one_start() {
 fn a_set_with_a_reference_says_when_it_has_no_room_for_the_required_tests() {
     let (folder, flags) = with_product("K = '1..9'");
     let command = format!("gen --suite set --seed 1 {flags}");
-    let note = folder.run(&command).stderr;
-    assert!(note.contains("there is no room for"), "{note}");
+    let outcome = folder.run(&command);
+    let note = outcome.stderr.clone();
+    outcome.says(0, &["there is no room for", "set `tests = "]);
     let enough = note.split_once("`tests = ").unwrap().1.split_once('`').unwrap().0;
     let problem = folder.read("p/p.toml").replace("tests = 4", &format!("tests = {enough}"));
     folder.write("p/p.toml", problem).run(&command).never_says(&["no room"]).exits(0);
