@@ -144,8 +144,9 @@ impl CaseTask<'_> {
         Ok(nearest)
     }
 
-    /// Solves each pair separately, and lowers each target's entry of `distances`. Gives up and
-    /// returns false if the work exceeds that of one flood while pairs are still left.
+    /// Solves each pair separately, and writes each target's distance into `distances`, which must
+    /// start as all `None`. Returns false if the work exceeds that of one flood while pairs are
+    /// still left.
     fn few_pairs(
         &mut self,
         instance: &Instance,

@@ -255,8 +255,8 @@ impl Limits {
         self.max() <= MAX_SEARCHED_SIDE
     }
 
-    /// Whether the formula's exceptions are worth testing. A solution to a reference's question is
-    /// likely to use the formula only if the board is too large to search.
+    /// True if the formula's exceptions are worth testing. If the problem has a reference, a
+    /// solution is likely to use the formula only on a board that is too large to search.
     pub(super) fn invites_formula(&self) -> bool {
         !self.problem.has_reference() || !self.invites_search()
     }

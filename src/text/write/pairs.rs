@@ -18,13 +18,14 @@ impl PairLayout {
         }
     }
 
-    /// Whether [`Self::write_block`] can write cases of this layout.
+    /// True if [`Self::write_block`] can write cases of this layout.
     pub(crate) fn has_block_writer(&self) -> bool {
         !self.has_names() && self.arity >= 4
     }
 
-    /// Writes a block of cases, which has a column for each of a case's six numbers. Writes nothing
-    /// and returns false unless vector code can spell every value.
+    /// Writes a block of cases, which has a column for each of a case's six numbers. The caller must
+    /// check [`Self::has_block_writer`] first. Writes nothing and returns false unless vector code
+    /// can spell every value.
     pub(crate) fn write_block(
         &self,
         backend: Backend,
